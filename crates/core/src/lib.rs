@@ -1,0 +1,44 @@
+//! The words that every other crate shares, and the seam between minds and worlds.
+//!
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: a technique, a game, the wall clock or threads.
+
+mod action;
+mod diagnostic;
+mod interface;
+mod limits;
+mod mind;
+mod percept;
+mod random;
+mod registry;
+pub mod saved;
+mod scene;
+mod setting;
+mod share;
+mod source;
+mod symbol;
+mod time;
+mod value;
+mod world;
+
+pub use action::{Action, ActionId, Arguments, Ending, Order};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, closest};
+pub use interface::{ActionKind, Count, Field, Interface, Metric, PerceptKind, Place, Role, Timing, Type};
+pub use limits::Limits;
+pub use mind::{Blueprint, Mind, Step};
+pub use percept::{Change, Object, Percepts};
+pub use random::Random;
+pub use registry::{MindLoader, MindRequest, Registry, WorldLoader};
+pub use scene::{Scene, Shape, Sprite};
+pub use setting::{Data, Entry, Setting};
+pub use share::{Interner, Layered, Share, Shared};
+pub use source::{Source, Span};
+pub use symbol::{Symbol, Symbols};
+pub use time::Time;
+pub use value::{ObjectId, Value};
+pub use world::{AgentId, Effects, Measures, Stage, World};
+
+/// A hash map that iterates, and is saved, in insertion order.
+pub type Map<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+/// A hash set that iterates, and is saved, in insertion order.
+pub type Set<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,60 @@
+//! The mind's side of the seam.
+
+use crate::{Action, ActionId, Arguments, Change, Diagnostic, Order, Role, Symbol, Symbols, Time};
+
+/// A mind's source, checked and compiled once, and shared by all its instances and threads.
+pub trait Blueprint: Send + Sync {
+    fn spawn(&self, seed: u64) -> Result<Box<dyn Mind>, Diagnostic>;
+
+    /// The mind that [`Mind::save`] gave these bytes for. It must have come from the same source.
+    fn restore(&self, saved: &[u8]) -> Result<Box<dyn Mind>, Diagnostic>;
+}
+
+/// One running instance of a blueprint.
+pub trait Mind: Send {
+    /// Takes the news, thinks, and gives orders. Returns when it next wants to run if no news comes first.
+    /// After an error it is not stepped again.
+    fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic>;
+
+    /// Becomes what spawning with `seed` gives, keeping its allocations.
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic>;
+
+    /// How many rules, ticks or decision cycles it has run.
+    fn cycles(&self) -> u64;
+
+    fn duplicate(&self) -> Box<dyn Mind>;
+
+    fn save(&self) -> Vec<u8>;
+}
+
+/// What a mind sees and can do in one step.
+pub struct Step<'a> {
+    /// Time since the agent joined.
+    pub now: Time,
+    /// For an agent with a pace, when the wait that ends now began. Its thinking counts as part of that wait:
+    /// it should think until it acts or has nothing left to think about, however long its own steps take.
+    pub waiting_since: Option<Time>,
+    pub changes: &'a [Change],
+    pub role: &'a Role,
+    pub symbols: &'a mut Symbols,
+    pub orders: &'a mut Vec<Order>,
+    pub next_action: &'a mut ActionId,
+    /// Where the mind's own trace goes, if anyone is reading. Tracing must not change what it does.
+    pub trace: Option<&'a mut String>,
+}
+
+impl Step<'_> {
+    /// Starts an action, if the role has it.
+    pub fn start(&mut self, name: Symbol, arguments: Arguments) -> Result<ActionId, Diagnostic> {
+        self.role.check(name, &arguments, self.symbols)?;
+        let id = *self.next_action;
+        self.next_action.0 += 1;
+        self.orders.push(Order::Start(Action { id, name, arguments }));
+        Ok(id)
+    }
+
+    /// Cancels an action. Nothing happens if it has already ended.
+    pub fn cancel(&mut self, action: ActionId) {
+        self.orders.push(Order::Cancel(action));
+    }
+}

@@ -1,0 +1,53 @@
+//! The loaders of minds and worlds, so that the crates above need know no technique and no game.
+
+use crate::{Blueprint, Diagnostic, Diagnostics, Entry, Interface, Limits, Map, Role, Setting, Source, Stage};
+use std::path::Path;
+use std::sync::Arc;
+
+/// What a mind is loaded from and checked against.
+pub struct MindRequest<'a> {
+    pub source: &'a Arc<Source>,
+    pub interface: &'a Interface,
+    pub role: &'a Role,
+    /// The scenario's values for the mind's own parameters.
+    pub settings: &'a [Entry],
+    pub limits: Limits,
+}
+
+/// Reports every problem, and gives a blueprint if none was an error.
+pub type MindLoader = fn(&MindRequest<'_>, &mut Diagnostics) -> Option<Arc<dyn Blueprint>>;
+/// The same for a world and its table of settings.
+pub type WorldLoader = fn(&Setting, &mut Diagnostics) -> Option<Arc<dyn Stage>>;
+
+#[derive(Clone, Default)]
+pub struct Registry {
+    minds: Map<&'static str, MindLoader>,
+    worlds: Map<&'static str, WorldLoader>,
+}
+
+impl Registry {
+    /// Adds a technique, under the lower-case extension of its files.
+    pub fn with_mind(mut self, extension: &'static str, loader: MindLoader) -> Registry {
+        self.minds.insert(extension, loader);
+        self
+    }
+
+    pub fn with_world(mut self, name: &'static str, loader: WorldLoader) -> Registry {
+        self.worlds.insert(name, loader);
+        self
+    }
+
+    pub fn mind(&self, file: &str) -> Result<MindLoader, Diagnostic> {
+        let extension = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.minds.get(extension.as_str()).copied().ok_or_else(|| {
+            let known: Vec<String> = self.minds.keys().map(|extension| format!(".{extension}")).collect();
+            Diagnostic::error(format!("cannot tell what kind of mind `{file}` is"))
+                .help(format!("a mind's file name ends in {}", known.join(" or ")))
+        })
+    }
+
+    pub fn world(&self, name: &str) -> Result<WorldLoader, Diagnostic> {
+        let unknown = || Diagnostic::error(format!("there is no world `{name}`")).suggest(name, self.worlds.keys());
+        self.worlds.get(name).copied().ok_or_else(unknown)
+    }
+}

@@ -1,0 +1,70 @@
+//! The world's side of the seam. A world never knows which technique plays it.
+
+use crate::{ActionId, Change, Diagnostic, Ending, Interface, Order, Scene, Symbols, Time};
+use serde::{Deserialize, Serialize};
+
+/// Numbers a game's agents from zero, in the order that they join. Numbers are not reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AgentId(pub u32);
+
+/// A world with its settings checked: everything that its games share.
+pub trait Stage: Send + Sync {
+    fn interface(&self) -> &Interface;
+
+    fn start(&self, seed: u64) -> Box<dyn World>;
+
+    /// The world that [`World::save`] gave these bytes for. It must have come from the same settings.
+    fn restore(&self, saved: &[u8]) -> Result<Box<dyn World>, Diagnostic>;
+}
+
+/// One game in progress.
+pub trait World: Send {
+    /// Takes all agents' orders in one batch. The first step is at time zero, has no orders, and is where the
+    /// first agents join. Later steps follow the interface's [`Timing`](crate::Timing) and [`World::alarm`].
+    fn step(
+        &mut self,
+        now: Time,
+        orders: &[(AgentId, Order)],
+        symbols: &mut Symbols,
+        effects: &mut Effects,
+    ) -> Result<(), Diagnostic>;
+
+    /// Appends what has changed for an agent since it last sensed.
+    fn sense(&mut self, agent: AgentId, changes: &mut Vec<Change>);
+
+    /// A later time at which to step even if no order comes.
+    fn alarm(&self) -> Option<Time> {
+        None
+    }
+
+    /// Fills in the metrics and places, were the game to end at `now`.
+    fn measure(&self, now: Time, measures: &mut Measures);
+
+    fn draw(&self) -> Option<Scene> {
+        None
+    }
+
+    /// Becomes what starting with `seed` gives, keeping its allocations.
+    fn reset(&mut self, seed: u64);
+
+    fn duplicate(&self) -> Box<dyn World>;
+
+    fn save(&self) -> Vec<u8>;
+}
+
+/// What a world's step did to its agents.
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// The role of each agent that joins, as an index into the interface's roles.
+    pub joined: Vec<usize>,
+    pub left: Vec<AgentId>,
+    pub ended: Vec<(AgentId, ActionId, Ending)>,
+    pub game_over: bool,
+}
+
+/// One value for each of the interface's metrics and places.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Measures {
+    pub metrics: Vec<f64>,
+    pub places: Vec<Option<[f32; 2]>>,
+}

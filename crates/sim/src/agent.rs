@@ -1,0 +1,61 @@
+//! What the scheduler keeps for each agent, apart from its mind.
+
+use crate::Pace;
+use mindwright_core::{ActionId, AgentId, Change, Ending, Random, Time};
+use serde::{Deserialize, Serialize};
+
+/// What a random stream is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    World,
+    Mind(AgentId),
+    Pace(AgentId),
+}
+
+impl Purpose {
+    pub fn seed(self, game_seed: u64) -> u64 {
+        let (purpose, agent) = match self {
+            Purpose::World => (0, 0),
+            Purpose::Mind(agent) => (1, agent.0),
+            Purpose::Pace(agent) => (2, agent.0),
+        };
+        Random::derive(game_seed, (purpose << 32) | u64::from(agent))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Agent {
+    pub role: u32,
+    pub joined: Time,
+    /// When it next thinks. `None` while it only waits for news.
+    pub due: Option<Time>,
+    /// When its present wait began, if it has a pace.
+    pub waiting_since: Option<Time>,
+    pub waits: Random,
+    pub inbox: Vec<Change>,
+    pub next_action: ActionId,
+    pub running: Vec<ActionId>,
+    /// Whether it has started an action since the world last stepped.
+    pub acted: bool,
+}
+
+impl Agent {
+    /// Sets when it next thinks: after a wait, or when its mind asked to if it keeps its own time.
+    pub fn rest(&mut self, pace: Pace, now: Time, asked: Option<Time>) {
+        let wait = pace.wait(&mut self.waits);
+        self.waiting_since = wait.map(|_| now);
+        self.due = match wait {
+            Some(wait) => Some(now + wait),
+            None if !self.inbox.is_empty() => Some(now),
+            None => asked.map(|asked| (self.joined + asked).max(now)),
+        };
+    }
+
+    /// Ends an action and tells the mind. Returns false if it had already ended.
+    pub fn end(&mut self, action: ActionId, ending: Ending) -> bool {
+        let Ok(at) = self.running.binary_search(&action) else { return false };
+        self.running.remove(at);
+        self.inbox.push(Change::Ended { action, ending });
+        true
+    }
+}

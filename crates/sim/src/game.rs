@@ -1,0 +1,371 @@
+//! One game: decides who runs next, and carries percepts and orders across the seam.
+//!
+//! Order at one instant: every agent that is due senses and thinks, lowest id first, so all see the same world.
+//! Then the world steps if it is due. News from that step starts another round at the same instant.
+
+use crate::Setup;
+use crate::agent::{Agent, Purpose};
+use mindwright_core::{
+    Action, AgentId, Diagnostic, Effects, Ending, Measures, Mind, Order, Random, Scene, Step, Symbols, Time, Timing,
+    World,
+};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt::Write;
+
+/// Rounds at one instant after which agents and world are taken to be answering each other for ever.
+const MOST_ROUNDS: u32 = 100_000;
+
+/// How a game stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has not ended.
+    #[default]
+    Playing,
+    /// The world ended it.
+    Finished,
+    /// It reached the limit on simulated time.
+    TimedOut,
+    /// A mind or the world faulted.
+    Faulted,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub status: Status,
+    pub measures: Measures,
+    /// Of every action, its time and the measures: equal games have equal digests.
+    pub digest: u64,
+    /// Rule firings, ticks and decisions of all the minds.
+    pub cycles: u64,
+    pub faults: Vec<Diagnostic>,
+}
+
+/// The scheduler's own lasting state.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub seed: u64,
+    pub now: Time,
+    pub rounds: u32,
+    pub status: Status,
+    pub agents: Vec<Agent>,
+    /// Orders that the world has not taken yet.
+    pub orders: Vec<(AgentId, Order)>,
+    pub world_due: Option<Time>,
+    pub symbols: Symbols,
+    pub digest: u64,
+    /// The cycles of minds that have left or faulted.
+    pub past_cycles: u64,
+    pub faults: Vec<Diagnostic>,
+}
+
+pub struct Game {
+    pub(crate) setup: Setup,
+    pub(crate) state: State,
+    pub(crate) world: Box<dyn World>,
+    /// By agent. `None` once it has left or faulted.
+    pub(crate) minds: Vec<Option<Box<dyn Mind>>>,
+    /// Entries whose time is no longer the agent's `due` are skipped.
+    queue: BinaryHeap<Reverse<(Time, AgentId)>>,
+    /// Minds and agents from earlier games, kept for their allocations.
+    spare: Vec<(Agent, Box<dyn Mind>)>,
+    round: Vec<AgentId>,
+    given: Vec<Order>,
+    effects: Effects,
+    trace: Option<String>,
+}
+
+impl Game {
+    pub fn new(setup: &Setup, seed: u64) -> Game {
+        let symbols = setup.stage.interface().symbols.clone();
+        let state = State { seed, symbols, world_due: Some(Time::ZERO), ..State::default() };
+        Game::assemble(setup, state, setup.stage.start(Purpose::World.seed(seed)), Vec::new())
+    }
+
+    pub(crate) fn assemble(
+        setup: &Setup,
+        state: State,
+        world: Box<dyn World>,
+        minds: Vec<Option<Box<dyn Mind>>>,
+    ) -> Game {
+        let due = state.agents.iter().zip(0..).filter_map(|(agent, id)| Some(Reverse((agent.due?, AgentId(id)))));
+        let (setup, queue, effects) = (setup.clone(), due.collect(), Effects::default());
+        Game { setup, state, world, minds, queue, spare: vec![], round: vec![], given: vec![], effects, trace: None }
+    }
+
+    /// Becomes what [`Game::new`] gives for `seed`, reusing the minds' and the world's allocations.
+    pub fn restart(&mut self, seed: u64) {
+        let state = &mut self.state;
+        let seats = state.agents.drain(..).zip(self.minds.drain(..));
+        self.spare.extend(seats.filter_map(|(agent, mind)| Some((agent, mind?))).rev());
+        state.orders.clear();
+        state.faults.clear();
+        state.symbols.clone_from(&self.setup.stage.interface().symbols);
+        (state.seed, state.now, state.world_due) = (seed, Time::ZERO, Some(Time::ZERO));
+        (state.status, state.rounds, state.digest, state.past_cycles) = (Status::Playing, 0, 0, 0);
+        self.queue.clear();
+        self.world.reset(Purpose::World.seed(seed));
+    }
+
+    pub fn now(&self) -> Time {
+        self.state.now
+    }
+
+    pub fn draw(&self) -> Option<Scene> {
+        self.world.draw()
+    }
+
+    /// From now on, keeps each mind's own trace and a line for each action.
+    pub fn start_tracing(&mut self) {
+        self.trace.get_or_insert_default();
+    }
+
+    /// The trace since it was last taken.
+    pub fn take_trace(&mut self) -> String {
+        self.trace.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn play(&mut self) -> Outcome {
+        while self.step() {}
+        self.outcome()
+    }
+
+    /// Runs one round. Returns false once the game has ended.
+    pub fn step(&mut self) -> bool {
+        if self.state.status != Status::Playing {
+            return false;
+        }
+        let next = [self.next_agent().map(|(time, _)| time), self.state.world_due].into_iter().flatten().min();
+        let Some(now) = next.filter(|next| *next <= self.setup.time_limit) else {
+            (self.state.now, self.state.status) = (self.setup.time_limit, Status::TimedOut);
+            return false;
+        };
+        self.state.rounds = if now == self.state.now { self.state.rounds + 1 } else { 0 };
+        self.state.now = now;
+        if self.state.rounds > MOST_ROUNDS {
+            let message = format!("the game's clock is stuck at {} s after {MOST_ROUNDS} rounds", now.seconds());
+            self.fail(Diagnostic::error(message).help("an agent acts without taking any time; give it a `pace`"));
+            return false;
+        }
+        // The round is fixed first, so an agent that wants this instant again cannot starve the others.
+        self.round.clear();
+        while let Some((_, id)) = self.next_agent().filter(|&(time, _)| time == now) {
+            self.queue.pop();
+            self.state.agents[id.0 as usize].due = None;
+            self.round.push(id);
+        }
+        for at in 0..self.round.len() {
+            self.think(self.round[at]);
+            self.enqueue(self.round[at]);
+        }
+        if self.world_is_due() {
+            self.step_world();
+        }
+        self.state.status == Status::Playing
+    }
+
+    /// The result, or how things stand if the game has not ended.
+    pub fn outcome(&self) -> Outcome {
+        let (state, interface) = (&self.state, self.setup.stage.interface());
+        let mut measures =
+            Measures { metrics: vec![0.0; interface.metrics.len()], places: vec![None; interface.places.len()] };
+        self.world.measure(state.now, &mut measures);
+        let faulted = state.status != Status::Playing && !state.faults.is_empty();
+        Outcome {
+            status: if faulted { Status::Faulted } else { state.status },
+            digest: measures
+                .metrics
+                .iter()
+                .fold(state.digest, |digest, metric| Random::derive(digest, metric.to_bits())),
+            measures,
+            cycles: state.past_cycles + self.minds.iter().flatten().map(|mind| mind.cycles()).sum::<u64>(),
+            faults: state.faults.clone(),
+        }
+    }
+
+    fn next_agent(&mut self) -> Option<(Time, AgentId)> {
+        loop {
+            let &Reverse((time, id)) = self.queue.peek()?;
+            if self.state.agents[id.0 as usize].due == Some(time) {
+                return Some((time, id));
+            }
+            self.queue.pop();
+        }
+    }
+
+    fn enqueue(&mut self, id: AgentId) {
+        self.queue.extend(self.state.agents[id.0 as usize].due.map(|due| Reverse((due, id))));
+    }
+
+    fn think(&mut self, id: AgentId) {
+        let State { now, agents, orders, symbols, digest, .. } = &mut self.state;
+        let (now, agent) = (*now, &mut agents[id.0 as usize]);
+        let (Some(mind), Some(casting)) = (&mut self.minds[id.0 as usize], &self.setup.cast[agent.role as usize])
+        else {
+            return;
+        };
+        let role = &self.setup.stage.interface().roles[agent.role as usize];
+        if agent.waiting_since.is_some() {
+            self.world.sense(id, &mut agent.inbox);
+        }
+        let mut thoughts = self.trace.as_ref().map(|_| String::new());
+        let asked = mind.step(&mut Step {
+            now: Time(now.0 - agent.joined.0),
+            waiting_since: agent.waiting_since.map(|since| Time(since.0 - agent.joined.0)),
+            changes: &agent.inbox,
+            role,
+            symbols,
+            orders: &mut self.given,
+            next_action: &mut agent.next_action,
+            trace: thoughts.as_mut(),
+        });
+        agent.inbox.clear();
+        if let (Some(trace), Some(thoughts)) = (&mut self.trace, thoughts) {
+            write_trace(trace, &format!("{} {}", role.name, id.0), now, &thoughts, &self.given, symbols);
+        }
+        for order in self.given.drain(..) {
+            match &order {
+                Order::Start(action) => {
+                    *digest = digest_action(*digest, now, id, action);
+                    agent.running.push(action.id);
+                    agent.acted = true;
+                }
+                Order::Cancel(action) if agent.end(*action, Ending::Cancelled) => {}
+                Order::Cancel(_) => continue,
+            }
+            orders.push((id, order));
+        }
+        match asked {
+            Ok(asked) => agent.rest(casting.pace, now, asked),
+            Err(fault) => {
+                orders.extend(agent.running.drain(..).map(|action| (id, Order::Cancel(action))));
+                self.state.faults.push(fault);
+                self.dismiss(id);
+            }
+        }
+    }
+
+    fn world_is_due(&self) -> bool {
+        let state = &self.state;
+        let all_acted = || state.agents.iter().zip(&self.minds).all(|(agent, mind)| agent.acted || mind.is_none());
+        state.world_due == Some(state.now)
+            || match self.setup.stage.interface().timing {
+                Timing::Immediate => !state.orders.is_empty(),
+                Timing::Clock(_) => false,
+                Timing::Lockstep => !state.orders.is_empty() && all_acted(),
+            }
+    }
+
+    fn step_world(&mut self) {
+        let now = self.state.now;
+        let stepped = self.world.step(now, &self.state.orders, &mut self.state.symbols, &mut self.effects);
+        self.state.orders.clear();
+        let mut effects = std::mem::take(&mut self.effects);
+        if let Err(fault) = stepped.and_then(|()| self.apply(&mut effects)) {
+            return self.fail(fault);
+        }
+        if std::mem::take(&mut effects.game_over) {
+            self.state.status = Status::Finished;
+        }
+        self.effects = effects;
+        let tick = match self.setup.stage.interface().timing {
+            Timing::Clock(period) => now.0.checked_div(period.0).map(|ticks| Time(ticks * period.0) + period),
+            Timing::Immediate | Timing::Lockstep => None,
+        };
+        self.state.world_due = [tick, self.world.alarm().map(|alarm| alarm.max(now))].into_iter().flatten().min();
+        for ((agent, mind), id) in self.state.agents.iter_mut().zip(&self.minds).zip((0..).map(AgentId)) {
+            agent.acted = false;
+            if mind.is_some() && agent.waiting_since.is_none() {
+                self.world.sense(id, &mut agent.inbox);
+                if !agent.inbox.is_empty() && agent.due != Some(now) {
+                    agent.due = Some(now);
+                    self.queue.push(Reverse((now, id)));
+                }
+            }
+        }
+    }
+
+    fn apply(&mut self, effects: &mut Effects) -> Result<(), Diagnostic> {
+        let stranger = |id: AgentId| Diagnostic::error(format!("the world named agent {}, which never joined", id.0));
+        effects.joined.drain(..).try_for_each(|role| self.join(role))?;
+        for (id, action, ending) in effects.ended.drain(..) {
+            self.state.agents.get_mut(id.0 as usize).ok_or_else(|| stranger(id))?.end(action, ending);
+        }
+        for id in effects.left.drain(..) {
+            self.state.agents.get_mut(id.0 as usize).ok_or_else(|| stranger(id))?.running.clear();
+            self.dismiss(id);
+        }
+        Ok(())
+    }
+
+    fn join(&mut self, role: usize) -> Result<(), Diagnostic> {
+        let State { seed, now, .. } = self.state;
+        let Some(Some(casting)) = self.setup.cast.get(role) else {
+            let name = self.setup.stage.interface().roles.get(role).map_or("?", |role| &role.name);
+            return Err(Diagnostic::error(format!("no mind plays the role `{name}`"))
+                .help(format!("add an [[agents]] entry with role = \"{name}\"")));
+        };
+        let id = AgentId(self.minds.len() as u32);
+        let mind_seed = Purpose::Mind(id).seed(seed);
+        let spare = self.spare.iter().rposition(|(agent, _)| agent.role as usize == role);
+        let (Agent { mut inbox, mut running, .. }, mind) = match spare.map(|at| self.spare.swap_remove(at)) {
+            Some((agent, mut mind)) => (agent, mind.reset(mind_seed).map(|()| mind)),
+            None => (Agent::default(), casting.blueprint.spawn(mind_seed)),
+        };
+        inbox.clear();
+        running.clear();
+        let waits = Random::new(Purpose::Pace(id).seed(seed));
+        let mut agent = Agent { role: role as u32, joined: now, waits, inbox, running, ..Agent::default() };
+        agent.rest(casting.pace, now, Some(Time::ZERO));
+        self.state.agents.push(agent);
+        self.minds.push(mind.map_err(|fault| self.state.faults.push(fault)).ok());
+        self.enqueue(id);
+        Ok(())
+    }
+
+    /// Stops an agent's mind. The others go on.
+    fn dismiss(&mut self, id: AgentId) {
+        let agent = &mut self.state.agents[id.0 as usize];
+        agent.due = None;
+        agent.inbox.clear();
+        self.state.past_cycles += self.minds[id.0 as usize].take().map_or(0, |mind| mind.cycles());
+    }
+
+    fn fail(&mut self, fault: Diagnostic) {
+        self.state.faults.push(fault);
+        self.state.status = Status::Faulted;
+    }
+}
+
+impl Clone for Game {
+    fn clone(&self) -> Game {
+        let minds = self.minds.iter().map(|mind| mind.as_ref().map(|mind| mind.duplicate())).collect();
+        Game::assemble(&self.setup, self.state.clone(), self.world.duplicate(), minds)
+    }
+}
+
+fn digest_action(digest: u64, now: Time, agent: AgentId, action: &Action) -> u64 {
+    let digest = Random::derive(digest ^ now.0, (u64::from(agent.0) << 32) | u64::from(action.name.0));
+    action.arguments.iter().fold(digest, |digest, (name, value)| value.digest(digest ^ u64::from(name.0)))
+}
+
+fn write_trace(trace: &mut String, agent: &str, now: Time, thoughts: &str, orders: &[Order], symbols: &Symbols) {
+    for line in thoughts.lines() {
+        _ = writeln!(trace, "{agent:<10}| {line}");
+    }
+    for order in orders {
+        _ = write!(trace, "{agent:<10}> at {:.3} s: ", now.seconds());
+        match order {
+            Order::Start(action) => {
+                trace.push_str(symbols.name(action.name));
+                for (name, value) in &action.arguments {
+                    _ = write!(trace, " {}={}", symbols.name(*name), value.describe(symbols));
+                }
+            }
+            Order::Cancel(action) => _ = write!(trace, "cancel action {}", action.0),
+        }
+        trace.push('\n');
+    }
+}

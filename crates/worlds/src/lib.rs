@@ -1,0 +1,6 @@
+//! The built-in games, a module each.
+//!
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: a mind, or anything that depends on which technique plays.
+
+pub mod pacman;

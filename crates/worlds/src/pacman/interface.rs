@@ -1,0 +1,70 @@
+//! What Pac-Man and the ghosts sense and do, and what a game yields.
+
+use mindwright_core::{
+    ActionKind, Count, Field, Interface, Metric, PerceptKind, Place, Role, Share, Symbol, Symbols, Timing, Type,
+};
+
+pub const PACMAN: usize = 0;
+pub const GHOST: usize = 1;
+
+/// The senses of one way, in the order that [`Names::senses`] lists them.
+pub const SENSES: usize = 4;
+
+pub struct Names {
+    pub way: Symbol,
+    pub direction: Symbol,
+    /// North, east, south, west.
+    pub directions: [Symbol; 4],
+    /// Whether it is open; then the distance to a pellet, to a ghost and to Pac-Man.
+    pub senses: [Symbol; SENSES],
+}
+
+pub fn declare() -> (Interface, Names) {
+    let mut symbols = Symbols::default();
+    let directions = ["north", "east", "south", "west"].map(|name| symbols.intern(name));
+    let mut field = |name, holds, about| Field::new(&mut symbols, name, holds, about);
+    let direction = field("direction", Type::Word(directions.into()), "which way this is");
+    let senses = [
+        field("open", Type::Flag, "whether there is a cell this way, and not a wall"),
+        field("pellet-distance", Type::Number, "steps from that cell to the nearest pellet; 0 if it has one"),
+        field("ghost-distance", Type::Number, "steps from that cell to the nearest ghost other than oneself"),
+        field("pacman-distance", Type::Number, "steps from that cell to Pac-Man"),
+    ];
+    let way = symbols.intern("way");
+    let names = Names { way, direction: direction.name, directions, senses: senses.each_ref().map(|field| field.name) };
+    let step = ActionKind {
+        name: symbols.intern("move"),
+        about: "Steps one cell. It fails, and the turn is spent, if a wall is in the way.".into(),
+        arguments: vec![direction.clone()],
+    };
+    let role = |name: &str, senses: &[Field]| Role {
+        name: name.into(),
+        percepts: vec![PerceptKind {
+            name: way,
+            about: "One for each direction. A distance is 9999 through a wall, or if there is nothing to reach.".into(),
+            count: Count::Many,
+            attributes: [std::slice::from_ref(&direction), senses].concat(),
+        }],
+        actions: vec![step.clone()],
+        open: false,
+    };
+    let metric = |name: &str, label: &str, unit: &str, yes_or_no| Metric {
+        name: name.into(),
+        label: label.into(),
+        unit: unit.into(),
+        yes_or_no,
+    };
+    symbols.freeze();
+    let interface = Interface {
+        symbols,
+        timing: Timing::Immediate,
+        roles: vec![role("pacman", &senses[..SENSES - 1]), role("ghost", &senses)],
+        metrics: vec![
+            metric("won", "win rate", "", true),
+            metric("seconds", "game length", "s", false),
+            metric("pellets", "pellets eaten", "", false),
+        ],
+        places: vec![Place { name: "death".into(), label: "Where players die".into() }],
+    };
+    (interface, names)
+}

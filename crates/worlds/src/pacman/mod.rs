@@ -1,0 +1,189 @@
+//! Pac-Man on a grid: eat every pellet before sharing a cell with a ghost.
+//!
+//! A move takes no time; only deciding does. Moves at one instant are made one after another, Pac-Man's first,
+//! and a catch is checked after each, so no one slips through anyone. Ghosts may share a cell.
+
+mod board;
+mod interface;
+
+use board::{Board, Cell, FAR};
+use interface::{GHOST, Names, PACMAN, SENSES};
+use mindwright_core::{
+    AgentId, Change, Diagnostic, Diagnostics, Effects, Ending, Interface, Measures, ObjectId, Order, Scene, Setting,
+    Shape, Sprite, Stage, Symbols, Time, Value, World, saved,
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Reads the world's settings: `board`, an ASCII map.
+pub fn load(settings: &Setting, problems: &mut Diagnostics) -> Option<Arc<dyn Stage>> {
+    settings.allow_keys("the world `pacman`", &["name", "board"], problems);
+    let board = Board::read(problems.keep(settings.require("the world `pacman`", "board"))?, problems)?;
+    let (interface, names) = interface::declare();
+    Some(Arc::new(Level(Arc::new(Rules { board, interface, names }))))
+}
+
+struct Rules {
+    board: Board,
+    interface: Interface,
+    names: Names,
+}
+
+struct Level(Arc<Rules>);
+
+impl Stage for Level {
+    fn interface(&self) -> &Interface {
+        &self.0.interface
+    }
+
+    fn start(&self, seed: u64) -> Box<dyn World> {
+        let mut game = Game { rules: self.0.clone(), state: State::default() };
+        game.reset(seed);
+        Box::new(game)
+    }
+
+    fn restore(&self, saved: &[u8]) -> Result<Box<dyn World>, Diagnostic> {
+        Ok(Box::new(Game { rules: self.0.clone(), state: saved::decode(saved)? }))
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct State {
+    started: bool,
+    /// By agent: Pac-Man, then the ghosts.
+    cells: Vec<Cell>,
+    /// What each agent was last told about each way.
+    told: Vec<Option<[[u16; SENSES]; 4]>>,
+    pellets: Vec<Cell>,
+}
+
+#[derive(Clone)]
+struct Game {
+    rules: Arc<Rules>,
+    state: State,
+}
+
+impl State {
+    fn caught(&self) -> bool {
+        self.cells[1..].contains(&self.cells[0])
+    }
+
+    fn over(&self) -> bool {
+        self.pellets.is_empty() || self.caught()
+    }
+
+    /// What `agent` senses of a neighbouring cell.
+    fn senses(&self, board: &Board, agent: usize, cell: Option<Cell>) -> [u16; SENSES] {
+        let Some(cell) = cell else { return [0, FAR, FAR, FAR] };
+        let steps = board.distances(cell);
+        let to = |cell: &Cell| steps[usize::from(*cell)];
+        let ghosts =
+            self.cells.iter().enumerate().skip(1).filter(|(ghost, _)| *ghost != agent).map(|(_, cell)| to(cell));
+        [1, self.pellets.iter().map(to).fold(FAR, u16::min), ghosts.fold(FAR, u16::min), to(&self.cells[0])]
+    }
+}
+
+impl World for Game {
+    fn step(
+        &mut self,
+        _: Time,
+        orders: &[(AgentId, Order)],
+        _: &mut Symbols,
+        effects: &mut Effects,
+    ) -> Result<(), Diagnostic> {
+        let (Rules { board, names, .. }, state) = (&*self.rules, &mut self.state);
+        if !std::mem::replace(&mut state.started, true) {
+            effects.joined.extend((0..state.cells.len()).map(|agent| if agent == 0 { PACMAN } else { GHOST }));
+        }
+        for (agent, order) in orders {
+            let Order::Start(action) = order else { continue };
+            let (mover, direction) = (agent.0 as usize, action.argument(names.direction));
+            let way = names.directions.iter().position(|word| direction == Some(&Value::Word(*word)));
+            let to =
+                way.and_then(|way| board.neighbours[usize::from(state.cells[mover])][way]).filter(|_| !state.over());
+            if let Some(to) = to {
+                state.cells[mover] = to;
+                if let (0, false, Ok(pellet)) = (mover, state.caught(), state.pellets.binary_search(&to)) {
+                    state.pellets.remove(pellet);
+                }
+            }
+            effects.ended.push((*agent, action.id, to.map_or(Ending::Failed, |_| Ending::Done(None))));
+        }
+        effects.game_over = state.over();
+        Ok(())
+    }
+
+    fn sense(&mut self, agent: AgentId, changes: &mut Vec<Change>) {
+        let (Rules { board, names, .. }, agent) = (&*self.rules, agent.0 as usize);
+        let now =
+            board.neighbours[usize::from(self.state.cells[agent])].map(|cell| self.state.senses(board, agent, cell));
+        let before = self.state.told[agent].replace(now);
+        let senses = if agent == 0 { SENSES - 1 } else { SENSES };
+        for (way, now) in now.iter().enumerate() {
+            let object = ObjectId(way as u32);
+            if before.is_none() {
+                changes.push(Change::Appear { object, kind: names.way });
+                changes.push(Change::Set {
+                    object,
+                    attribute: names.direction,
+                    value: Value::Word(names.directions[way]),
+                });
+            }
+            for sense in (0..senses).filter(|&sense| before.is_none_or(|before| before[way][sense] != now[sense])) {
+                let value = if sense == 0 { Value::Flag(now[0] == 1) } else { Value::Whole(now[sense].into()) };
+                changes.push(Change::Set { object, attribute: names.senses[sense], value });
+            }
+        }
+    }
+
+    fn measure(&self, now: Time, measures: &mut Measures) {
+        let (board, state) = (&self.rules.board, &self.state);
+        let eaten = board.pellets.len() - state.pellets.len();
+        measures.metrics.copy_from_slice(&[f64::from(state.pellets.is_empty()), now.seconds(), eaten as f64]);
+        measures.places[0] = state.caught().then(|| centre(board.positions[usize::from(state.cells[0])]));
+    }
+
+    fn draw(&self) -> Option<Scene> {
+        const GHOST_COLOURS: [u32; 4] = [0xff5d5d, 0xff9bd8, 0x4fe0e8, 0xffa94d];
+        let (board, state) = (&self.rules.board, &self.state);
+        let sprite = |id: usize, shape, position, size, colour, fixed| {
+            let [x, y] = centre(position);
+            Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, fixed }
+        };
+        let position = |cell: Cell| board.positions[usize::from(cell)];
+        let (first_pellet, first_agent) = (board.walls.len(), board.walls.len() + board.positions.len());
+        let walls =
+            board.walls.iter().enumerate().map(|(id, wall)| sprite(id, Shape::Rectangle, *wall, 1.0, 0x2f43a8, true));
+        let pellets = (state.pellets.iter()).map(|&cell| {
+            sprite(first_pellet + usize::from(cell), Shape::Ellipse, position(cell), 0.2, 0xf3e3c3, false)
+        });
+        let agents = state.cells.iter().enumerate().map(|(agent, &cell)| {
+            let (shape, colour) =
+                if agent == 0 { (Shape::Ellipse, 0xffd43b) } else { (Shape::Dome, GHOST_COLOURS[(agent - 1) % 4]) };
+            sprite(first_agent + agent, shape, position(cell), 0.74, colour, false)
+        });
+        let sprites = walls.chain(pellets).chain(agents).collect();
+        Some(Scene { width: board.width as f32, height: board.height as f32, background: 0x0e1126, sprites })
+    }
+
+    fn reset(&mut self, _: u64) {
+        let (board, state) = (&self.rules.board, &mut self.state);
+        state.started = false;
+        state.cells.clone_from(&board.starts);
+        state.pellets.clone_from(&board.pellets);
+        state.told.clear();
+        state.told.resize(board.starts.len(), None);
+    }
+
+    fn duplicate(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        saved::encode(&self.state)
+    }
+}
+
+fn centre(position: [u32; 2]) -> [f32; 2] {
+    position.map(|along| along as f32 + 0.5)
+}

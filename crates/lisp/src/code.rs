@@ -1,0 +1,112 @@
+//! The instructions of the stack machine. A function's locals are slots from the base of its frame.
+
+use crate::Val;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Op {
+    /// Heads a function and is never run. Missing optional arguments are unbound; the rest are one list.
+    Entry {
+        name: u32,
+        required: u16,
+        optional: u16,
+        rest: bool,
+    },
+    Const(Val),
+    Local(u32),
+    SetLocal(u32),
+    Captured(u32),
+    SetCaptured(u32),
+    Global(u32),
+    SetGlobal(u32),
+    Pop,
+    /// Drops this many values from under the top one.
+    Slide(u32),
+    /// Binds a special variable to what a local holds.
+    Bind {
+        global: u32,
+        slot: u32,
+    },
+    /// Undoes this many entries of the dynamic stack.
+    Unbind(u32),
+    Jump(u32),
+    /// A jump backwards, which costs work.
+    Repeat(u32),
+    JumpIfNil(u32),
+    JumpIfTrue(u32),
+    /// Jumps with the top value if it is true; otherwise drops it.
+    Or(u32),
+    Function(u32),
+    /// Moves a local into a cell, if it is not in one yet, and pushes the cell.
+    Capture(u32),
+    /// Pushes a cell of the running closure.
+    Recapture(u32),
+    Closure {
+        entry: u32,
+        cells: u32,
+    },
+    Call {
+        symbol: u32,
+        count: u32,
+    },
+    Funcall(u32),
+    Return,
+    /// Says that the top value is the form's only one.
+    Single,
+    /// Replaces the top value with a list of all the form's values.
+    Values,
+    /// Pushes the height of the dynamic stack, for `Exit` and `Go`.
+    Mark,
+    /// A `Mark` that closures can reach too.
+    Enter,
+    Exit {
+        slot: u32,
+        target: u32,
+    },
+    Go {
+        slot: u32,
+        target: u32,
+    },
+    /// Leaves closures for the `Enter` whose mark is on top, with the value beneath it if `carry` is set.
+    Throw {
+        target: u32,
+        carry: bool,
+    },
+    Add,
+    Subtract,
+    Multiply,
+    /// True if the bit for the order of two numbers is set: 1 less, 2 equal, 4 greater.
+    Compare(u8),
+    Eq,
+    Not,
+    Car,
+    Cdr,
+    Cons,
+}
+
+impl Op {
+    /// The address that the instruction refers to.
+    pub fn address_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Op::Jump(target) | Op::Repeat(target) | Op::JumpIfNil(target) | Op::JumpIfTrue(target) | Op::Or(target) => {
+                Some(target)
+            }
+            Op::Exit { target, .. } | Op::Go { target, .. } | Op::Throw { target, .. } => Some(target),
+            Op::Closure { entry, .. } => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// How the instruction changes the depth of the stack, as the code after it sees it.
+    pub fn growth(self) -> i64 {
+        match self {
+            Op::Const(_) | Op::Local(_) | Op::Captured(_) | Op::Global(_) | Op::Function(_) => 1,
+            Op::Capture(_) | Op::Recapture(_) | Op::Mark | Op::Enter => 1,
+            Op::Pop | Op::JumpIfNil(_) | Op::JumpIfTrue(_) | Op::Or(_) | Op::Throw { .. } => -1,
+            Op::Add | Op::Subtract | Op::Multiply | Op::Compare(_) | Op::Eq | Op::Cons => -1,
+            Op::Slide(count) | Op::Funcall(count) => -i64::from(count),
+            Op::Closure { cells: count, .. } | Op::Call { count, .. } => 1 - i64::from(count),
+            _ => 0,
+        }
+    }
+}

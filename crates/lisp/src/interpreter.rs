@@ -1,0 +1,372 @@
+//! Runs bytecode. Calls between Lisp functions use no Rust stack.
+
+use crate::builtin::{ANY, BUILTINS};
+use crate::code::Op;
+use crate::heap::Object;
+use crate::number::Operation;
+use crate::{Host, Kind, Lisp, Res, Unwind, Val, fail};
+use smallvec::SmallVec;
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub function: Val,
+    /// The next instruction; kept current only while the frame waits for a call.
+    pub pc: u32,
+    pub base: usize,
+}
+
+/// Something to undo when control leaves a form.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Dynamic {
+    Binding {
+        global: u32,
+        old: Val,
+    },
+    Catch(Val),
+    /// A block or tagbody that closures can leave for. The tag's low half is the height just above this entry.
+    Exit {
+        tag: Val,
+        frames: usize,
+        stack: usize,
+    },
+}
+
+impl Lisp {
+    /// Calls a function, or the function that a symbol names, and gives its first value.
+    /// Nothing is collected meanwhile, so the caller's values stay valid.
+    #[inline]
+    pub fn call(&mut self, host: &mut dyn Host, function: Val, arguments: &[Val]) -> Res<Val> {
+        self.work.pauses += 1;
+        let result = self.call_collecting(host, function, arguments);
+        self.work.pauses -= 1;
+        self.several = false;
+        result
+    }
+
+    /// As [`Lisp::call`], but keeps multiple values, and any value without a root may be collected.
+    pub fn call_collecting(&mut self, host: &mut dyn Host, function: Val, arguments: &[Val]) -> Res<Val> {
+        let (stack, frames, dynamic) = (self.stack.len(), self.frames.len(), self.dynamic.len());
+        self.stack.extend_from_slice(arguments);
+        let result = self.descend(|lisp| match lisp.enter(host, function, arguments.len())? {
+            true => lisp.execute(host, frames),
+            false => Ok(lisp.pop()),
+        });
+        if result.is_err() {
+            self.stack.truncate(stack);
+            self.frames.truncate(frames);
+            self.unwind_to(dynamic);
+        }
+        result
+    }
+
+    /// Runs `body`, which may keep values from the collector with [`Lisp::hold`] until it ends.
+    pub fn holding<T>(&mut self, body: impl FnOnce(&mut Lisp) -> T) -> T {
+        let height = self.stack.len();
+        let result = body(self);
+        self.stack.truncate(height);
+        result
+    }
+
+    /// Keeps `value` until the enclosing [`Lisp::holding`] or built-in function ends.
+    pub fn hold(&mut self, value: Val) -> Val {
+        self.stack.push(value);
+        value
+    }
+
+    /// Returns `values` from a built-in function.
+    pub fn return_values(&mut self, values: &[Val]) -> Res<Val> {
+        self.values.clear();
+        self.values.extend_from_slice(values);
+        self.several = true;
+        Ok(values.first().copied().unwrap_or(Val::NIL))
+    }
+
+    /// All the values of the call that gave `first`.
+    pub fn all_values(&self, first: Val) -> Vec<Val> {
+        if self.several { self.values.clone() } else { vec![first] }
+    }
+
+    #[inline]
+    pub(crate) fn unwind_to(&mut self, height: usize) {
+        while self.dynamic.len() > height {
+            if let Some(Dynamic::Binding { global, old }) = self.dynamic.pop() {
+                self.globals[global as usize] = old;
+            }
+        }
+    }
+
+    pub(crate) fn bind(&mut self, global: u32, value: Val) {
+        let old = std::mem::replace(&mut self.globals[global as usize], value);
+        self.dynamic.push(Dynamic::Binding { global, old });
+    }
+
+    /// The function that `designator` is or names.
+    #[inline]
+    pub(crate) fn need_function(&self, designator: Val) -> Res<Val> {
+        if designator.is_symbol() {
+            self.function(designator).ok_or_else(|| self.no_such_function(designator).into())
+        } else if self.is_function(designator) {
+            Ok(designator)
+        } else {
+            self.expected("a function", designator)
+        }
+    }
+
+    /// Starts a call on the top `count` values. Gives true if it pushed a frame, false if it pushed the result.
+    #[inline]
+    fn enter(&mut self, host: &mut dyn Host, designator: Val, count: usize) -> Res<bool> {
+        self.spend(1)?;
+        let (function, base) = (self.need_function(designator)?, self.stack.len() - count);
+        let &Object::Closure { entry, .. } = self.object(function) else {
+            let arguments = SmallVec::<[Val; 6]>::from_slice(&self.stack[base..]);
+            self.several = false;
+            let result = self.run_builtin(host, function.index() as usize, &arguments)?;
+            self.stack.truncate(base);
+            self.stack.push(result);
+            return Ok(false);
+        };
+        let Op::Entry { name, required, optional, rest } = self.code[entry] else {
+            return fail("this function's code is damaged");
+        };
+        if count != required as usize || optional > 0 || rest {
+            let fixed = required as usize + optional as usize;
+            Lisp::check_count(self.name(Val::symbol(name)), count, required as usize, if rest { ANY } else { fixed })?;
+            let mut others = Val::NIL;
+            while self.stack.len() > base + fixed {
+                let last = self.pop();
+                others = self.cons(last, others);
+            }
+            self.stack.resize(base + fixed, Val::UNBOUND);
+            self.stack.extend(rest.then_some(others));
+        }
+        if self.frames.len() as u64 >= self.limits.call_depth {
+            return self.too_deep();
+        }
+        self.frames.push(Frame { function, pc: entry + 1, base });
+        self.safepoint(host)?;
+        Ok(true)
+    }
+
+    #[inline]
+    pub(crate) fn run_builtin(&mut self, host: &mut dyn Host, index: usize, arguments: &[Val]) -> Res<Val> {
+        let builtins = &**BUILTINS;
+        let Some(builtin) = builtins.get(index) else {
+            return host.call(self, (index - builtins.len()) as u32, arguments);
+        };
+        Lisp::check_count(builtin.name, arguments.len(), builtin.least, builtin.most)?;
+        (builtin.run)(self, host, arguments)
+    }
+
+    /// Runs until only `floor` frames are left.
+    fn execute(&mut self, host: &mut dyn Host, floor: usize) -> Res<Val> {
+        let mut pc = self.frame().pc;
+        loop {
+            let unwind = match self.run(host, floor, &mut pc) {
+                Ok(value) => return Ok(value),
+                Err(unwind) => unwind,
+            };
+            if let Unwind::Jump { height, target, value } = *unwind
+                && let Dynamic::Exit { frames, stack, .. } = self.dynamic[height as usize - 1]
+                && frames > floor
+            {
+                self.unwind_to(height as usize);
+                self.frames.truncate(frames);
+                self.stack.truncate(stack);
+                self.stack.extend(value);
+                pc = target;
+                continue;
+            }
+            let position = Some(self.positions[pc - 1]).filter(|position| *position != 0);
+            return Err(self.place(unwind, position.unwrap_or_else(|| self.caller())));
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, host: &mut dyn Host, floor: usize, pc: &mut u32) -> Res<Val> {
+        let mut base = self.frame().base;
+        loop {
+            let op = self.code[*pc];
+            *pc += 1;
+            match op {
+                Op::Entry { .. } => {}
+                Op::Const(value) => self.stack.push(value),
+                Op::Local(slot) => self.stack.push(self.local(base + slot as usize)),
+                Op::SetLocal(slot) => match self.stack[base + slot as usize] {
+                    cell if cell.is_cell() => self.conses[cell.index()].car = self.top(),
+                    _ => self.stack[base + slot as usize] = self.top(),
+                },
+                Op::Captured(index) => self.stack.push(self.conses[self.captured(index).index()].car),
+                Op::SetCaptured(index) => {
+                    let cell = self.captured(index).index();
+                    self.conses[cell].car = self.top();
+                }
+                Op::Global(slot) => match self.globals[slot as usize] {
+                    Val::UNBOUND => return Err(self.unbound(slot)),
+                    value => self.stack.push(value),
+                },
+                Op::SetGlobal(slot) => self.globals[slot as usize] = self.top(),
+                Op::Pop => _ = self.pop(),
+                Op::Slide(count) => self.cut_to(self.stack.len() - 1 - count as usize),
+                Op::Bind { global, slot } => self.bind(global, self.local(base + slot as usize)),
+                Op::Unbind(count) => self.unwind_to(self.dynamic.len() - count as usize),
+                Op::Jump(target) => *pc = target,
+                Op::Repeat(target) => {
+                    self.spend(1)?;
+                    self.safepoint(host)?;
+                    *pc = target;
+                }
+                Op::JumpIfNil(target) => *pc = if self.pop().is_nil() { target } else { *pc },
+                Op::JumpIfTrue(target) => *pc = if self.pop().is_true() { target } else { *pc },
+                Op::Or(target) if self.top().is_true() => (*pc, self.several) = (target, false),
+                Op::Or(_) => _ = self.pop(),
+                Op::Function(symbol) => self.stack.push(self.need_function(Val::symbol(symbol))?),
+                Op::Capture(slot) => self.capture(base + slot as usize),
+                Op::Recapture(index) => self.stack.push(self.captured(index)),
+                Op::Closure { entry, cells } => {
+                    let cells = self.stack.split_off(self.stack.len() - cells as usize).into();
+                    let closure = self.allocate(Object::Closure { entry, cells });
+                    self.stack.push(closure);
+                }
+                Op::Call { count, .. } | Op::Funcall(count) => {
+                    let function = match op {
+                        Op::Call { symbol, .. } => Val::symbol(symbol),
+                        _ => self.stack.remove(self.stack.len() - 1 - count as usize),
+                    };
+                    let top = self.frames.len() - 1;
+                    self.frames[top].pc = *pc;
+                    if self.enter(host, function, count as usize)? {
+                        (*pc, base) = (self.frame().pc, self.frame().base);
+                    }
+                }
+                Op::Return => {
+                    self.cut_to(base);
+                    self.frames.pop();
+                    if self.frames.len() == floor {
+                        return Ok(self.pop());
+                    }
+                    (*pc, base) = (self.frame().pc, self.frame().base);
+                }
+                Op::Single => self.several = false,
+                Op::Values => {
+                    let list = self.list(&self.all_values(self.top()));
+                    self.set_top(list);
+                }
+                Op::Mark => self.stack.push(self.dynamic.len().into()),
+                Op::Enter => self.open_exit(),
+                Op::Exit { slot, target } => {
+                    self.unwind_to(height(self.local(base + slot as usize)));
+                    self.cut_to(base + slot as usize + 1);
+                    *pc = target;
+                }
+                Op::Go { slot, target } => {
+                    self.unwind_to(height(self.local(base + slot as usize)));
+                    self.stack.truncate(base + slot as usize + 1);
+                    self.spend(1)?;
+                    self.safepoint(host)?;
+                    *pc = target;
+                }
+                Op::Throw { target, carry } => return self.leave_closures(target, carry),
+                Op::Add => self.binary(|lisp, a, b| lisp.operate(Operation::Add, a, b))?,
+                Op::Subtract => self.binary(|lisp, a, b| lisp.operate(Operation::Subtract, a, b))?,
+                Op::Multiply => self.binary(|lisp, a, b| lisp.operate(Operation::Multiply, a, b))?,
+                Op::Compare(orders) => self.binary(|lisp, a, b| Ok(admits(orders, lisp.compare(a, b)?).into()))?,
+                Op::Eq => self.binary(|_, a, b| Ok((a == b).into()))?,
+                Op::Cons => self.binary(|lisp, a, b| Ok(lisp.cons(a, b)))?,
+                Op::Not => self.set_top(self.top().is_nil().into()),
+                Op::Car => self.set_top(self.first(self.need_list(self.top())?)),
+                Op::Cdr => self.set_top(self.rest(self.need_list(self.top())?)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn frame(&self) -> &Frame {
+        &self.frames[self.frames.len() - 1]
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Val {
+        self.stack.pop().unwrap_or(Val::NIL)
+    }
+
+    #[inline(always)]
+    fn top(&self) -> Val {
+        self.stack[self.stack.len() - 1]
+    }
+
+    #[inline(always)]
+    fn set_top(&mut self, value: Val) {
+        let top = self.stack.len() - 1;
+        self.stack[top] = value;
+    }
+
+    /// Moves the top value down to `index` and drops all above it.
+    #[inline(always)]
+    fn cut_to(&mut self, index: usize) {
+        self.stack[index] = self.top();
+        self.stack.truncate(index + 1);
+    }
+
+    #[inline(always)]
+    fn binary(&mut self, operation: impl FnOnce(&mut Lisp, Val, Val) -> Res<Val>) -> Res<()> {
+        let (right, left) = (self.pop(), self.top());
+        let result = operation(self, left, right)?;
+        self.set_top(result);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn local(&self, index: usize) -> Val {
+        let value = self.stack[index];
+        if value.is_cell() { self.conses[value.index()].car } else { value }
+    }
+
+    fn captured(&self, index: u32) -> Val {
+        match self.object(self.frame().function) {
+            Object::Closure { cells, .. } => cells[index as usize],
+            _ => Val::NIL,
+        }
+    }
+
+    fn capture(&mut self, index: usize) {
+        if !self.stack[index].is_cell() {
+            self.stack[index] = Val::cell(self.cons(self.stack[index], Val::NIL).index());
+        }
+        self.stack.push(self.stack[index]);
+    }
+
+    fn open_exit(&mut self) {
+        self.counters.exit_points = (self.counters.exit_points + 1) % (1 << 30);
+        let tag = Val::int(i64::from(self.counters.exit_points) << 32 | (self.dynamic.len() as i64 + 1));
+        self.stack.push(tag);
+        self.dynamic.push(Dynamic::Exit { tag, frames: self.frames.len(), stack: self.stack.len() });
+    }
+
+    fn leave_closures(&mut self, target: u32, carry: bool) -> Res<Val> {
+        let mark = self.pop();
+        match self.dynamic.get(height(mark) - 1) {
+            Some(Dynamic::Exit { tag, .. }) if *tag == mark => {
+                Err(Box::new(Unwind::Jump { height: height(mark) as u32, target, value: carry.then(|| self.top()) }))
+            }
+            _ => fail("this leaves a block that has already ended"),
+        }
+    }
+
+    #[cold]
+    fn unbound(&self, slot: u32) -> Box<Unwind> {
+        let symbol = self.symbols().find(|symbol| self.data(*symbol).global == Some(slot));
+        self.no_such_variable(symbol.unwrap_or(Val::NIL)).into()
+    }
+}
+
+/// The height of the dynamic stack that a mark records.
+fn height(mark: Val) -> usize {
+    if let Kind::Int(bits) = mark.kind() { bits as u32 as usize } else { 0 }
+}
+
+/// Whether the bit for `order` is set in `orders`, as in [`Op::Compare`].
+#[inline(always)]
+pub(crate) fn admits(orders: u8, order: Ordering) -> bool {
+    orders >> (order as i8 + 1) & 1 == 1
+}

@@ -1,0 +1,32 @@
+//! The Common Lisp that ACT-R models are written in: a reader, a compiler to bytecode and a collected heap.
+//!
+//! All state is in one [`Lisp`], behind integer handles, so it clones and saves with its mind.
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: files, clocks or ACT-R. A [`Host`] supplies whatever lies outside the language.
+
+mod builtin;
+mod code;
+mod collector;
+mod compiler;
+mod equality;
+mod fault;
+mod format;
+mod heap;
+mod interpreter;
+mod known;
+mod library;
+mod machine;
+mod macros;
+mod number;
+mod printer;
+mod reader;
+mod symbols;
+mod template;
+mod value;
+
+pub use fault::{Position, Res, Unwind, fail};
+pub use format::fixed;
+pub use machine::{Budget, Host, Lisp};
+pub use number::Number;
+pub use reader::Reader;
+pub use value::{Kind, Val};

@@ -1,0 +1,121 @@
+//! Calling, evaluating, leaving and signalling.
+
+use crate::builtin::{ANY, Builtin, function, optional};
+use crate::interpreter::Dynamic;
+use crate::{Host, Lisp, Res, Unwind, Val, fail, known};
+
+pub(super) const TABLE: &[Builtin] = &[
+    function("funcall", 1, ANY, |l, h, a| l.call_collecting(h, a[0], &a[1..])),
+    function("apply", 2, ANY, |l, h, a| {
+        let arguments = [&a[1..a.len() - 1], &l.items(a[a.len() - 1])?].concat();
+        l.call_collecting(h, a[0], &arguments)
+    }),
+    function("eval", 1, 1, |l, h, a| l.eval(h, a[0])),
+    function("values", 0, ANY, |l, _, a| l.return_values(a)),
+    function("values-list", 1, 1, |l, _, a| l.items(a[0]).and_then(|values| l.return_values(&values))),
+    function("identity", 1, 1, |_, _, a| Ok(a[0])),
+    function("constantly", 1, 1, |l, h, a| closure(l, h, "(lambda (&rest %all) %given)", a)),
+    function("complement", 1, 1, |l, h, a| closure(l, h, "(lambda (&rest %all) (not (apply %given %all)))", a)),
+    function("macroexpand-1", 1, 2, |l, h, a| {
+        let expansion = l.expand_once(h, a[0])?;
+        l.return_values(&[expansion.unwrap_or(a[0]), expansion.is_some().into()])
+    }),
+    function("macroexpand", 1, 2, |l, h, a| {
+        let mut form = a[0];
+        while let Some(expansion) = l.expand_once(h, form)? {
+            form = expansion;
+        }
+        l.return_values(&[form, (form != a[0]).into()])
+    }),
+    function("error", 1, ANY, |l, _, a| fail(message(l, a)?)),
+    function("warn", 1, ANY, |l, h, a| {
+        let (text, stream) = (message(l, a)?, l.global(known::ERROR_OUTPUT).into());
+        let start = if l.column(stream)? == 0 { "" } else { "\n" };
+        l.write(h, stream, &format!("{start}WARNING: {text}\n")).map(|()| Val::NIL)
+    }),
+    function("quit", 0, ANY, quit),
+    function("exit", 0, ANY, quit),
+    function("throw", 2, 2, |l, _, a| {
+        match l.dynamic.iter().any(|entry| matches!(entry, Dynamic::Catch(tag) if *tag == a[0])) {
+            true => Err(Box::new(Unwind::Throw { tag: a[0], value: a[1] })),
+            false => fail(format!("there is no `catch` for the tag {}", l.describe(a[0]))),
+        }
+    }),
+    function("%catch", 2, 2, |l, h, a| {
+        let height = l.dynamic.len();
+        l.dynamic.push(Dynamic::Catch(a[0]));
+        let result = l.call_collecting(h, a[1], &[]);
+        l.unwind_to(height);
+        result.or_else(|unwind| match *unwind {
+            Unwind::Throw { tag, value } if tag == a[0] => l.return_values(&[value]),
+            _ => Err(unwind),
+        })
+    }),
+    function("%protect", 2, 2, |l, h, a| {
+        let result = l.call_collecting(h, a[0], &[]);
+        if !matches!(result.as_ref().map_err(AsRef::as_ref), Err(Unwind::Stop(_))) {
+            let (values, several) = (l.values.clone(), l.several);
+            l.call(h, a[1], &[])?;
+            (l.values, l.several) = (values, several);
+        }
+        result
+    }),
+    function("%ignore-errors", 1, 1, |l, h, a| {
+        l.call_collecting(h, a[0], &[]).or_else(|unwind| match *unwind {
+            Unwind::Error(diagnostic) => {
+                let condition = l.string(diagnostic.message);
+                l.return_values(&[Val::NIL, condition])
+            }
+            _ => Err(unwind),
+        })
+    }),
+    function("%progv", 3, 3, |l, h, a| {
+        let (height, names, values) = (l.dynamic.len(), l.items(a[0])?, l.items(a[1])?);
+        names.iter().try_for_each(|name| l.need_variable(*name).map(drop))?;
+        for (index, name) in names.into_iter().enumerate() {
+            let global = l.global_slot(name);
+            l.bind(global, values.get(index).copied().unwrap_or(Val::UNBOUND));
+        }
+        let result = l.call_collecting(h, a[2], &[]);
+        l.unwind_to(height);
+        result
+    }),
+    function("%check-keys", 2, 2, |l, _, a| {
+        let given = l.items(a[0])?;
+        if given.len() % 2 == 1 {
+            return fail(format!("the keyword {} has no value", l.describe(given[given.len() - 1])));
+        }
+        let lenient = given.chunks_exact(2).any(|pair| l.word(pair[0]) == ":ALLOW-OTHER-KEYS");
+        match given.iter().step_by(2).find(|key| !lenient && l.iter(a[1]).all(|known| known != **key)) {
+            Some(key) => Err(l.no_such_keyword(*key, l.iter(a[1]).map(|known| l.word(known))).into()),
+            None => Ok(Val::NIL),
+        }
+    }),
+    function("%check-shape", 4, 4, |l, _, a| {
+        let (items, end) = l.dotted_items(a[0])?;
+        let too_long = a[3].is_true() && (end.is_true() || items.len() > l.need_index(a[3])?);
+        match too_long || items.len() < l.need_index(a[2])? {
+            true => fail(format!("{} does not fit the pattern {}", l.describe(a[0]), l.describe(a[1]))),
+            false => Ok(a[0]),
+        }
+    }),
+];
+
+/// The closure that `text` makes when `%given` is the argument.
+fn closure(lisp: &mut Lisp, host: &mut dyn Host, text: &str, arguments: &[Val]) -> Res<Val> {
+    let (form, parameter) = (lisp.template(text, &[]), lisp.internal("%given"));
+    let maker = lisp.compile(host, &[parameter], form)?;
+    lisp.call(host, maker, arguments)
+}
+
+fn message(lisp: &mut Lisp, arguments: &[Val]) -> Res<String> {
+    match lisp.as_str(arguments[0]).map(str::to_owned) {
+        Some(control) => lisp.format(&control, &arguments[1..], 0),
+        None => Ok(arguments.iter().map(|argument| lisp.describe(*argument)).collect::<Vec<_>>().join(" ")),
+    }
+}
+
+fn quit(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
+    let status = if lisp.is_keyword(optional(arguments, 0)) { optional(arguments, 1) } else { optional(arguments, 0) };
+    Err(Box::new(Unwind::Quit(status.as_int().unwrap_or(0) as i32)))
+}

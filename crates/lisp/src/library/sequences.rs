@@ -1,0 +1,288 @@
+//! Functions on lists, vectors and strings alike.
+
+use super::matching::{By, Matcher, range};
+use crate::builtin::{ANY, Builtin, function};
+use crate::heap::{CONS_BYTES, Object};
+use crate::{Host, Lisp, Res, Val};
+
+/// The table, with the plain, `-if` and `-if-not` forms of each function that looks for items.
+macro_rules! with_searches {
+    ($($name:literal $least:literal $run:ident)*; $($others:expr,)*) => {
+        &[
+            $(
+                function($name, $least, ANY, |l, h, a| $run(l, h, By::Item, a)),
+                function(concat!($name, "-if"), $least, ANY, |l, h, a| $run(l, h, By::If, a)),
+                function(concat!($name, "-if-not"), $least, ANY, |l, h, a| $run(l, h, By::IfNot, a)),
+            )*
+            $($others,)*
+        ]
+    };
+}
+
+pub(super) const TABLE: &[Builtin] = with_searches![
+    "find" 2 find "position" 2 position "count" 2 count "remove" 2 remove "delete" 2 delete
+    "substitute" 3 substitute "nsubstitute" 3 substitute_in_place;
+    function("length", 1, 1, |l, _, a| match l.object(a[0]) {
+        Object::String { text, ascii: true } => Ok(text.len().into()),
+        _ => l.as_vector(a[0]).map(<[Val]>::len).map_or_else(|| Ok(l.elements(a[0])?.len().into()), |n| Ok(n.into())),
+    }),
+    function("subseq", 2, 3, |l, _, a| {
+        let items = l.elements(a[0])?;
+        like(l, a[0], &items[range(l, Some(a[1]), a.get(2).copied(), items.len())?])
+    }),
+    function("copy-seq", 1, 1, |l, _, a| l.elements(a[0]).and_then(|items| like(l, a[0], &items))),
+    function("reverse", 1, 1, reverse),
+    function("nreverse", 1, 1, reverse),
+    function("concatenate", 1, ANY, |l, _, a| {
+        let mut all = Vec::new();
+        for sequence in &a[1..] {
+            all.extend(l.elements(*sequence)?);
+            l.reserve(all.len() * CONS_BYTES)?;
+        }
+        of_type(l, a[0], &all)
+    }),
+    function("map", 3, ANY, |l, h, a| {
+        let mut results = Vec::new();
+        each(l, h, &a[1..], |result| (results.push(result), None).1)?;
+        if a[0].is_nil() { Ok(Val::NIL) } else { of_type(l, a[0], &results) }
+    }),
+    function("some", 2, ANY, |l, h, a| Ok(each(l, h, a, Val::some)?.into())),
+    function("notany", 2, ANY, |l, h, a| Ok(each(l, h, a, Val::some)?.is_none().into())),
+    function("every", 2, ANY, |l, h, a| Ok(each(l, h, a, |result| result.is_nil().then_some(Val::T))?.is_none().into())),
+    function("notevery", 2, ANY, |l, h, a| Ok(each(l, h, a, |result| result.is_nil().then_some(Val::T))?.into())),
+    function("reduce", 2, ANY, reduce),
+    function("sort", 2, 4, sort),
+    function("stable-sort", 2, 4, sort),
+    function("remove-duplicates", 1, ANY, without_duplicates),
+    function("delete-duplicates", 1, ANY, without_duplicates),
+    function("fill", 2, ANY, |l, _, a| {
+        let (mut items, [start, end]) = (l.elements(a[0])?, l.keywords(&a[2..], [":START", ":END"])?);
+        let part = range(l, start, end, items.len())?;
+        items[part].fill(a[1]);
+        overwrite(l, a[0], &items)
+    }),
+    function("replace", 2, ANY, |l, _, a| {
+        let ([mut target, source], [to, from], _) = two_parts(l, a)?;
+        to.zip(from).for_each(|(to, from)| target[to] = source[from]);
+        overwrite(l, a[0], &target)
+    }),
+    function("search", 2, ANY, |l, h, a| {
+        let ([wanted, items], [part, within], matcher) = two_parts(l, a)?;
+        let mut starts = within.start..(within.end + 1).saturating_sub(part.len());
+        while let Some(start) = if matcher.from_end { starts.next_back() } else { starts.next() } {
+            if agreement(l, h, &matcher, &wanted[part.clone()], &items[start..])? == part.len() {
+                return Ok(start.into());
+            }
+        }
+        Ok(Val::NIL)
+    }),
+    function("mismatch", 2, ANY, |l, h, a| {
+        let ([left, right], [first, second], matcher) = two_parts(l, a)?;
+        let same = agreement(l, h, &matcher, &left[first.clone()], &right[second.clone()])?;
+        Ok((same < first.len().max(second.len())).then_some(first.start + same).into())
+    }),
+];
+
+impl Lisp {
+    /// The items of a list, vector or string.
+    pub fn elements(&mut self, sequence: Val) -> Res<Vec<Val>> {
+        let items: Vec<Val> = match (self.as_str(sequence), self.as_vector(sequence)) {
+            _ if sequence.is_list() => return self.items(sequence),
+            (Some(text), _) => text.chars().map(Val::char).collect(),
+            (_, Some(items)) => items.to_vec(),
+            _ => return self.expected("a list, vector or string", sequence),
+        };
+        self.spend(items.len() / 8).map(|()| items)
+    }
+}
+
+fn text_of(lisp: &Lisp, items: &[Val]) -> Res<String> {
+    items.iter().map(|item| lisp.need_char(*item)).collect()
+}
+
+/// A new sequence of the same kind as `model`.
+fn like(lisp: &mut Lisp, model: Val, items: &[Val]) -> Res<Val> {
+    Ok(match lisp.as_str(model) {
+        _ if model.is_list() => lisp.list(items),
+        Some(_) => lisp.string(text_of(lisp, items)?),
+        None => lisp.vector(items.to_vec()),
+    })
+}
+
+pub(super) fn of_type(lisp: &mut Lisp, specifier: Val, items: &[Val]) -> Res<Val> {
+    Ok(match lisp.word(crate::compiler::parameters::head(lisp, specifier)) {
+        "LIST" | "CONS" => lisp.list(items),
+        "STRING" | "SIMPLE-STRING" | "BASE-STRING" => lisp.string(text_of(lisp, items)?),
+        "VECTOR" | "SIMPLE-VECTOR" | "ARRAY" | "SIMPLE-ARRAY" => lisp.vector(items.to_vec()),
+        _ => return lisp.expected("a type of sequence, such as list, string or vector", specifier),
+    })
+}
+
+/// Puts `items` in the place of as many in `sequence`.
+pub(super) fn overwrite(lisp: &mut Lisp, sequence: Val, items: &[Val]) -> Res<Val> {
+    let new = lisp.as_str(sequence).map(|_| text_of(lisp, items)).transpose()?;
+    match (lisp.object_mut(sequence), new) {
+        (Some(string), Some(text)) => *string = Object::String { ascii: text.is_ascii(), text },
+        (Some(Object::Array(array)), _) => array.items.iter_mut().zip(items).for_each(|(old, new)| *old = *new),
+        _ => {
+            let tails: Vec<Val> = lisp.tails(sequence).collect();
+            tails.into_iter().zip(items).for_each(|(tail, item)| lisp.conses[tail.index()].car = *item);
+        }
+    }
+    Ok(sequence)
+}
+
+/// The items of the sequence in `arguments[1]`, and the indexes of those that match: one, or up to `:count`.
+fn search(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val], one: bool) -> Res<(Vec<Val>, Vec<usize>)> {
+    let (matcher, items) = (Matcher::new(lisp, by, &arguments[2..])?, lisp.elements(arguments[1])?);
+    let found = matcher.find(lisp, host, arguments[0], &items, if one { 1 } else { matcher.count })?;
+    Ok((items, found))
+}
+
+fn find(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    search(lisp, host, by, arguments, true).map(|(items, found)| found.first().map(|index| items[*index]).into())
+}
+
+fn position(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    search(lisp, host, by, arguments, true).map(|(_, found)| found.first().copied().into())
+}
+
+fn count(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    search(lisp, host, by, arguments, false).map(|(_, found)| found.len().into())
+}
+
+fn except(mut items: Vec<Val>, indexes: &[usize]) -> Vec<Val> {
+    indexes.iter().for_each(|index| items[*index] = Val::UNBOUND);
+    items.retain(|item| *item != Val::UNBOUND);
+    items
+}
+
+fn remove(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    search(lisp, host, by, arguments, false).and_then(|(items, found)| like(lisp, arguments[1], &except(items, &found)))
+}
+
+/// Unlinks conses, as programs that ignore the result rely on.
+fn delete(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    if !arguments[1].is_list() {
+        return remove(lisp, host, by, arguments);
+    }
+    let tails = lisp.tails(arguments[1]).collect();
+    let kept = except(tails, &search(lisp, host, by, arguments, false)?.1);
+    Ok(kept.into_iter().rfold(Val::NIL, |rest, tail| (lisp.conses[tail.index()].cdr = rest, tail).1))
+}
+
+fn substituted(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Vec<Val>> {
+    let (mut items, found) = search(lisp, host, by, &arguments[1..], false)?;
+    found.into_iter().for_each(|index| items[index] = arguments[0]);
+    Ok(items)
+}
+
+fn substitute(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    substituted(lisp, host, by, arguments).and_then(|items| like(lisp, arguments[2], &items))
+}
+
+fn substitute_in_place(lisp: &mut Lisp, host: &mut dyn Host, by: By, arguments: &[Val]) -> Res<Val> {
+    substituted(lisp, host, by, arguments).and_then(|items| overwrite(lisp, arguments[2], &items))
+}
+
+fn reverse(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
+    let mut items = lisp.elements(arguments[0])?;
+    items.reverse();
+    like(lisp, arguments[0], &items)
+}
+
+/// Calls a function on successive items of sequences, until `stop` gives a value for its result.
+fn each(
+    lisp: &mut Lisp,
+    host: &mut dyn Host,
+    arguments: &[Val],
+    mut stop: impl FnMut(Val) -> Option<Val>,
+) -> Res<Option<Val>> {
+    let sequences: Vec<Vec<Val>> =
+        arguments[1..].iter().map(|sequence| lisp.elements(*sequence)).collect::<Res<_>>()?;
+    for index in 0..sequences.iter().map(Vec::len).min().unwrap_or(0) {
+        let given: smallvec::SmallVec<[Val; 4]> = sequences.iter().map(|items| items[index]).collect();
+        if let Some(value) = stop(lisp.call(host, arguments[0], &given)?) {
+            return Ok(Some(value));
+        }
+    }
+    Ok(None)
+}
+
+fn keyed(lisp: &mut Lisp, host: &mut dyn Host, key: Option<Val>, items: &[Val]) -> Res<Vec<Val>> {
+    let Some(key) = key.and_then(Val::some) else { return Ok(items.to_vec()) };
+    items.iter().map(|item| lisp.call(host, key, &[*item])).collect()
+}
+
+fn reduce(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
+    let [key, from_end, start, end, initial] =
+        lisp.keywords(&arguments[2..], [":KEY", ":FROM-END", ":START", ":END", ":INITIAL-VALUE"])?;
+    let (all, from_end) = (lisp.elements(arguments[1])?, from_end.is_some_and(Val::is_true));
+    let mut items = keyed(lisp, host, key, &all[range(lisp, start, end, all.len())?])?;
+    if from_end {
+        items.reverse();
+    }
+    let mut items = initial.into_iter().chain(items);
+    let Some(first) = items.next() else { return lisp.call(host, arguments[0], &[]) };
+    items.try_fold(first, |total, item| {
+        lisp.call(host, arguments[0], &if from_end { [item, total] } else { [total, item] })
+    })
+}
+
+/// A stable merge sort, which unlike Rust's accepts a predicate that is not a total order.
+fn sort(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
+    let (items, [key]) = (lisp.elements(arguments[0])?, lisp.keywords(&arguments[2..], [":KEY"])?);
+    let mut runs: Vec<(Val, Val)> = keyed(lisp, host, key, &items)?.into_iter().zip(items).collect();
+    let mut width = 1;
+    while width < runs.len() {
+        let mut merged = Vec::with_capacity(runs.len());
+        for pair in runs.chunks(width * 2) {
+            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            while let (Some(a), Some(b)) = (left.first(), right.first()) {
+                let side = if lisp.call(host, arguments[1], &[b.0, a.0])?.is_true() { &mut right } else { &mut left };
+                merged.extend(side.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        (runs, width) = (merged, width * 2);
+    }
+    overwrite(lisp, arguments[0], &runs.into_iter().map(|(_, item)| item).collect::<Vec<_>>())
+}
+
+fn without_duplicates(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
+    let (matcher, items) = (Matcher::new(lisp, By::Item, &arguments[1..])?, lisp.elements(arguments[0])?);
+    let (part, mut dropped) = (matcher.range(lisp, items.len())?, Vec::new());
+    for index in part.clone() {
+        let wanted = matcher.key(lisp, host, items[index])?;
+        for other in &items[if matcher.from_end { part.start..index } else { index + 1..part.end }] {
+            if matcher.matches(lisp, host, wanted, *other)? {
+                dropped.push(index);
+                break;
+            }
+        }
+    }
+    like(lisp, arguments[0], &except(items, &dropped))
+}
+
+type TwoParts = ([Vec<Val>; 2], [std::ops::Range<usize>; 2], Matcher);
+
+/// Two sequences, the parts of them that `:start1` to `:end2` pick, and how to match their items.
+fn two_parts(lisp: &mut Lisp, arguments: &[Val]) -> Res<TwoParts> {
+    let (bounds, others): (Vec<&[Val]>, Vec<&[Val]>) =
+        arguments[2..].chunks(2).partition(|pair| lisp.word(pair[0]).ends_with(['1', '2']));
+    let [start1, end1, start2, end2] = lisp.keywords(&bounds.concat(), [":START1", ":END1", ":START2", ":END2"])?;
+    let items = [lisp.elements(arguments[0])?, lisp.elements(arguments[1])?];
+    let parts = [range(lisp, start1, end1, items[0].len())?, range(lisp, start2, end2, items[1].len())?];
+    Ok((items, parts, Matcher::new(lisp, By::Item, &others.concat())?))
+}
+
+/// How many items at the start of two sequences match.
+fn agreement(lisp: &mut Lisp, host: &mut dyn Host, matcher: &Matcher, left: &[Val], right: &[Val]) -> Res<usize> {
+    for (index, (a, b)) in left.iter().zip(right).enumerate() {
+        let wanted = matcher.key(lisp, host, *a)?;
+        if !matcher.matches(lisp, host, wanted, *b)? {
+            return Ok(index);
+        }
+    }
+    Ok(left.len().min(right.len()))
+}

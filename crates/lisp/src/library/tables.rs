@@ -1,0 +1,99 @@
+//! Hash tables. They are walked in the order of insertion, and a new key takes the place last vacated, as in SBCL.
+
+use crate::builtin::{ANY, Builtin, function, optional};
+use crate::equality::{Key, Sameness};
+use crate::heap::Object;
+use crate::{Lisp, Res, Val, fail};
+use mindwright_core::Map;
+use serde::{Deserialize, Serialize};
+
+const ENTRY_BYTES: usize = 72;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Table {
+    sameness: Sameness,
+    index: Map<Key, u32>,
+    places: Vec<Option<(Val, Val)>>,
+    vacant: Vec<u32>,
+}
+
+impl Table {
+    fn new(sameness: Sameness) -> Table {
+        Table { sameness, index: Map::default(), places: Vec::new(), vacant: Vec::new() }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Val, Val)> {
+        self.places.iter().flatten().copied()
+    }
+
+    pub fn bytes(&self) -> usize {
+        128 + self.places.len() * ENTRY_BYTES
+    }
+
+    fn insert(&mut self, key: Key, original: Val, value: Val) {
+        let place = *self.index.entry(key).or_insert_with(|| self.vacant.pop().unwrap_or(self.places.len() as u32));
+        self.places.resize(self.places.len().max(place as usize + 1), None);
+        self.places[place as usize].get_or_insert((original, value)).1 = value;
+    }
+}
+
+pub(super) const TABLE: &[Builtin] = &[
+    function("make-hash-table", 0, ANY, |l, _, a| {
+        let [test, ..] = l.keywords(a, [":TEST", ":SIZE", ":REHASH-SIZE", ":REHASH-THRESHOLD", ":SYNCHRONIZED"])?;
+        let test = test.map(|test| l.need_function(test)).transpose()?;
+        let is = |name| test == l.find_symbol(name).and_then(|symbol| l.function(symbol));
+        let sameness = match () {
+            () if test.is_none() || is("EQ") || is("EQL") => Sameness::Eql,
+            () if is("EQUAL") => Sameness::Equal,
+            () if is("EQUALP") => Sameness::Equalp,
+            () => return fail("a hash table's test is eq, eql, equal or equalp"),
+        };
+        Ok(l.allocate(Object::Table(Box::new(Table::new(sameness)))))
+    }),
+    function("gethash", 2, 3, |l, _, a| {
+        let key = l.key(a[0], table(l, a[1])?.sameness)?;
+        let table = table(l, a[1])?;
+        let found = table.index.get(&key).and_then(|place| table.places[*place as usize]);
+        l.return_values(&[found.map_or(optional(a, 2), |(_, value)| value), found.is_some().into()])
+    }),
+    function("(setf gethash)", 3, 4, |l, _, a| {
+        let key = l.key(a[1], table(l, a[2])?.sameness)?;
+        l.counters.bytes += ENTRY_BYTES as u64;
+        table_mut(l, a[2])?.insert(key, a[1], a[0]);
+        Ok(a[0])
+    }),
+    function("remhash", 2, 2, |l, _, a| {
+        let key = l.key(a[0], table(l, a[1])?.sameness)?;
+        let table = table_mut(l, a[1])?;
+        let Some(place) = table.index.swap_remove(&key) else { return Ok(Val::NIL) };
+        table.places[place as usize] = None;
+        table.vacant.push(place);
+        Ok(Val::T)
+    }),
+    function("clrhash", 1, 1, |l, _, a| {
+        *table_mut(l, a[0])? = Table::new(table(l, a[0])?.sameness);
+        Ok(a[0])
+    }),
+    function("hash-table-count", 1, 1, |l, _, a| Ok(table(l, a[0])?.index.len().into())),
+    function("maphash", 2, 2, |l, h, a| {
+        for place in 0..table(l, a[1])?.places.len() {
+            if let Some(Some((key, value))) = table(l, a[1])?.places.get(place) {
+                l.call_collecting(h, a[0], &[*key, *value])?;
+            }
+        }
+        l.return_values(&[Val::NIL])
+    }),
+    function("%table-entries", 1, 1, |l, _, a| {
+        let entries: Vec<(Val, Val)> = table(l, a[0])?.entries().collect();
+        let pairs: Vec<Val> = entries.into_iter().map(|(key, value)| l.cons(key, value)).collect();
+        l.spend(pairs.len() / 4).map(|()| l.list(&pairs))
+    }),
+];
+
+fn table(lisp: &Lisp, value: Val) -> Res<&Table> {
+    if let Object::Table(table) = lisp.object(value) { Ok(table) } else { lisp.expected("a hash table", value) }
+}
+
+fn table_mut(lisp: &mut Lisp, value: Val) -> Res<&mut Table> {
+    if let Some(Object::Table(table)) = lisp.object_mut(value) { Ok(table) } else { fail("expected a hash table") }
+}

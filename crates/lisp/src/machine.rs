@@ -1,0 +1,233 @@
+//! The state of one Lisp, its budgets, and what it needs from its host.
+
+use crate::builtin::BUILTINS;
+use crate::code::Op;
+use crate::fault::over_limit;
+use crate::heap::{Cons, Object};
+use crate::interpreter::{Dynamic, Frame};
+use crate::symbols::SymbolData;
+use crate::{Position, Res, Val, known, library};
+use mindwright_core::{Interner, Layered, Limits, Random, Shared, Source, share};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// The program that embeds a Lisp.
+pub trait Host {
+    /// Runs the function or macro that was given `id` by [`Lisp::define_host`]. A macro gets its whole form.
+    fn call(&mut self, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<Val>;
+    /// Adds every value that the host holds, so that the collector keeps it.
+    fn roots(&self, roots: &mut Vec<Val>);
+    /// Takes text for standard output.
+    fn write(&mut self, text: &str) -> Res<()>;
+}
+
+/// Which limit on work is in force.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Budget {
+    Load,
+    Step,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Lisp {
+    pub(crate) names: Interner,
+    pub(crate) symbol_data: Layered<SymbolData>,
+    pub(crate) globals: Vec<Val>,
+    pub(crate) conses: Layered<Cons>,
+    pub(crate) objects: Layered<Object>,
+    pub(crate) free_conses: Vec<u32>,
+    pub(crate) free_objects: Vec<u32>,
+    pub(crate) code: Layered<Op>,
+    /// The source of each instruction of `code`.
+    pub(crate) positions: Layered<Position>,
+    pub(crate) sources: Shared<Vec<(Position, Arc<Source>)>>,
+    pub(crate) limits: Limits,
+    pub(crate) counters: Counters,
+    pub(crate) random: Random,
+    #[serde(skip)]
+    pub(crate) stack: Vec<Val>,
+    #[serde(skip)]
+    pub(crate) frames: Vec<Frame>,
+    #[serde(skip)]
+    pub(crate) dynamic: Vec<Dynamic>,
+    /// All the values of the last form, if `several` is set.
+    #[serde(skip)]
+    pub(crate) values: Vec<Val>,
+    #[serde(skip)]
+    pub(crate) several: bool,
+    /// The `macrolet` definitions around the form being compiled; `nil` where a local function hides one.
+    #[serde(skip)]
+    pub(crate) local_macros: Vec<(Val, Val)>,
+    #[serde(skip)]
+    pub(crate) work: Work,
+}
+
+share!(Lisp {
+    shared: [names, symbol_data, conses, objects, code, positions, sources],
+    own: [
+        globals,
+        free_conses,
+        free_objects,
+        limits,
+        counters,
+        random,
+        stack,
+        frames,
+        dynamic,
+        values,
+        several,
+        local_macros,
+        work
+    ]
+});
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Counters {
+    /// Bytes that were in use after the last collection, plus those allocated since.
+    pub bytes: u64,
+    pub collect_at: u64,
+    pub collect_always: bool,
+    pub gensyms: u64,
+    pub exit_points: u32,
+    pub drew_random: bool,
+}
+
+/// What is true only while code runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    pub fuel: i64,
+    pub stepping: bool,
+    /// How deeply Rust functions have recursed.
+    pub depth: u64,
+    /// While this is above zero, Rust holds values that the collector cannot see.
+    pub pauses: u32,
+    pub temporaries: u32,
+    /// The column of standard output.
+    pub column: usize,
+}
+
+impl Lisp {
+    pub fn new(limits: Limits) -> Lisp {
+        let mut lisp = Lisp {
+            names: Interner::default(),
+            symbol_data: Layered::default(),
+            globals: Vec::new(),
+            conses: Layered::default(),
+            objects: Layered::default(),
+            free_conses: Vec::new(),
+            free_objects: Vec::new(),
+            code: Layered::default(),
+            positions: Layered::default(),
+            sources: Shared::default(),
+            limits,
+            counters: Counters::default(),
+            random: Random::new(0),
+            stack: Vec::new(),
+            frames: Vec::new(),
+            dynamic: Vec::new(),
+            values: Vec::new(),
+            several: false,
+            local_macros: Vec::new(),
+            work: Work::default(),
+        };
+        known::NAMES.iter().for_each(|name| _ = lisp.names.intern(name));
+        for (index, builtin) in BUILTINS.iter().enumerate() {
+            let symbol = lisp.internal(builtin.name);
+            let data = lisp.data_mut(symbol);
+            (data.function, data.is_macro, data.locked) = (Val::builtin(index as u32), builtin.is_macro, true);
+        }
+        library::define_variables(&mut lisp);
+        lisp.schedule_collection();
+        lisp.refuel(Budget::Load);
+        lisp
+    }
+
+    /// Makes `name` a function or macro that [`Host::call`] runs.
+    pub fn define_host(&mut self, name: &str, id: u32, is_macro: bool) {
+        let symbol = self.intern(name);
+        let data = self.data_mut(symbol);
+        (data.function, data.is_macro) = (Val::builtin(BUILTINS.len() as u32 + id), is_macro);
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Starts a fresh budget of work.
+    #[inline]
+    pub fn refuel(&mut self, budget: Budget) {
+        self.work.stepping = budget == Budget::Step;
+        let work = if self.work.stepping { self.limits.step_work } else { self.limits.load_work };
+        self.work.fuel = work.min(i64::MAX as u64 / 2) as i64;
+    }
+
+    /// Adds to the budget in force.
+    #[inline]
+    pub fn grant(&mut self, work: u64) {
+        self.work.fuel = self.work.fuel.saturating_add_unsigned(work);
+    }
+
+    #[inline]
+    pub fn fuel(&self) -> u64 {
+        self.work.fuel.max(0) as u64
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Res<()> {
+        self.work.fuel = self.work.fuel.saturating_sub_unsigned(work as u64);
+        if self.work.fuel < 0 { self.out_of_fuel() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn out_of_fuel(&self) -> Res<()> {
+        let (name, work) = if self.work.stepping {
+            ("step_work", self.limits.step_work)
+        } else {
+            ("load_work", self.limits.load_work)
+        };
+        over_limit(format!("this seems to be an endless loop: it was stopped after {work} units of work"), name)
+    }
+
+    /// Checks that `bytes` more would fit in the mind's memory.
+    #[inline]
+    pub fn reserve(&self, bytes: usize) -> Res<()> {
+        if self.counters.bytes.saturating_add(bytes as u64) >> 20 < self.limits.memory_mib {
+            return Ok(());
+        }
+        over_limit(format!("the model needs more than {} MiB of memory", self.limits.memory_mib), "memory_mib")
+    }
+
+    /// Runs one level of a recursion in Rust, on a stack that grows as needed.
+    #[inline]
+    pub fn descend<T>(&mut self, level: impl FnOnce(&mut Lisp) -> Res<T>) -> Res<T> {
+        if self.work.depth >= self.limits.call_depth {
+            return self.too_deep();
+        }
+        self.work.depth += 1;
+        let result = with_stack(|| level(self));
+        self.work.depth -= 1;
+        result
+    }
+
+    #[cold]
+    pub(crate) fn too_deep<T>(&self) -> Res<T> {
+        let depth = self.limits.call_depth;
+        over_limit(format!("this seems to be endless recursion: calls are nested {depth} deep"), "call_depth")
+    }
+
+    /// Seeds `random`.
+    pub fn seed_random(&mut self, seed: u64) {
+        self.random = Random::new(seed);
+    }
+
+    /// Whether `random` has been called.
+    pub fn drew_random(&self) -> bool {
+        self.counters.drew_random
+    }
+}
+
+/// Runs `level` with room on the stack for one more level of any recursion here.
+#[inline]
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, level)
+}

@@ -1,0 +1,12 @@
+//! The standard macros. They are written in Rust so that starting a Lisp compiles nothing.
+
+mod control;
+mod definitions;
+mod loops;
+mod places;
+mod structures;
+
+pub(crate) use structures::{is_structure, slot_names};
+
+pub(crate) const TABLES: &[&[crate::builtin::Builtin]] =
+    &[control::TABLE, definitions::TABLE, loops::TABLE, places::TABLE, structures::TABLE];

@@ -6,6 +6,7 @@
 mod action;
 mod diagnostic;
 mod interface;
+mod layered_map;
 mod limits;
 mod mind;
 mod percept;
@@ -24,6 +25,7 @@ mod world;
 pub use action::{Action, ActionId, Arguments, Ending, Order};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, closest};
 pub use interface::{ActionKind, Count, Field, Interface, Metric, PerceptKind, Place, Role, Timing, Type};
+pub use layered_map::LayeredMap;
 pub use limits::Limits;
 pub use mind::{Blueprint, Mind, Step};
 pub use percept::{Change, Object, Percepts};

@@ -53,7 +53,7 @@ impl<T: Share> Share for Vec<T> {
 }
 
 /// Threads that rewind to one image must not fight over its reference count.
-fn point_at<T>(mine: &mut Arc<T>, theirs: &Arc<T>) {
+pub(crate) fn point_at<T>(mine: &mut Arc<T>, theirs: &Arc<T>) {
     if !Arc::ptr_eq(mine, theirs) {
         *mine = theirs.clone();
     }
@@ -208,6 +208,16 @@ impl<T: Clone> Layered<T> {
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
         (0..self.len()).map(|index| &self[index])
+    }
+
+    /// The index of the first item for which `before` is false, where it is true of all up to some point.
+    pub fn partition_point(&self, before: impl Fn(&T) -> bool) -> u32 {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if before(&self[middle]) { (middle + 1, high) } else { (low, middle) };
+        }
+        low
     }
 
     #[inline(never)]

@@ -77,7 +77,7 @@ impl Lisp {
     }
 
     #[inline]
-    pub(crate) fn cons_at(&mut self, car: Val, cdr: Val, position: Position) -> Val {
+    pub fn cons_at(&mut self, car: Val, cdr: Val, position: Position) -> Val {
         let cons = Cons { car, cdr, position };
         self.counters.bytes += CONS_BYTES as u64;
         Val::cons(match self.free_conses.pop() {

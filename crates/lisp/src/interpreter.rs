@@ -74,6 +74,11 @@ impl Lisp {
         value
     }
 
+    /// Lets go of all that was held outside any call.
+    pub fn release_all(&mut self) {
+        self.stack.clear();
+    }
+
     /// Returns `values` from a built-in function.
     pub fn return_values(&mut self, values: &[Val]) -> Res<Val> {
         self.values.clear();

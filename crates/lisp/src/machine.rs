@@ -85,6 +85,7 @@ share!(Lisp {
 pub(crate) struct Counters {
     /// Bytes that were in use after the last collection, plus those allocated since.
     pub bytes: u64,
+    pub host_bytes: u64,
     pub collect_at: u64,
     pub collect_always: bool,
     pub gensyms: u64,
@@ -153,6 +154,30 @@ impl Lisp {
         &self.limits
     }
 
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+        self.schedule_collection();
+    }
+
+    /// Runs `task` on a budget of its own, for work that a program did not ask for.
+    pub fn free_of_charge<T>(&mut self, task: impl FnOnce(&mut Lisp) -> T) -> T {
+        let fuel = std::mem::replace(&mut self.work.fuel, self.limits.load_work.clamp(1 << 24, 1 << 60) as i64);
+        let result = task(self);
+        self.work.fuel = fuel;
+        result
+    }
+
+    /// Counts `bytes` that the host now holds for this mind against its memory.
+    #[inline]
+    pub fn account(&mut self, bytes: usize) -> Res<()> {
+        self.reserve(bytes).map(|()| self.counters.host_bytes += bytes as u64)
+    }
+
+    /// Says that the host has let go of all that it accounted for.
+    pub fn clear_account(&mut self) {
+        self.counters.host_bytes = 0;
+    }
+
     /// Starts a fresh budget of work.
     #[inline]
     pub fn refuel(&mut self, budget: Budget) {
@@ -191,7 +216,8 @@ impl Lisp {
     /// Checks that `bytes` more would fit in the mind's memory.
     #[inline]
     pub fn reserve(&self, bytes: usize) -> Res<()> {
-        if self.counters.bytes.saturating_add(bytes as u64) >> 20 < self.limits.memory_mib {
+        if (self.counters.bytes + self.counters.host_bytes).saturating_add(bytes as u64) >> 20 < self.limits.memory_mib
+        {
             return Ok(());
         }
         over_limit(format!("the model needs more than {} MiB of memory", self.limits.memory_mib), "memory_mib")

@@ -117,6 +117,10 @@ impl Lisp {
         self.as_number(value).map(|number| number.to_f32())
     }
 
+    pub fn as_u64(&self, value: Val) -> Option<u64> {
+        self.as_number(value).filter(|_| self.is_integer(value))?.to_rational().to_u64()
+    }
+
     pub fn need_number(&self, value: Val) -> Res<Number> {
         self.as_number(value).map_or_else(|| self.expected("a number", value), Ok)
     }

@@ -98,6 +98,11 @@ impl Lisp {
         Printer { lisp: self, escape: true, pretty: true, room: 1 << 24 }.print(value, 0, usize::MAX)
     }
 
+    /// `value` as `princ` prints it on one line, with no abbreviations.
+    pub fn princ(&self, value: Val) -> String {
+        Printer { lisp: self, escape: false, pretty: false, room: 1 << 24 }.print(value, 0, usize::MAX)
+    }
+
     /// The start of `value`, for a message.
     pub fn describe(&self, value: Val) -> String {
         let text = Printer { lisp: self, escape: true, pretty: true, room: 60 }.print(value, 0, usize::MAX);

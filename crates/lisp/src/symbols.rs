@@ -53,7 +53,7 @@ impl Lisp {
         self.by_key(&format!(":{name}"))
     }
 
-    pub(crate) fn make_symbol(&mut self, name: &str) -> Val {
+    pub fn make_symbol(&mut self, name: &str) -> Val {
         self.by_key(&format!("#{}:{name}", self.names.len()))
     }
 
@@ -151,6 +151,10 @@ impl Lisp {
     pub fn set_global(&mut self, symbol: Val, value: Val) {
         let slot = self.global_slot(symbol);
         self.globals[slot as usize] = value;
+    }
+
+    pub fn is_special(&self, symbol: Val) -> bool {
+        self.data(symbol).special
     }
 
     /// Does what `defparameter` does.

@@ -1,0 +1,59 @@
+//! Embodiment: a world's percepts and actions as buffers.
+//!
+//! Each kind of percept is a buffer of that name. Events queue for the `event` buffer, and the `action` buffer takes
+//! requests. None of this takes time, and none of these chunks enters memory.
+
+mod actions;
+mod check;
+mod mind;
+mod senses;
+mod wiring;
+
+pub use mind::load;
+
+use crate::buffers::BufferId;
+use crate::chunks::Slots;
+use crate::spec::Spec;
+use mindwright_core::{ActionId, Map, ObjectId, Shared, share};
+use mindwright_lisp::Val;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use wiring::Wiring;
+
+/// A percept, as the slots of the chunk that would show it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Thing {
+    buffer: BufferId,
+    slots: Slots,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Body {
+    wiring: Shared<Wiring>,
+    things: Map<ObjectId, Thing>,
+    events: VecDeque<Slots>,
+    running: Vec<ActionId>,
+    /// A request to the action buffer that the world has not been told of.
+    requested: Option<Spec>,
+    pub last_failed: bool,
+    #[serde(skip)]
+    candidates: Vec<usize>,
+}
+
+share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, candidates] });
+
+impl Body {
+    /// Whether the model is a mind in a world.
+    pub fn is_attached(&self) -> bool {
+        self.wiring.attached
+    }
+
+    pub fn is_acting(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    pub fn roots(&self, roots: &mut Vec<Val>) {
+        roots.extend(self.things.values().map(|thing| &thing.slots).chain(&self.events).flat_map(Slots::values));
+        roots.extend(self.requested.iter().flatten().map(|constraint| constraint.value));
+    }
+}

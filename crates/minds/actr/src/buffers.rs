@@ -1,0 +1,257 @@
+//! Buffers: placing, changing and clearing their chunks, and queries.
+
+use crate::agenda::Content;
+use crate::chunks::{Chunk, ChunkId, Heritage, Slots};
+use crate::engine::Engine;
+use crate::spec::Spec;
+use mindwright_core::Diagnostic;
+use mindwright_lisp::{Lisp, Res, Val};
+use serde::{Deserialize, Serialize};
+
+pub(crate) type BufferId = usize;
+
+pub(crate) const IMAGINAL: BufferId = 0;
+pub(crate) const GOAL: BufferId = 2;
+pub(crate) const RETRIEVAL: BufferId = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Owner {
+    Imaginal,
+    Procedural,
+    Goal,
+    Declarative,
+    /// It always shows the one percept of its kind.
+    Mirror,
+    /// A request picks one of the percepts of its kind.
+    Search,
+    Events,
+    Actions,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Buffer {
+    pub name: Val,
+    pub owner: Owner,
+    pub chunk: Option<ChunkId>,
+    /// The chunk that it refills each time, once it has one.
+    own: Option<ChunkId>,
+    /// Set once a rule keeps the name of its chunk, so that each must be a new one.
+    pub needs_copies: bool,
+    pub failure: bool,
+    pub requested: bool,
+    /// Its share of spreading activation.
+    pub spread: Val,
+}
+
+impl Buffer {
+    pub fn new(name: Val, owner: Owner, spread: Val) -> Buffer {
+        Buffer { name, owner, chunk: None, own: None, needs_copies: false, failure: false, requested: false, spread }
+    }
+
+    /// Whether it joins the mind to a world. Its chunks do not enter memory.
+    pub fn is_bodily(&self) -> bool {
+        matches!(self.owner, Owner::Mirror | Owner::Search | Owner::Events | Owner::Actions)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Query {
+    Empty,
+    Full,
+    Failure,
+    Requested,
+    Unrequested,
+    Free,
+    Busy,
+    Error,
+    RecentlyRetrieved(bool),
+}
+
+pub(crate) const QUERIES: [(&str, &str, Query); 10] = [
+    ("BUFFER", "EMPTY", Query::Empty),
+    ("BUFFER", "FULL", Query::Full),
+    ("BUFFER", "FAILURE", Query::Failure),
+    ("BUFFER", "REQUESTED", Query::Requested),
+    ("BUFFER", "UNREQUESTED", Query::Unrequested),
+    ("STATE", "FREE", Query::Free),
+    ("STATE", "BUSY", Query::Busy),
+    ("STATE", "ERROR", Query::Error),
+    ("RECENTLY-RETRIEVED", "NIL", Query::RecentlyRetrieved(false)),
+    ("RECENTLY-RETRIEVED", "T", Query::RecentlyRetrieved(true)),
+];
+
+/// The queries that `buffer` answers.
+pub(crate) fn queries_of(buffer: BufferId) -> &'static [(&'static str, &'static str, Query)] {
+    &QUERIES[..if buffer == RETRIEVAL { 10 } else { 8 }]
+}
+
+impl Query {
+    pub fn named(lisp: &Lisp, buffer: BufferId, name: Val, value: Val) -> Option<Query> {
+        let words = (lisp.word(name), lisp.word(value));
+        let error = (words == ("ERROR", "T")).then_some(Query::Error);
+        queries_of(buffer).iter().find(|(name, value, _)| (*name, *value) == words).map(|query| query.2).or(error)
+    }
+}
+
+impl Engine {
+    pub fn find_buffer(&self, lisp: &Lisp, name: &str) -> Option<BufferId> {
+        self.model.buffers.iter().position(|buffer| lisp.name(buffer.name) == name)
+    }
+
+    pub fn no_such_buffer(&self, lisp: &Lisp, name: &str) -> Diagnostic {
+        let name = name.to_lowercase();
+        let problem = Diagnostic::error(format!("there is no buffer `{name}`"));
+        match &*name {
+            "visual" | "visual-location" | "manual" | "aural" | "aural-location" | "vocal" | "temporal"
+            | "imaginal-action" => problem.help("the perceptual, motor and temporal modules are not supported"),
+            "action" if !self.body.is_attached() => {
+                problem.help("this model acts in a world: give the scenario that names it")
+            }
+            _ => problem.suggest(&name, self.model.buffers.iter().map(|buffer| lisp.name(buffer.name).to_lowercase())),
+        }
+    }
+
+    #[inline]
+    pub fn query(&mut self, lisp: &mut Lisp, id: BufferId, query: Query) -> bool {
+        let (model, buffer) = (&self.model, &self.model.buffers[id]);
+        let (busy, error) = match buffer.owner {
+            Owner::Imaginal => (model.imaginal.busy, false),
+            Owner::Procedural => (model.rules.busy, false),
+            Owner::Declarative => (model.memory.attempt.is_some(), model.memory.failed),
+            Owner::Actions => (self.body.is_acting(), self.body.last_failed),
+            _ => (false, buffer.failure),
+        };
+        let answered = buffer.chunk.is_some() || buffer.failure;
+        match query {
+            Query::Empty => !answered,
+            Query::Full => buffer.chunk.is_some(),
+            Query::Failure => buffer.failure,
+            Query::Requested => answered && buffer.requested,
+            Query::Unrequested => answered && !buffer.requested,
+            Query::Free => !busy,
+            Query::Busy => busy,
+            Query::Error => error,
+            Query::RecentlyRetrieved(wanted) => {
+                let original = buffer.chunk.and_then(|chunk| self.original(lisp, chunk));
+                original.is_some_and(|original| self.finsts().any(|(marked, _)| marked == original) == wanted)
+            }
+        }
+    }
+
+    /// Empties a buffer into memory, and gives the name of the chunk that it held.
+    #[inline]
+    pub fn clear_buffer(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<Val> {
+        let buffer = &mut self.model.buffers[id];
+        buffer.failure = false;
+        let Some(chunk) = buffer.chunk.take() else { return Ok(Val::NIL) };
+        let (buffer, name) = (*buffer, self.model.chunks[chunk].name);
+        if buffer.owner == Owner::Events {
+            self.show_next_event(lisp)?;
+        } else if !buffer.is_bodily()
+            && lisp.iter(self.model.settings.ignored_buffers).all(|ignored| ignored != buffer.name)
+        {
+            self.merge_into_memory(lisp, chunk)?;
+        }
+        Ok(name)
+    }
+
+    pub fn set_buffer(&mut self, lisp: &mut Lisp, id: BufferId, content: Content, requested: bool) -> Res<Val> {
+        if self.model.buffers[id].chunk.is_some() {
+            self.clear_buffer(lisp, id)?;
+        }
+        self.model.buffers[id].failure = false;
+        self.overwrite_buffer(lisp, id, content, requested)
+    }
+
+    /// Replaces a buffer's chunk. The old one does not enter memory.
+    pub fn overwrite_buffer(&mut self, lisp: &mut Lisp, id: BufferId, content: Content, requested: bool) -> Res<Val> {
+        let chunk = match content {
+            Content::Chunk(name) => {
+                let Some(original) = self.model.chunks.find(name) else {
+                    let text = "overwrite-buffer-chunk called with an invalid chunk name or chunk-spec ~S";
+                    return self.warn(lisp, text, &[name]).map(|()| Val::NIL);
+                };
+                if self.model.buffers[id].needs_copies {
+                    self.copy_chunk(lisp, original)?
+                } else {
+                    let (heritage, slots) = (self.heritage(original), self.model.chunks[original].slots.clone());
+                    self.refill(lisp, id, slots, name, heritage)?
+                }
+            }
+            Content::Spec(spec) => {
+                spec.iter().try_for_each(|constraint| self.ensure_chunk(lisp, constraint.value))?;
+                let slots = spec.iter().map(|constraint| (constraint.slot, constraint.value)).collect();
+                self.agenda.recycle(spec);
+                return self.fill_buffer(lisp, id, slots, requested);
+            }
+        };
+        Ok(self.show(id, chunk, requested))
+    }
+
+    /// Gives a buffer a new chunk with these slots.
+    #[inline]
+    pub fn fill_buffer(&mut self, lisp: &mut Lisp, id: BufferId, slots: Slots, requested: bool) -> Res<Val> {
+        let chunk = if self.model.buffers[id].needs_copies {
+            let name = self.model.chunks.new_name(lisp, "CHUNK");
+            self.add_chunk(lisp, Chunk { slots, ..Chunk::named(name) })?
+        } else {
+            self.refill(lisp, id, slots, Val::NIL, Heritage::default())?
+        };
+        Ok(self.show(id, chunk, requested))
+    }
+
+    #[inline]
+    fn show(&mut self, id: BufferId, chunk: ChunkId, requested: bool) -> Val {
+        let buffer = &mut self.model.buffers[id];
+        (buffer.chunk, buffer.requested) = (Some(chunk), requested);
+        self.model.chunks[chunk].name
+    }
+
+    #[inline]
+    fn refill(&mut self, lisp: &mut Lisp, id: BufferId, slots: Slots, from: Val, heritage: Heritage) -> Res<ChunkId> {
+        let own = self.model.buffers[id].own.map_or_else(|| self.make_own_chunk(lisp, id), Ok)?;
+        let chunk = &mut self.model.chunks[own];
+        (chunk.slots, chunk.copied_from, chunk.heritage) = (slots, from, heritage);
+        Ok(own)
+    }
+
+    #[cold]
+    fn make_own_chunk(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<ChunkId> {
+        let name = self.model.chunks.new_name(lisp, &format!("{}-CHUNK", lisp.name(self.model.buffers[id].name)));
+        let own = self.add_chunk(lisp, Chunk { reusable: true, ..Chunk::named(name) })?;
+        self.model.buffers[id].own = Some(own);
+        Ok(own)
+    }
+
+    #[inline]
+    pub fn modify_buffer(&mut self, lisp: &mut Lisp, id: BufferId, spec: &Spec) -> Res<Val> {
+        let Buffer { name, chunk, .. } = self.model.buffers[id];
+        match chunk {
+            Some(chunk) => self.modify_chunk(lisp, chunk, spec),
+            None => self.warn(lisp, "mod-buffer-chunk called with no chunk in buffer ~s", &[name]).map(|()| Val::NIL),
+        }
+    }
+
+    #[inline]
+    pub fn modify_chunk(&mut self, lisp: &mut Lisp, id: ChunkId, spec: &Spec) -> Res<Val> {
+        let Chunk { name, immutable, .. } = self.model.chunks[id];
+        if immutable {
+            return self.warn(lisp, "Cannot modify chunk ~s because it is immutable.", &[name]).map(|()| Val::NIL);
+        }
+        for constraint in spec {
+            self.ensure_chunk(lisp, constraint.value)?;
+            self.model.chunks[id].slots.set(constraint.slot, constraint.value);
+        }
+        Ok(name)
+    }
+
+    pub fn fail_buffer(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<()> {
+        let buffer = &mut self.model.buffers[id];
+        if buffer.chunk.is_some() {
+            let name = buffer.name;
+            return self.warn(lisp, "cannot set the failure flag when there is a chunk in the ~s buffer", &[name]);
+        }
+        (buffer.failure, buffer.requested) = (true, true);
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! The declarative module's commands.
+
+use super::chunks::names;
+use super::{Command, Subjects, function, inspect, listed, map, optional, quoted};
+use crate::chunks::ChunkId;
+use crate::engine::{Engine, seconds};
+use crate::output::clock_text;
+use mindwright_lisp::{Lisp, Res, Val};
+
+const CHUNKS: Subjects = Subjects { all, find: entry, show: Engine::show_quantities, set: Engine::set_quantity };
+
+pub(super) const TABLE: &[Command] = &[
+    listed("add-dm", |e, l, a| {
+        let made = e.define_chunks(l, a[0])?;
+        made.iter().try_for_each(|chunk| e.add_to_memory(l, *chunk)).map(|()| names(e, l, made))
+    }),
+    listed("merge-dm", merge),
+    listed("dm", |e, l, a| {
+        let mut wanted = if a[0].is_nil() { all(e) } else { l.items(a[0])? };
+        wanted.retain(|name| e.model.chunks.find(*name).is_some_and(|id| e.model.chunks[id].entry.is_some()));
+        print(e, l, &wanted)
+    }),
+    listed("sdm", |e, l, a| {
+        let Some(spec) = e.parse_spec(l, a[0])? else {
+            return e.warn(l, "Invalid chunk specification ~s passed to sdm", a).map(|()| Val::NIL);
+        };
+        let chunks = &e.model.chunks;
+        let mut found: Vec<ChunkId> = e
+            .model
+            .memory
+            .chunks()
+            .filter(|id| spec.iter().all(|test| test.admits(l, chunks, &chunks[*id].slots)))
+            .collect();
+        let same_group = |a: &ChunkId, b: &ChunkId| {
+            chunks[*a].slots.iter().map(|it| it.0).eq(chunks[*b].slots.iter().map(|it| it.0))
+        };
+        found.chunk_by_mut(same_group).filter(|_| a[0].is_true()).for_each(<[ChunkId]>::reverse);
+        print(e, l, &found.into_iter().map(|id| e.model.chunks[id].name).collect::<Vec<_>>())
+    }),
+    listed("sdp", |e, l, a| inspect(e, l, &CHUNKS, a[0])),
+    listed("whynot-dm", |e, l, a| {
+        let wanted = if a[0].is_nil() { all(e) } else { l.items(a[0])? };
+        e.explain_retrieval(l, &wanted)
+    }),
+    listed("set-base-levels", |e, l, a| {
+        map(e, l, a[0], |e, l, setting| {
+            let (level, created) = (l.second(setting), l.second(l.rest(setting)));
+            match entry(e, l, l.first(setting))? {
+                Some(_) if !l.is_number(level) => e.refuse(l, "Invalid level in setting ~S", &[setting])?,
+                Some(_) if created.is_true() && !l.is_number(created) => {
+                    e.refuse(l, "Invalid creation-time in setting ~S", &[setting])?
+                }
+                Some(entry) => return e.set_base_level(l, entry, level, created),
+                None => Val::NIL,
+            };
+            Ok(l.keyword("ERROR"))
+        })
+    }),
+    function("set-all-base-levels", 1, 2, |e, l, a| {
+        l.need_number(a[0])?;
+        let entries: Vec<u32> = e.model.memory.chunks().filter_map(|id| e.model.chunks[id].entry).collect();
+        entries
+            .into_iter()
+            .try_for_each(|entry| e.set_base_level(l, entry, a[0], optional(a, 1)).map(drop))
+            .map(|()| Val::T)
+    }),
+    listed("get-base-level", |e, l, a| {
+        map(e, l, a[0], |e, l, name| match e.model.chunks.find(name).and_then(|id| e.model.chunks[id].entry) {
+            Some(entry) => e.base_level_of(l, entry),
+            None => Ok(l.keyword("ERROR")),
+        })
+    }),
+    listed("set-similarities", |e, l, a| map(e, l, a[0], |e, l, setting| relate(e, l, setting, true))),
+    listed("add-sji", |e, l, a| map(e, l, a[0], |e, l, setting| relate(e, l, setting, false))),
+    quoted("similarity", 2, 2, |e, l, a| Ok(e.similarity(l, a[0], a[1])?.0)),
+    quoted("sji", 2, 2, |e, l, a| match e.need_chunk(l, a[0])?.zip(e.need_chunk(l, a[1])?) {
+        Some((cue, target)) => e.association(l, a[0], cue, target).map(Val::single),
+        None => Ok(Val::single(0.0)),
+    }),
+    function("print-dm-finsts", 0, 0, |e, l, _| {
+        let finsts: Vec<(Val, i64)> = e.finsts().map(|(chunk, time)| (e.model.chunks[chunk].name, time)).collect();
+        let width = finsts.iter().map(|(name, _)| l.name(*name).chars().count()).fold(11, usize::max);
+        e.say_text(l, &format!("\n{:width$}    Time Stamp\n{}", "Chunk name", "-".repeat(width + 14)))?;
+        let mut pairs = Vec::new();
+        for (name, time) in finsts {
+            e.say_text(l, &format!("{:width$}    {:>8}", l.name(name), clock_text(time)))?;
+            pairs.push(l.list(&[name, seconds(time)]));
+        }
+        Ok(l.list(&pairs))
+    }),
+];
+
+fn all(engine: &Engine) -> Vec<Val> {
+    engine.model.memory.chunks().map(|id| engine.model.chunks[id].name).collect()
+}
+
+fn entry(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Option<u32>> {
+    let found = engine.model.chunks.find(name).and_then(|id| engine.model.chunks[id].entry);
+    if found.is_none() {
+        engine.refuse(lisp, "~S does not name a chunk in DM.", &[name])?;
+    }
+    Ok(found)
+}
+
+fn print(engine: &mut Engine, lisp: &mut Lisp, names: &[Val]) -> Res<Val> {
+    lisp.spend(engine.model.memory.chunks().count() / 4)?;
+    names.iter().try_for_each(|name| engine.print_chunk(lisp, *name).map(drop)).map(|()| lisp.list(names))
+}
+
+/// Carries out `(cue target value)`. A similarity holds both ways.
+fn relate(engine: &mut Engine, lisp: &mut Lisp, setting: Val, similarity: bool) -> Res<Val> {
+    let parts: Vec<Val> = lisp.iter(setting).collect();
+    let chunks = [0, 1].map(|index| engine.model.chunks.find(optional(&parts, index)));
+    let ([Some(cue), Some(target)], true) = (chunks, parts.len() == 3 && lisp.is_number(parts[2])) else {
+        let text = if similarity { "Bad similarity setting in ~S" } else { "Bad Sji setting in ~S" };
+        return engine.refuse(lisp, text, &[setting]).map(|_| lisp.keyword("ERROR"));
+    };
+    engine.relate(lisp, similarity, cue, target, parts[2])?;
+    if similarity {
+        engine.relate(lisp, true, target, cue, parts[2])?;
+    }
+    Ok(parts[2])
+}
+
+/// Each chunk is merged before the first one that holds it, so that equal structures merge all the way up.
+fn merge(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+    let mut ordered: Vec<ChunkId> = Vec::new();
+    for id in engine.define_chunks(lisp, arguments[0])? {
+        let chunks = &engine.model.chunks;
+        let holder =
+            ordered.iter().position(|other| chunks[*other].slots.values().any(|value| value == chunks[id].name));
+        lisp.spend(ordered.len() / 8)?;
+        ordered.insert(holder.unwrap_or(ordered.len()), id);
+    }
+    ordered.iter().try_for_each(|id| engine.merge_into_memory(lisp, *id)).map(|()| names(engine, lisp, ordered))
+}

@@ -1,0 +1,161 @@
+//! The ACT-R commands that Lisp programs call.
+
+mod buffers;
+mod chunks;
+mod events;
+mod memory;
+mod model;
+mod rules;
+
+use crate::engine::Engine;
+use mindwright_lisp::{Lisp, Res, Val};
+use std::sync::LazyLock;
+
+type Run = fn(&mut Engine, &mut Lisp, &[Val]) -> Res<Val>;
+
+/// No upper limit on the number of arguments.
+const ANY: usize = usize::MAX;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Function,
+    /// A macro that passes its arguments to `NAME-FCT` as one quoted list.
+    QuotesList,
+    /// A macro that passes each of its arguments, quoted, to `NAME-FCT`.
+    QuotesEach,
+    /// A macro that `run` expands, given the whole form.
+    Macro,
+}
+
+struct Command {
+    name: &'static str,
+    form: Form,
+    least: usize,
+    most: usize,
+    needs_model: bool,
+    run: Run,
+}
+
+const fn function(name: &'static str, least: usize, most: usize, run: Run) -> Command {
+    Command { name, form: Form::Function, least, most, needs_model: true, run }
+}
+
+/// `run` gets the one list, `nil` if it is left out.
+const fn listed(name: &'static str, run: Run) -> Command {
+    Command { form: Form::QuotesList, ..function(name, 0, 1, run) }
+}
+
+const fn quoted(name: &'static str, least: usize, most: usize, run: Run) -> Command {
+    Command { form: Form::QuotesEach, ..function(name, least, most, run) }
+}
+
+const fn expander(name: &'static str, run: Run) -> Command {
+    Command { form: Form::Macro, ..function(name, 1, 1, run) }.anytime()
+}
+
+impl Command {
+    /// It works when no model is defined.
+    const fn anytime(self) -> Command {
+        Command { needs_model: false, ..self }
+    }
+}
+
+static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
+    [buffers::TABLE, chunks::TABLE, events::TABLE, memory::TABLE, model::TABLE, rules::TABLE]
+        .into_iter()
+        .flatten()
+        .collect()
+});
+
+/// A command's function has an even id, and the macro that quotes for it the next one.
+pub(crate) fn define(lisp: &mut Lisp) {
+    for (id, command) in (0..).step_by(2).zip(COMMANDS.iter()) {
+        let name = command.name.to_uppercase();
+        if matches!(command.form, Form::QuotesList | Form::QuotesEach) {
+            lisp.define_host(&format!("{name}-FCT"), id, false);
+            lisp.define_host(&name, id + 1, true);
+        } else {
+            lisp.define_host(&name, id, command.form == Form::Macro);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn call(engine: &mut Engine, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<Val> {
+    let command = COMMANDS[id as usize / 2];
+    if id % 2 == 1 {
+        let (function, forms) = (lisp.internal(&format!("{}-fct", command.name)), lisp.rest(arguments[0]));
+        if command.form == Form::QuotesList {
+            return Ok(lisp.template("($0 '$1)", &[function, forms]));
+        }
+        let quoted: Vec<Val> = lisp.items(forms)?.into_iter().map(|form| lisp.template("'$0", &[form])).collect();
+        let quoted = lisp.list(&quoted);
+        return Ok(lisp.cons(function, quoted));
+    }
+    Lisp::check_count(command.name, arguments.len(), command.least, command.most)?;
+    if command.needs_model && !engine.has_model() {
+        return engine.refuse(lisp, &format!("{} called with no current model.", command.name), &[]);
+    }
+    (command.run)(
+        engine,
+        lisp,
+        if command.form == Form::QuotesList && arguments.is_empty() { &[Val::NIL] } else { arguments },
+    )
+}
+
+/// An optional argument, `nil` if it is missing.
+fn optional(arguments: &[Val], index: usize) -> Val {
+    arguments.get(index).copied().into()
+}
+
+/// The list of what `each` gives for the items of `list`.
+fn map(
+    engine: &mut Engine,
+    lisp: &mut Lisp,
+    list: Val,
+    mut each: impl FnMut(&mut Engine, &mut Lisp, Val) -> Res<Val>,
+) -> Res<Val> {
+    let results: Vec<Val> = lisp.items(list)?.into_iter().map(|item| each(engine, lisp, item)).collect::<Res<_>>()?;
+    Ok(lisp.list(&results))
+}
+
+/// The things that `sdp` or `spp` works on.
+struct Subjects {
+    all: fn(&Engine) -> Vec<Val>,
+    /// The number of the thing with this name; nothing, after a warning, if there is none.
+    find: fn(&mut Engine, &mut Lisp, Val) -> Res<Option<u32>>,
+    show: fn(&mut Engine, &mut Lisp, u32, &[String]) -> Res<Vec<Val>>,
+    set: fn(&mut Engine, &mut Lisp, u32, Val, Val) -> Res<Val>,
+}
+
+/// Carries out `[name | (name ...)] {:parameter [value]}...`, or several of those in lists.
+fn inspect(engine: &mut Engine, lisp: &mut Lisp, subjects: &Subjects, list: Val) -> Res<Val> {
+    let (first, second) = (lisp.first(list), lisp.second(list));
+    let names_only = first.is_list() && second.is_nil() && !lisp.is_keyword(lisp.second(first));
+    let one = lisp.is_keyword(first) || lisp.is_keyword(second) || names_only;
+    let mut results = Vec::new();
+    for description in if one { vec![list] } else { lisp.items(list)? } {
+        let parts = if description.is_list() { lisp.items(description)? } else { vec![description] };
+        let (names, parameters) = match parts.split_first() {
+            Some((names, rest)) if names.is_cons() => (lisp.items(*names)?, rest),
+            Some((name, rest)) if !lisp.is_keyword(*name) => (vec![*name], rest),
+            _ => ((subjects.all)(engine), &parts[..]),
+        };
+        for name in names {
+            let Some(id) = (subjects.find)(engine, lisp, name)? else {
+                results.push(lisp.keyword("ERROR"));
+                continue;
+            };
+            let values = if parameters.get(1).is_some_and(|second| !lisp.is_keyword(*second)) {
+                parameters
+                    .chunks(2)
+                    .map(|pair| (subjects.set)(engine, lisp, id, pair[0], optional(pair, 1)))
+                    .collect::<Res<_>>()?
+            } else {
+                (subjects.show)(engine, lisp, id, &parameters.iter().map(|name| lisp.show(*name)).collect::<Vec<_>>())?
+            };
+            results.push(if parameters.is_empty() { name } else { lisp.list(&values) });
+        }
+    }
+    Ok(lisp.list(&results))
+}

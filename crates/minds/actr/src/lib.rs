@@ -1,0 +1,27 @@
+//! The ACT-R 7 architecture, seed for seed the same as Lisp ACT-R 7.27.7.
+//!
+//! A [`Session`] loads Lisp files as the reference does. [`load`] makes one file a mind for any world.
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: files, the wall clock, or any one world.
+
+mod agenda;
+mod body;
+mod buffers;
+mod chunks;
+mod commands;
+mod engine;
+mod memory;
+mod modules;
+mod output;
+mod parameters;
+mod predefined;
+mod random;
+mod rules;
+mod scheduler;
+mod schema;
+mod session;
+mod spec;
+
+pub use body::load;
+pub use output::Sink;
+pub use session::{Halt, Session};

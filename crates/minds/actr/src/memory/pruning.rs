@@ -1,0 +1,218 @@
+//! Partial matching over a large memory, without scoring most of it, and with exactly the same result.
+//!
+//! Every candidate's random word is drawn, but a candidate is scored only if a bound says that it could win. The bound
+//! is its last known base level (which only falls until it is used again), plus what the index says it gains from
+//! the request and the sources, plus the most noise that its word's top byte allows.
+//! The scores that were skipped are *deferred*: worked out if a program asks for them or their inputs change.
+
+use super::activation::Context;
+use super::retrieval::{Attempted, enter};
+use super::{ANY_SLOT, EntryId};
+use crate::agenda::Detail;
+use crate::engine::Engine;
+use mindwright_cognition::{Learning, association, logistic_noise};
+use mindwright_lisp::{Lisp, Res, Val};
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+
+/// With fewer candidates, scoring them all is as quick.
+const LEAST_CANDIDATES: usize = 64;
+
+/// Covers the rounding of a sum of activations, as a share of its size.
+const SLACK: f32 = 1e-3;
+
+/// Candidates whose bounds are compared in one vector operation.
+const LANES: usize = 16;
+
+/// The most noise of scale 1 for each top byte of a word.
+static MOST_NOISE: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| logistic_noise(1.0, (byte as u32) << 24)));
+
+/// A retrieval whose scores have not been recorded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Deferred {
+    pub context: Context,
+    /// The groups that competed, each with its size then. Their members are in the order of `words`.
+    groups: Vec<(u32, u32)>,
+    words: Vec<u32>,
+    /// Entries whose scores have been recorded, or replaced by later ones.
+    settled: mindwright_core::Set<EntryId>,
+}
+
+/// Caches, by entry. They change which chunks are scored, never the result, so they are not saved.
+#[derive(Debug, Default)]
+pub(super) struct Bounds {
+    /// Base level plus permanent noise can be no more than this.
+    ceilings: Vec<f32>,
+    /// The ceiling plus gains, in the present retrieval.
+    totals: Vec<f32>,
+}
+
+impl Clone for Bounds {
+    fn clone(&self) -> Bounds {
+        Bounds::default()
+    }
+
+    fn clone_from(&mut self, _: &Bounds) {
+        self.ceilings.clear();
+    }
+}
+
+impl Engine {
+    pub(super) fn can_prune(&self, context: &Context, candidates: usize) -> bool {
+        let settings = &self.model.settings;
+        let hooks = [
+            settings.base_hook,
+            settings.spreading_hook,
+            settings.association_hook,
+            settings.weight_hook,
+            settings.similarity_hook,
+            settings.noise_hook,
+            settings.activation_offsets,
+        ];
+        let warns = |fan| self.verbose() && association(settings.most_association.unwrap_or(0.0), fan, 1) < 0.0;
+        candidates >= LEAST_CANDIDATES
+            && hooks.iter().all(|hook| hook.is_nil())
+            && settings.activation_trace == Detail::Never
+            && settings.permanent_noise.is_none()
+            && !(settings.decay.is_some() && matches!(self.learning(), Learning::Hybrid(_)))
+            && context.sources.iter().all(|source| source.level > 0.0 && !warns(source.fan))
+    }
+
+    /// Adds to `totals` the most that each entry gains over one with nothing in common with the request or the
+    /// sources, and gives what that one gets.
+    fn add_gains(&mut self, lisp: &mut Lisp, context: &Context, totals: &mut [f32]) -> Res<f32> {
+        let (mut common, different) = (0.0, self.model.settings.most_different);
+        for test in &context.tests {
+            let cost = |engine: &Engine, lisp: &mut Lisp, similarity| {
+                engine.cost(lisp, context.penalty, test.relation, similarity).map(Option::unwrap_or_default)
+            };
+            // An empty slot is in no posting.
+            let usual = cost(self, lisp, different)?.max(match test.value {
+                Val::NIL => cost(self, lisp, self.model.settings.most_similar)?,
+                _ => f32::NEG_INFINITY,
+            });
+            let own = (test.value, self.similarity(lisp, test.value, test.value)?.0);
+            let (memory, chunks) = (&self.model.memory, &self.model.chunks);
+            let similar = chunks.find(test.value).into_iter().flat_map(|cue| memory.similarities.from(cue));
+            for (value, similarity) in similar.map(|(chunk, similarity)| (chunks[chunk].name, similarity)).chain([own])
+            {
+                let gain = (cost(self, lisp, similarity)? - usual).max(0.0);
+                let holders = memory.holders(memory.posting(test.slot, chunks.fingerprint(lisp, value)));
+                holders.for_each(|entry| totals[entry as usize] += gain);
+            }
+            common += usual;
+        }
+        let (memory, chunks) = (&self.model.memory, &self.model.chunks);
+        for source in &context.sources {
+            // A chunk that holds the source n times is in its posting n times, and ln n is at most n ln 2.
+            let gain =
+                source.level * association(self.model.settings.most_association.unwrap_or(0.0), source.fan, 2).max(0.0);
+            let holders = memory.holders(memory.posting(ANY_SLOT, chunks[source.chunk].name.bits()));
+            holders.chain(chunks[source.chunk].entry).for_each(|entry| totals[entry as usize] += gain);
+            for (target, strength) in memory.associations.from(source.chunk) {
+                let gain = source.level * lisp.as_f32(strength).unwrap_or(0.0).max(0.0);
+                chunks[target].entry.into_iter().for_each(|entry| totals[entry as usize] += gain);
+            }
+        }
+        Ok(common)
+    }
+
+    /// Finds the best of `attempt.matches`, which are whole groups, and gives the highest activation.
+    pub(super) fn compete_by_bounds(&mut self, lisp: &mut Lisp, context: Context, attempt: &mut Attempted) -> Res<f32> {
+        let fitting = (0..).zip(&self.model.memory.groups).filter(|(_, group)| group.fits(&context.tests));
+        let groups: Vec<(u32, u32)> = fitting.map(|(id, group)| (id, group.members.len())).collect();
+        let covered = |old: &Deferred| old.groups.iter().all(|(id, _)| groups.iter().any(|(new, _)| new == id));
+        if !self.model.memory.deferred.as_deref().is_none_or(covered) {
+            self.record_deferred(lisp)?;
+        }
+        let mut words = self.model.memory.deferred.take().map(|old| old.words).unwrap_or_default();
+        let (scale, count) = (self.model.settings.activation_noise, attempt.matches.len());
+        words.clear();
+        self.random.fill(&mut words, if scale.is_some() { count } else { 0 });
+        words.resize(count, 0);
+
+        let Bounds { mut ceilings, mut totals } = std::mem::take(&mut self.model.memory.bounds);
+        ceilings.resize(self.model.memory.entries.len() as usize, f32::INFINITY);
+        totals.clone_from(&ceilings);
+        let (mut highest, scale, most_noise) = (f32::NEG_INFINITY, scale.unwrap_or(0.0), &*MOST_NOISE);
+        lisp.free_of_charge(|lisp| {
+            let (common, mut needed) = (self.add_gains(lisp, &context, &mut totals)?, f32::NEG_INFINITY);
+            let bound =
+                |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + scale * most_noise[(word >> 24) as usize];
+            for (entries, words) in attempt.matches.chunks(LANES).zip(words.chunks(LANES)) {
+                if !entries.iter().zip(words).fold(false, |any, candidate| any | (bound(candidate) >= needed)) {
+                    continue;
+                }
+                for (entry, word) in entries.iter().zip(words) {
+                    if bound((entry, word)) >= needed {
+                        let score = self.score(lisp, &context, *entry, Some(*word))?;
+                        ceilings[*entry as usize] =
+                            score.base + self.permanent_noise(self.model.memory.entries[*entry].chunk);
+                        enter(&mut attempt.best, &mut highest, *entry, score.activation);
+                        needed = highest - common - SLACK * (1.0 + highest.abs() + common.abs());
+                    }
+                }
+            }
+            Res::Ok(())
+        })?;
+        self.model.memory.bounds = Bounds { ceilings, totals };
+        self.model.memory.deferred = Some(Box::new(Deferred { context, groups, words, settled: Default::default() }));
+        Ok(highest)
+    }
+
+    /// Notes that an entry's deferred score is no longer wanted.
+    #[inline]
+    pub(super) fn forgo(&mut self, entry: EntryId) {
+        self.model.memory.deferred.iter_mut().for_each(|deferred| _ = deferred.settled.insert(entry));
+    }
+
+    /// Records the deferred score of an entry, and forgets its ceiling.
+    #[inline]
+    pub(super) fn settle(&mut self, lisp: &mut Lisp, entry: EntryId) -> Res<()> {
+        self.model
+            .memory
+            .bounds
+            .ceilings
+            .get_mut(entry as usize)
+            .into_iter()
+            .for_each(|ceiling| *ceiling = f32::INFINITY);
+        let Some(mut deferred) = self.model.memory.deferred.take() else { return Ok(()) };
+        let (own, memory) = (self.model.memory.entries[entry].group, &self.model.memory);
+        let before: u32 = deferred.groups.iter().take_while(|(group, _)| *group != own).map(|(_, size)| size).sum();
+        if let Some(&(_, size)) = deferred.groups.iter().find(|(group, _)| *group == own)
+            && let index = memory.groups[own as usize].members.partition_point(|member| *member < entry)
+            && index < size
+            && deferred.settled.insert(entry)
+        {
+            self.record(lisp, &deferred, entry, (before + index) as usize)?;
+        }
+        self.model.memory.deferred = Some(deferred);
+        Ok(())
+    }
+
+    /// Records all deferred scores, and forgets all ceilings.
+    pub fn settle_all(&mut self, lisp: &mut Lisp) -> Res<()> {
+        self.model.memory.bounds.ceilings.clear();
+        self.record_deferred(lisp)
+    }
+
+    fn record_deferred(&mut self, lisp: &mut Lisp) -> Res<()> {
+        let Some(deferred) = self.model.memory.deferred.take() else { return Ok(()) };
+        let members = deferred.groups.iter().flat_map(|(group, size)| (0..*size).map(|index| (*group as usize, index)));
+        for (place, (group, index)) in members.enumerate() {
+            let entry = self.model.memory.groups[group].members[index];
+            if !deferred.settled.contains(&entry) {
+                self.record(lisp, &deferred, entry, place)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, lisp: &mut Lisp, deferred: &Deferred, entry: EntryId, place: usize) -> Res<()> {
+        let score =
+            lisp.free_of_charge(|lisp| self.score(lisp, &deferred.context, entry, Some(deferred.words[place])))?;
+        *self.model.memory.score_mut(entry) = score;
+        Ok(())
+    }
+}

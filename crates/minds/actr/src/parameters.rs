@@ -1,0 +1,375 @@
+//! The parameters that `sgp` reads and sets. Their descriptions are part of what it prints.
+
+use crate::agenda::Detail;
+use crate::buffers::{BufferId, GOAL, IMAGINAL};
+use crate::engine::{Engine, milliseconds, seconds};
+use crate::output::written;
+use crate::random::Stream;
+use crate::spec::Token;
+use mindwright_core::{Diagnostic, Map};
+use mindwright_lisp::{Lisp, Res, Val};
+use serde::{Deserialize, Serialize};
+
+/// What a scenario has fixed, whatever the model says.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Pinned {
+    pub seed: bool,
+    /// By keyword for a parameter, and by name for a global variable.
+    pub values: Map<Val, Val>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Flag,
+    Number,
+    NumberOrNil,
+    NotNegative,
+    Positive,
+    PositiveOrNil,
+    /// Kept in whole milliseconds.
+    Seconds,
+    FlagOrCount,
+    FlagOrInteger,
+    FlagOrWarn,
+    Level,
+    LevelOrFlag,
+    Hook,
+    /// Each setting adds a function.
+    Hooks,
+    /// Each setting adds a buffer.
+    BufferNames,
+    Buffers,
+    Seed,
+}
+
+impl Takes {
+    fn admits(self, lisp: &Lisp, value: Val) -> bool {
+        let (number, flag, word) = (lisp.as_f32(value), value == Val::T || value.is_nil(), lisp.word(value));
+        let (level, removal) = (matches!(word, "LOW" | "MEDIUM" | "HIGH"), lisp.word(lisp.first(value)) == ":REMOVE");
+        let callable = value.is_nil() || lisp.is_function(value) || value.is_symbol() && lisp.function(value).is_some();
+        match self {
+            Takes::Flag => flag,
+            Takes::Number => number.is_some(),
+            Takes::NumberOrNil => number.is_some() || value.is_nil(),
+            Takes::NotNegative | Takes::Seconds => number >= Some(0.0),
+            Takes::Positive => number > Some(0.0),
+            Takes::PositiveOrNil => number > Some(0.0) || value.is_nil(),
+            Takes::FlagOrCount => flag || number > Some(0.0),
+            Takes::FlagOrInteger => flag || value.as_int().is_some(),
+            Takes::FlagOrWarn => flag || word == "WARN",
+            Takes::Level => level,
+            Takes::LevelOrFlag => level || flag,
+            Takes::Hook => callable,
+            Takes::Hooks => callable || removal,
+            Takes::BufferNames => value.is_symbol() || removal,
+            Takes::Buffers => value.is_list() && lisp.iter(value).all(Val::is_symbol),
+            Takes::Seed => lisp.iter(value).count() == 2 && lisp.iter(value).all(|part| lisp.as_u64(part).is_some()),
+        }
+    }
+
+    fn wording(self) -> &'static str {
+        match self {
+            Takes::Flag => "T or nil",
+            Takes::Number => "a number",
+            Takes::NumberOrNil => "a number or nil",
+            Takes::NotNegative | Takes::Seconds => "a non-negative number",
+            Takes::Positive => "positive number",
+            Takes::PositiveOrNil => "a positive number or nil",
+            Takes::FlagOrCount => "either t, nil, or a positive number",
+            Takes::FlagOrInteger => "T, nil, or an integer",
+            Takes::FlagOrWarn => "T, nil, or warn",
+            Takes::Level => "one of high, medium, or low",
+            Takes::LevelOrFlag => "T, nil, high, medium, or low",
+            Takes::Hook => "a function, string naming a command, or nil",
+            Takes::Hooks => "a function, string naming a command, nil, or (:remove <item>)",
+            Takes::BufferNames => "a string or symbol or a list starting with :remove",
+            Takes::Buffers => "a list of buffer names",
+            Takes::Seed => "a list of two non-negative integers",
+        }
+    }
+}
+
+/// A number of parts by which times vary, or a number of references to keep; `t` gives a default.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Count<const FOR_T: u8>(pub Option<f64>);
+
+/// The engine's own form of a checked value.
+trait Decode {
+    fn decode(lisp: &Lisp, value: Val) -> Self;
+}
+
+macro_rules! decode {
+    ($($type:ty: $convert:expr;)*) => {
+        $(impl Decode for $type {
+            fn decode(lisp: &Lisp, value: Val) -> Self {
+                let convert: fn(&Lisp, Val) -> Self = $convert;
+                convert(lisp, value)
+            }
+        })*
+    };
+}
+
+decode! {
+    (): |_, _| ();
+    bool: |_, value| value.is_true();
+    Val: |_, value| value;
+    f32: |lisp, value| lisp.as_f32(value).unwrap_or(0.0);
+    Option<f32>: |lisp, value| lisp.as_f32(value);
+    i64: |lisp, value| lisp.as_f32(value).map_or(0, |seconds| (f64::from(seconds) * 1000.0).round() as i64);
+    Detail: |lisp, value| match lisp.word(value) {
+        "LOW" => Detail::Low,
+        "MEDIUM" => Detail::Medium,
+        "NIL" => Detail::Never,
+        _ => Detail::High,
+    };
+}
+
+impl<const FOR_T: u8> Decode for Count<FOR_T> {
+    fn decode(lisp: &Lisp, value: Val) -> Self {
+        Count(value.some().map(|value| lisp.as_f32(value).unwrap_or(FOR_T.into()).into()))
+    }
+}
+
+struct Parameter {
+    name: &'static str,
+    default: &'static str,
+    takes: Takes,
+    about: &'static str,
+    store: fn(&mut Settings, &Lisp, Val),
+}
+
+macro_rules! parameters {
+    ($($name:literal $field:ident: $type:ty = $default:literal, $takes:ident, $about:literal;)*) => {
+        /// The parameters as the engine uses them. Times are in milliseconds.
+        #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+        pub(crate) struct Settings { $(pub $field: $type),* }
+
+        const PARAMETERS: &[Parameter] = &[$(Parameter {
+            name: $name,
+            default: $default,
+            takes: Takes::$takes,
+            about: $about,
+            store: |settings, lisp, value| settings.$field = Decode::decode(lisp, value),
+        }),*];
+    };
+}
+
+parameters! {
+    ":V" verbose: bool = "t", Flag, "Verbose controls model output";
+    ":CMDT" commands: bool = "t", Flag, "Commands trace controls output of commands";
+    ":MODEL-WARNINGS" warnings: bool = "t", Flag, "Whether to output model warnings";
+    ":TRACE-DETAIL" detail: Detail = "medium", Level, "Determines which events show in the trace";
+    ":SEED" _seed: () = "no-default", Seed, "Current seed of the random number generator";
+    ":RANDOMIZE-TIME" variation: Count<3> = "nil", FlagOrInteger, "Allows the timing of certain actions to vary";
+    ":NCNAR" normalise: bool = "t", Flag, "Normalize chunk names after run";
+    ":ESC" subsymbolic: bool = "nil", Flag, "Enable Subsymbolic Computations";
+    ":ER" random_ties: bool = "nil", Flag, "Enable Randomness";
+    ":OL" kept_references: Count<0> = "t", FlagOrCount, "Optimized Learning";
+    ":BLC" base_constant: f32 = "0.0", Number, "Base Level Constant";
+    ":BLL" decay: Option<f32> = "nil", PositiveOrNil, "Base Level Learning";
+    ":ANS" activation_noise: Option<f32> = "nil", PositiveOrNil, "Activation Noise S";
+    ":PAS" permanent_noise: Option<f32> = "nil", PositiveOrNil, "Permanent Activation noise S";
+    ":LF" latency_factor: i64 = "1.0", Seconds, "Latency Factor";
+    ":LE" latency_exponent: f32 = "1.0", NotNegative, "Latency Exponent";
+    ":RT" threshold: f32 = "0.0", Number, "Retrieval Threshold";
+    ":MAS" most_association: Option<f32> = "nil", NumberOrNil, "Maximum Associative Strength";
+    ":NSJI" negative_association: Val = "warn", FlagOrWarn, "Indicate whether S-log(fan) is allowed to return negative values";
+    ":MP" penalty: Val = "nil", NumberOrNil, "Mismatch Penalty";
+    ":MS" most_similar: Val = "0.0", Number, "Maximum Similarity";
+    ":MD" most_different: Val = "-1.0", Number, "Maximum Difference";
+    ":ACT" activation_trace: Detail = "nil", LevelOrFlag, "Activation Trace";
+    ":DECLARATIVE-NUM-FINSTS" finsts: f32 = "4", Positive, "Number of declarative finst markers";
+    ":DECLARATIVE-FINST-SPAN" finst_span: i64 = "3.0", Seconds, "Duration of declarative finst markers in seconds";
+    ":IGNORE-BUFFERS" ignored_buffers: Val = "nil", Buffers, "Buffers whose chunks don't need to be stored in DM for this model";
+    ":SIM-HOOK" similarity_hook: Val = "nil", Hook, "Similarity hook";
+    ":SJI-HOOK" association_hook: Val = "nil", Hook, "Sji hook";
+    ":W-HOOK" weight_hook: Val = "nil", Hook, "Wkj hook";
+    ":BL-HOOK" base_hook: Val = "nil", Hook, "Baselevel component hook";
+    ":SPREADING-HOOK" spreading_hook: Val = "nil", Hook, "Spreading component hook";
+    ":NOISE-HOOK" noise_hook: Val = "nil", Hook, "Noise component hook";
+    ":ACTIVATION-OFFSETS" activation_offsets: Val = "nil", Hooks, "Add additional activation equation components";
+    ":RETRIEVAL-SET-HOOK" retrieval_set_hooks: Val = "nil", Hooks, "Prospective retrievals hook";
+    ":RETRIEVED-CHUNK-HOOK" retrieved_hooks: Val = "nil", Hooks, "Retrieval completion hook";
+    ":CHUNK-MERGE-HOOK" merge_hooks: Val = "nil", Hooks, "Hook called when a chunk is merged into dm";
+    ":CHUNK-ADD-HOOK" add_hooks: Val = "nil", Hooks, "Hook called when a chunk is added to dm";
+    ":IMAGINAL-DELAY" imaginal_delay: i64 = "0.2", Seconds, "Time in seconds to respond to an imaginal request";
+    ":VIDT" vary_imaginal: bool = "nil", Flag, "Variable Imaginal Delay Time";
+    ":DAT" action_time: i64 = "0.05", Seconds, "Default Action Time";
+    ":VPFT" vary_firing: bool = "nil", Flag, "Variable Production Firing Time";
+    ":CRT" trace_matching: bool = "nil", Flag, "Conflict Resolution Trace";
+    ":CST" trace_conflicts: bool = "nil", Flag, "Conflict Set Trace";
+    ":LHST" trace_conditions: bool = "t", Flag, "Left Hand Side Trace";
+    ":RHST" trace_actions: bool = "t", Flag, "Right Hand Side Trace";
+    ":USE-TREE" _use_tree: () = "nil", Flag, "Use a decision tree in production matching";
+    ":STYLE-WARNINGS" _style: () = "t", Flag, "Show model warnings for production issues that don't prevent production definition";
+    ":DO-NOT-HARVEST" unharvested: Val = "nil", BufferNames, "Buffers that are not strict harvested";
+    ":DO-NOT-QUERY" unqueried: Val = "nil", BufferNames, "Buffers that are not automatically queried for state free";
+    ":CYCLE-HOOK" cycle_hooks: Val = "nil", Hooks, "Cycle hook";
+    ":CONFLICT-SET-HOOK" conflict_hooks: Val = "nil", Hooks, "Conflict set hook";
+    ":EGS" utility_noise: f32 = "0.0", Number, "Expected Gain S";
+    ":UT" least_utility: Option<f32> = "nil", NumberOrNil, "Utility Threshold";
+    ":IU" initial_utility: f32 = "0", Number, "default U(0) value for an initial (user defined) production";
+    ":UL" utility_learning: bool = "nil", Flag, "Utility learning switch";
+    ":ULT" trace_utility: bool = "nil", Flag, "Utility learning trace";
+    ":ALPHA" learning_rate: f32 = "0.2", Number, "Production learning rate";
+    ":UTILITY-HOOK" utility_hook: Val = "nil", Hook, "Utility computation hook";
+    ":UTILITY-OFFSETS" utility_offsets: Val = "nil", Hooks, "Add additional utility equation components";
+    ":REWARD-HOOK" reward_hook: Val = "nil", Hook, "Reward value hook";
+}
+
+/// The parameters that do nothing unless `:esc` is on.
+const SUBSYMBOLIC: &str = ":BLC :ANS :PAS :LF :LE :MP :MS :MD :RT :BLL :MAS :EGS :UL :IU :ALPHA";
+
+/// The parameters that bring a waiting conflict resolution forward.
+const PROCEDURAL: &str = ":ER :V :DAT :VPFT :CRT :CST :LHST :RHST :USE-TREE :STYLE-WARNINGS :DO-NOT-HARVEST \
+    :DO-NOT-QUERY :CYCLE-HOOK :CONFLICT-SET-HOOK";
+
+fn index_of(name: &str) -> Option<usize> {
+    PARAMETERS.iter().position(|parameter| parameter.name == name)
+}
+
+fn default_of(lisp: &mut Lisp, parameter: &Parameter) -> Val {
+    let float = parameter.default.parse().ok().filter(|_| parameter.default.contains('.'));
+    float.map_or_else(|| lisp.template(parameter.default, &[]), Val::single)
+}
+
+impl Engine {
+    pub fn set_defaults(&mut self, lisp: &mut Lisp) -> Res<()> {
+        self.model.given.edit().resize(PARAMETERS.len(), Val::NIL);
+        for (index, parameter) in PARAMETERS.iter().enumerate() {
+            let default = match parameter.name {
+                ":DO-NOT-HARVEST" => lisp.template("(temporal goal)", &[]),
+                ":DO-NOT-QUERY" => lisp.template("(visual-location temporal goal retrieval)", &[]),
+                _ => default_of(lisp, parameter),
+            };
+            self.store(lisp, index, default);
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, lisp: &Lisp, index: usize, value: Val) {
+        self.model.given.edit()[index] = value;
+        (PARAMETERS[index].store)(&mut self.model.settings, lisp, value);
+    }
+
+    /// Sets the parameters that a scenario has fixed.
+    pub fn apply_pinned(&mut self, lisp: &mut Lisp) -> Res<()> {
+        for (name, value) in self.pinned.values.clone() {
+            if lisp.is_keyword(name) {
+                self.set_parameter(lisp, Token { value: name, position: 0 }, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The buffer whose spreading activation the parameter `name` is.
+    fn spreading_buffer(&self, lisp: &Lisp, name: &str) -> Option<BufferId> {
+        let named =
+            name.strip_prefix(':')?.strip_suffix("-ACTIVATION").and_then(|buffer| self.find_buffer(lisp, buffer));
+        if name == ":GA" { Some(GOAL) } else { named.filter(|buffer| *buffer != GOAL) }
+    }
+
+    /// What is wrong with giving the parameter `name` this value, in the reference's words and in ours.
+    pub fn vet_parameter(&self, lisp: &Lisp, name: Val, value: Val) -> Option<(String, Diagnostic)> {
+        let (word, shown) = (lisp.word(name), written(lisp, name));
+        let spread = self.spreading_buffer(lisp, word).map(|_| Takes::Number);
+        let Some(takes) = index_of(word).map(|index| PARAMETERS[index].takes).or(spread) else {
+            let known = PARAMETERS.iter().map(|parameter| parameter.name).chain([":GA", ":IMAGINAL-ACTIVATION"]);
+            let problem = Diagnostic::error(format!("there is no parameter `{shown}`"));
+            let warning = format!("Parameter {} is not the name of an available parameter", lisp.show(name));
+            return Some((warning, problem.suggest(&shown, known.map(str::to_lowercase))));
+        };
+        let wording = match word {
+            ":ESC" | ":ER" => "either t or nil",
+            ":TRACE-DETAIL" => "Must be one of high, medium, or low",
+            ":IMAGINAL-DELAY" => "non-negative number",
+            _ => takes.wording(),
+        };
+        (!takes.admits(lisp, value)).then(|| {
+            let message = format!("`{shown}` takes {}, not `{}`", takes.wording().to_lowercase(), written(lisp, value));
+            let warning =
+                format!("Parameter {word} cannot take value {} because it must be {wording}.", lisp.show(value));
+            (warning, Diagnostic::error(message))
+        })
+    }
+
+    pub fn set_parameter(&mut self, lisp: &mut Lisp, name: Token, value: Val) -> Res<Val> {
+        let value = self.pinned.values.get(&name.value).copied().unwrap_or(value);
+        if let Some((warning, problem)) = self.vet_parameter(lisp, name.value, value) {
+            let result = lisp.keyword(if warning.ends_with('.') { "INVALID-VALUE" } else { "BAD-PARAMETER-NAME" });
+            return self.admit(lisp, *crate::spec::Mistake::new(warning, name, problem)).map(|()| result);
+        }
+        self.settle_all(lisp)?;
+        let Some(index) = index_of(lisp.word(name.value)) else {
+            let buffer = self.spreading_buffer(lisp, lisp.word(name.value)).unwrap_or(GOAL);
+            self.model.buffers[buffer].spread = value;
+            return Ok(value);
+        };
+        let (Parameter { name, takes, .. }, old) = (&PARAMETERS[index], self.model.given[index]);
+        let stored = match takes {
+            Takes::Seconds => seconds(milliseconds(lisp, value)?),
+            Takes::Hooks | Takes::BufferNames if value.is_true() => {
+                let target = if value.is_cons() { lisp.second(value) } else { value };
+                let others: Vec<Val> = lisp.iter(old).filter(|item| *item != target).collect();
+                let others = lisp.list(&others);
+                if value.is_cons() { others } else { lisp.cons(value, others) }
+            }
+            Takes::Seed if !self.pinned.seed => {
+                let [seed, draws] = [lisp.first(value), lisp.second(value)].map(|part| lisp.as_u64(part).unwrap_or(0));
+                lisp.spend((draws / 16) as usize)?;
+                self.random.clone_from(&Stream::new(seed, draws));
+                value
+            }
+            _ => value,
+        };
+        self.store(lisp, index, stored);
+        if matches!(*name, ":ESC" | ":OL" | ":BLL" | ":MAS" | ":IGNORE-BUFFERS") && !self.model.memory.is_empty() {
+            self.warn(lisp, "Changing declarative parameters with chunks in dm not supported.", &[])?;
+            self.warn(lisp, "Results may not be what one expects.", &[])?;
+        }
+        if *name == ":BLL" && self.model.settings.decay >= Some(1.0) && self.model.settings.kept_references.0.is_some()
+        {
+            let text = "Setting :bll to a value >= 1 when optimized learning is enabled will result in complex number \
+                activations and probably errors.";
+            self.warn(lisp, text, &[])?;
+        }
+        if PROCEDURAL.split_whitespace().any(|procedural| procedural == *name) {
+            self.resolve_now();
+        }
+        Ok(if *takes == Takes::Seconds { value } else { stored })
+    }
+
+    /// A parameter's value, its default and its description.
+    pub fn parameter(&self, lisp: &mut Lisp, name: &str) -> Option<(Val, Val, String)> {
+        if let Some(id) = self.spreading_buffer(lisp, name) {
+            let buffer = self.model.buffers[id];
+            let default =
+                [(GOAL, 0.0), (IMAGINAL, 1.0)].iter().find(|pair| pair.0 == id).map(|pair| Val::single(pair.1));
+            let about = format!("source spread for the {} buffer", lisp.name(buffer.name));
+            return Some((buffer.spread, default.unwrap_or(Val::int(0)), about));
+        }
+        let index = index_of(name)?;
+        let mut value = self.model.given[index];
+        if name == ":SEED" {
+            let parts = [self.random.seed, self.random.draws].map(|part| lisp.integer(part));
+            value = lisp.list(&parts);
+        }
+        Some((value, default_of(lisp, &PARAMETERS[index]), PARAMETERS[index].about.into()))
+    }
+
+    pub fn parameter_names() -> impl Iterator<Item = &'static str> {
+        PARAMETERS.iter().map(|parameter| parameter.name)
+    }
+
+    pub fn check_subsymbolic(&mut self, lisp: &mut Lisp) -> Res<()> {
+        if self.model.settings.subsymbolic || !self.verbose() {
+            return Ok(());
+        }
+        let mut changed =
+            |index: usize| !self.model.chunks.same(lisp, self.model.given[index], self.pristine.given[index]);
+        if SUBSYMBOLIC.split(' ').filter_map(index_of).any(&mut changed) {
+            self.caution(lisp, "Subsymbolic parameters have been set but :esc is currently nil.", &[])?;
+        }
+        Ok(())
+    }
+}

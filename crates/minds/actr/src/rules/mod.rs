@@ -1,0 +1,212 @@
+//! Procedural memory: rules as they were written and as they are compiled.
+
+mod compile;
+mod cycle;
+mod explain;
+mod matcher;
+mod network;
+mod syntax;
+mod utility;
+
+pub(crate) use syntax::Statement;
+
+use crate::buffers::{BufferId, Query};
+use crate::schema::Slot;
+use crate::spec::{Relation, Token};
+use mindwright_core::{Map, Shared, share};
+use mindwright_lisp::Val;
+use network::Network;
+use serde::{Deserialize, Serialize};
+
+/// A rule's place in the order of definition.
+pub(crate) type RuleId = u32;
+
+/// A variable's place in a rule's bindings.
+type Variable = u32;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Term {
+    Constant(Val),
+    Variable(Variable),
+}
+
+impl Term {
+    #[inline]
+    fn value(self, bindings: &[Val]) -> Val {
+        match self {
+            Term::Constant(value) => value,
+            Term::Variable(variable) => bindings[variable as usize],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum SlotName {
+    Fixed(Slot),
+    Variable(Variable),
+}
+
+/// A `!bind!`, `!mv-bind!` or `!eval!`, as a function of the variables that it reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Expression {
+    form: Val,
+    function: Val,
+    inputs: Vec<Variable>,
+    outputs: Vec<Variable>,
+    /// Whether the function gives a list of values.
+    several: bool,
+}
+
+/// One step of matching. Steps are in the order in which the reference would report their failure.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Test {
+    Holds {
+        buffer: BufferId,
+        full: bool,
+    },
+    /// The slots that this condition needs filled or empty are so.
+    Shape(u32),
+    Compare {
+        buffer: BufferId,
+        slot: SlotName,
+        relation: Relation,
+        value: Term,
+    },
+    Query {
+        buffer: BufferId,
+        name: Val,
+        value: Term,
+        known: Option<Query>,
+        wanted: bool,
+    },
+    BindChunk {
+        buffer: BufferId,
+        variable: Variable,
+    },
+    Bind {
+        buffer: BufferId,
+        slot: SlotName,
+        variable: Variable,
+    },
+    /// One of the rule's expressions.
+    Evaluate(u32),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Effect {
+    Evaluate(u32),
+    Output(Val),
+    Stop,
+    /// `sign` is that of the action: one of `= * @ + -`.
+    Buffer {
+        sign: char,
+        buffer: BufferId,
+        chunk: Option<Term>,
+        slots: Vec<(Relation, SlotName, Term)>,
+    },
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Rule {
+    pub name: Token,
+    documentation: Val,
+    conditions: Vec<Statement>,
+    actions: Vec<Statement>,
+    variables: Vec<Val>,
+    expressions: Vec<Expression>,
+    tests: Vec<Test>,
+    /// The tests that the network has not settled.
+    remaining: Vec<Test>,
+    effects: Vec<Effect>,
+}
+
+/// What instances share until one of them defines a rule.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Book {
+    pub rules: Vec<Rule>,
+    /// In the order of definition. A rule that was redefined is left out.
+    pub by_name: Map<Val, RuleId>,
+    network: Network,
+}
+
+/// The parameters that `spp` reads and sets.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Merit {
+    pub u: f32,
+    /// The utility, with noise, when it last matched.
+    pub utility: Option<f32>,
+    pub action_time: i64,
+    pub reward: Val,
+    pub fixed: bool,
+    pub disabled: bool,
+}
+
+/// A rule that matches.
+#[derive(Clone, Copy, Debug)]
+struct Match {
+    rule: RuleId,
+    /// Where its bindings start.
+    bindings: usize,
+    utility: f32,
+}
+
+/// Space that each conflict resolution reuses.
+#[derive(Debug, Default)]
+struct Scratch {
+    candidates: Vec<RuleId>,
+    matches: Vec<Match>,
+    bindings: Vec<Val>,
+    best: Vec<RuleId>,
+}
+
+/// Holds what is worth keeping only for its allocations.
+#[derive(Debug, Default)]
+pub(crate) struct Spare<T>(pub Option<Box<T>>);
+
+impl<T> Clone for Spare<T> {
+    fn clone(&self) -> Self {
+        Spare(None)
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Rules {
+    pub book: Shared<Book>,
+    pub merits: Vec<Merit>,
+    /// The bindings of the rule that was selected last.
+    bindings: Vec<Val>,
+    /// Each selection since the last reward, and its time.
+    history: Vec<(RuleId, i64)>,
+    pub busy: bool,
+    pub last_fired: Option<RuleId>,
+    #[serde(skip)]
+    scratch: Spare<Scratch>,
+}
+
+share!(Rules { shared: [book], own: [merits, bindings, history, busy, last_fired, scratch] });
+
+impl Book {
+    /// Whether the network tests any slot for the chunk called `name`.
+    pub fn mentions(&self, name: Val) -> bool {
+        self.network.constants.contains(&name)
+    }
+}
+
+impl Rules {
+    pub fn name(&self, rule: RuleId) -> Val {
+        self.book.rules[rule as usize].name.value
+    }
+
+    pub fn roots(&self, roots: &mut Vec<Val>) {
+        roots.extend(self.merits.iter().map(|merit| merit.reward).chain(self.bindings.iter().copied()));
+        for rule in &self.book.rules {
+            roots.extend(rule.expressions.iter().map(|expression| expression.function).chain([rule.documentation]));
+            for statement in rule.conditions.iter().chain(&rule.actions) {
+                roots.extend(statement.items.iter().map(|item| item.value));
+                roots.extend(statement.patterns.iter().map(|pattern| pattern.value.value));
+            }
+        }
+    }
+}

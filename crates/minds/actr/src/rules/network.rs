@@ -1,0 +1,176 @@
+//! The discrimination network: from the buffers' contents to the few rules that could match.
+//!
+//! Each rule hangs at one node, reached by its tests of constants, so the network grows in line with the rules
+//! and takes a new one without being rebuilt. Rules that make the same test share the branch that makes it.
+
+use super::{Rule, RuleId, SlotName, Term, Test};
+use crate::buffers::BufferId;
+use crate::chunks::Chunks;
+use crate::engine::Model;
+use crate::schema::Slot;
+use crate::spec::Relation;
+use mindwright_core::Map;
+use mindwright_lisp::Lisp;
+use serde::{Deserialize, Serialize};
+
+/// A path has at most this many branches; a rule's other tests are made afterwards.
+const DEEPEST: usize = 16;
+
+/// Up to this many edges are searched in turn, which is quicker than hashing.
+const FEW: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Probe {
+    /// An edge is whether the buffer holds a chunk.
+    Holds(BufferId),
+    /// An edge is a value's fingerprint.
+    Value(BufferId, Slot),
+    /// An edge is a closed range, as the bits of two floats. Several may apply.
+    Number(BufferId, Slot),
+}
+
+type Edge = (u64, u64);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Node {
+    rules: Vec<RuleId>,
+    branches: Vec<(Probe, Map<Edge, u32>)>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Network {
+    /// The root is first.
+    nodes: Vec<Node>,
+    /// The symbols that rules compare slots with.
+    pub constants: mindwright_core::Set<mindwright_lisp::Val>,
+}
+
+/// A rule's way through a probe, and the test that this settles for good, if any.
+struct Key {
+    probe: Probe,
+    edge: Edge,
+    settles: Option<usize>,
+}
+
+fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
+    let (mut keys, mut ranges, mut states) = (Vec::new(), Map::<_, (f64, f64)>::default(), Vec::new());
+    for (index, test) in rule.tests.iter().enumerate() {
+        match *test {
+            Test::Holds { buffer, full } => {
+                states.push(Key { probe: Probe::Holds(buffer), edge: (full.into(), 0), settles: Some(index) });
+            }
+            Test::Compare { buffer, slot: SlotName::Fixed(slot), relation, value: Term::Constant(value) } => {
+                if relation == Relation::Is {
+                    let settles = (value.is_symbol() || value.as_int().is_some()).then_some(index);
+                    keys.push(Key {
+                        probe: Probe::Value(buffer, slot),
+                        edge: (chunks.fingerprint(lisp, value), 0),
+                        settles,
+                    });
+                } else if let Some(bound) = lisp.as_number(value).filter(|_| relation.is_order()) {
+                    let (low, high) = ranges.entry((buffer, slot)).or_insert((f64::NEG_INFINITY, f64::INFINITY));
+                    *if matches!(relation, Relation::Above | Relation::AtLeast) { low } else { high } = bound.to_f64();
+                }
+            }
+            _ => {}
+        }
+    }
+    let ranges = ranges
+        .into_iter()
+        .map(|((buffer, slot), (low, high))| (Probe::Number(buffer, slot), (low.to_bits(), high.to_bits())));
+    keys.extend(ranges.map(|(probe, edge)| Key { probe, edge, settles: None }));
+    let reads = |buffer| {
+        keys.iter().any(|key| matches!(key.probe, Probe::Value(read, _) | Probe::Number(read, _) if read == buffer))
+    };
+    states.retain(|state| !matches!(state.probe, Probe::Holds(buffer) if state.edge.0 == 1 && reads(buffer)));
+    keys.extend(states);
+    keys
+}
+
+impl Network {
+    /// Adds a rule, and gives the tests that are left to make when the network offers it.
+    pub fn insert(&mut self, lisp: &Lisp, chunks: &Chunks, id: RuleId, rule: &Rule) -> Vec<Test> {
+        self.nodes.resize_with(self.nodes.len().max(1), Node::default);
+        let (mut keys, mut path, mut at) = (keys(lisp, chunks, rule), Vec::new(), 0);
+        while !keys.is_empty() && path.len() < DEEPEST {
+            let (next, branches) = (self.nodes.len() as u32, &mut self.nodes[at].branches);
+            let shared = |(branch, (probe, _)): (usize, &(Probe, _))| {
+                Some((branch, keys.iter().position(|key| key.probe == *probe)?))
+            };
+            let (branch, key) = branches.iter().enumerate().find_map(shared).unwrap_or((branches.len(), 0));
+            let key = keys.remove(key);
+            if branch == branches.len() {
+                branches.push((key.probe, Map::default()));
+            }
+            at = *branches[branch].1.entry(key.edge).or_insert(next) as usize;
+            self.nodes.resize_with(self.nodes.len().max(at + 1), Node::default);
+            path.push(key);
+        }
+        self.nodes[at].rules.push(id);
+        self.constants.extend(
+            rule.conditions.iter().flat_map(|it| &it.patterns).map(|it| it.value.value).filter(|it| it.is_symbol()),
+        );
+        let read = |buffer| {
+            path.iter().any(|key| matches!(key.probe, Probe::Value(read, _) | Probe::Number(read, _) if read == buffer))
+        };
+        // The other tests imply a condition's shape, but Lisp may run before they are all made.
+        let runs_lisp = rule.tests.iter().any(|test| matches!(test, Test::Evaluate(_)));
+        let needed = |(index, test): &(usize, &Test)| match test {
+            Test::Shape(_) => runs_lisp,
+            Test::Holds { buffer, full: true } if read(*buffer) => false,
+            _ => path.iter().all(|key| key.settles != Some(*index)),
+        };
+        rule.tests.iter().enumerate().filter(needed).map(|(_, test)| *test).collect()
+    }
+
+    /// Adds to `found` each rule that could match, in the order of definition.
+    #[inline]
+    pub fn candidates(&self, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
+        if !self.nodes.is_empty() {
+            self.visit(0, lisp, model, found);
+        }
+        if !found.is_sorted() {
+            found.sort_unstable();
+        }
+    }
+
+    fn visit(&self, node: u32, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
+        let node = &self.nodes[node as usize];
+        node.rules.iter().for_each(|rule| found.push(*rule));
+        let read =
+            |buffer: BufferId, slot| model.buffers[buffer].chunk.map(|chunk| model.chunks[chunk].slots.get(slot));
+        for (probe, edges) in &node.branches {
+            let edge = match *probe {
+                Probe::Holds(buffer) => Some(model.buffers[buffer].chunk.is_some().into()),
+                Probe::Value(buffer, slot) => read(buffer, slot).map(|value| model.chunks.fingerprint(lisp, value)),
+                Probe::Number(buffer, slot) => {
+                    let Some(x) = read(buffer, slot).and_then(|value| lisp.as_number(value)).map(|x| x.to_f64()) else {
+                        continue;
+                    };
+                    let within =
+                        edges.iter().filter(|((low, high), _)| f64::from_bits(*low) <= x && x <= f64::from_bits(*high));
+                    within.for_each(|(_, child)| self.visit(*child, lisp, model, found));
+                    continue;
+                }
+            };
+            let child = edge.and_then(|edge| match edges.len() {
+                ..=FEW => edges.iter().find(|(known, _)| known.0 == edge).map(|(_, child)| child),
+                _ => edges.get(&(edge, 0)),
+            });
+            if let Some(child) = child {
+                self.visit(*child, lisp, model, found);
+            }
+        }
+    }
+}
+
+impl Model {
+    /// Files every rule again, as a chunk that one may name has taken another name.
+    pub fn rebuild_network(&mut self, lisp: &Lisp) {
+        let book = self.rules.book.edit();
+        book.network = Network::default();
+        for (id, rule) in (0..).zip(&mut book.rules) {
+            rule.remaining = book.network.insert(lisp, &self.chunks, id, rule);
+        }
+    }
+}

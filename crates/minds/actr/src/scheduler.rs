@@ -1,0 +1,174 @@
+//! Runs events, and prints them as the standard trace.
+
+use crate::agenda::{Action, Content, Detail, Event, FIRST, Module};
+use crate::buffers::{GOAL, IMAGINAL};
+use crate::engine::Engine;
+use crate::output::clock_text;
+use mindwright_lisp::{Lisp, Res, Val};
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum End {
+    Idle,
+    Stopped,
+    Break,
+}
+
+impl Engine {
+    /// Runs events until `stop`, given the next one's time and the number run, says so. Gives that number too.
+    pub fn run(
+        &mut self,
+        lisp: &mut Lisp,
+        mut stop: impl FnMut(&mut Engine, &mut Lisp, i64, usize) -> Res<bool>,
+    ) -> Res<(End, usize)> {
+        self.running = true;
+        let mut count = 0;
+        let mut events = || loop {
+            let Some(time) = self.agenda.peek().map(|event| event.time) else { return Ok(End::Idle) };
+            if stop(self, lisp, time, count)? {
+                return Ok(End::Stopped);
+            }
+            if time > self.clock {
+                let wanted = lisp.limits().load_work.saturating_sub(lisp.fuel()).min(self.reserve);
+                self.reserve -= wanted;
+                lisp.grant(wanted);
+            }
+            count += 1;
+            if !self.run_next(lisp)? {
+                return Res::Ok(End::Break);
+            }
+        };
+        let end = events();
+        self.running = false;
+        Ok((end?, count))
+    }
+
+    /// Runs the next event. Gives false if it was a break.
+    #[inline]
+    pub fn run_next(&mut self, lisp: &mut Lisp) -> Res<bool> {
+        lisp.spend(1)?;
+        lisp.safepoint(self)?;
+        let Some(event) = self.agenda.pop() else { return Ok(true) };
+        self.clock = self.clock.max(event.time);
+        if self.shows(event.detail) {
+            let line = self.event_line(lisp, &event);
+            self.emit(lisp, &line)?;
+        }
+        let goes_on = !matches!(event.action, Action::Break(_));
+        self.perform(lisp, event).map(|()| goes_on)
+    }
+
+    #[inline]
+    pub fn shows(&self, detail: Detail) -> bool {
+        self.verbose() && detail <= self.model.settings.detail
+    }
+
+    #[inline]
+    fn perform(&mut self, lisp: &mut Lisp, event: Event) -> Res<()> {
+        match event.action {
+            Action::Resolve => self.resolve(lisp)?,
+            Action::Select(rule) => self.select(rule),
+            Action::Fire(rule) => self.fire(lisp, rule)?,
+            Action::Modify(buffer, spec) => {
+                self.modify_buffer(lisp, buffer, &spec)?;
+                self.agenda.recycle(spec);
+            }
+            Action::ChangeGoal(spec) => _ = self.modify_buffer(lisp, GOAL, &spec)?,
+            Action::RequestChange(buffer, spec) => self.request_change(lisp, buffer, spec)?,
+            Action::Request(buffer, spec) => self.request(lisp, buffer, spec)?,
+            Action::RequestLike(buffer, chunk, parameters) => self.request_like(lisp, buffer, chunk, parameters)?,
+            Action::Set { buffer, content, requested } => _ = self.set_buffer(lisp, buffer, content, requested)?,
+            Action::Overwrite(buffer, content) => _ = self.overwrite_buffer(lisp, buffer, content, false)?,
+            Action::Clear(buffer) => _ = self.clear_buffer(lisp, buffer)?,
+            Action::Erase(buffer) => self.model.buffers[buffer].chunk = None,
+            Action::GoalPlaced => self.model.goal.pending = None,
+            Action::Imagined(spec) => self.place_soon(lisp, IMAGINAL, Module::Imaginal, spec)?,
+            Action::ImaginalFree => self.model.imaginal.busy = false,
+            Action::StartRetrieval(spec) => self.start_retrieval(lisp, spec)?,
+            Action::Retrieved(chunk) => self.retrieved(lisp, chunk)?,
+            Action::RetrievalFailed => self.retrieval_failed(lisp)?,
+            Action::Find(buffer, spec) => self.find_percept(lisp, buffer, spec)?,
+            Action::TriggerReward(reward) => self.trigger_reward(reward),
+            Action::PropagateReward(reward) => self.propagate_reward(lisp, reward)?,
+            Action::CheckSubsymbolic => self.check_subsymbolic(lisp)?,
+            Action::Call(call) => {
+                if let Some(period) = call.period {
+                    let time = event.time + period;
+                    self.agenda.insert(Event { time, action: Action::Call(call.clone()), ..event });
+                }
+                lisp.call(self, call.function, &call.arguments)?;
+            }
+            Action::Read { .. } | Action::Extend(_) | Action::Break(_) | Action::Nothing => {}
+        }
+        Ok(())
+    }
+
+    pub fn trigger_reward(&mut self, reward: Val) {
+        self.schedule(0, Action::PropagateReward(reward)).priority(FIRST).by(Module::Utility, Detail::Medium).add();
+    }
+
+    pub fn event_line(&self, lisp: &Lisp, event: &Event) -> String {
+        let module = match event.module {
+            _ if matches!(event.action, Action::Break(_)) => "------",
+            Module::Procedural => "PROCEDURAL",
+            Module::Declarative => "DECLARATIVE",
+            Module::Goal => "GOAL",
+            Module::Imaginal => "IMAGINAL",
+            Module::Utility => "UTILITY",
+            Module::Senses => "SENSES",
+            Module::None => "NONE",
+            Module::Named(name) => lisp.name(name),
+        };
+        trace_line(event.time, module, &self.event_text(lisp, event))
+    }
+
+    fn event_text(&self, lisp: &Lisp, event: &Event) -> String {
+        let on = |verb: &str, buffer: usize| format!("{verb} {}", lisp.name(self.model.buffers[buffer].name));
+        let of = |verb: &str, value: Val| format!("{verb} {}", lisp.princ(value));
+        let placing = |verb: &str, buffer: usize, content: &Content, requested: bool| {
+            let flag = if requested { "" } else { " NIL" };
+            match content {
+                Content::Chunk(name) => of(&on(verb, buffer), *name) + flag,
+                Content::Spec(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
+            }
+        };
+        match &event.action {
+            Action::Resolve => "CONFLICT-RESOLUTION".into(),
+            Action::Select(rule) => of("PRODUCTION-SELECTED", self.model.rules.name(*rule)),
+            Action::Fire(rule) => of("PRODUCTION-FIRED", self.model.rules.name(*rule)),
+            Action::Read { buffer, query: false } => on("BUFFER-READ-ACTION", *buffer),
+            Action::Read { buffer, query: true } => on("QUERY-BUFFER-ACTION", *buffer),
+            Action::Extend(buffer) => on("EXTEND-BUFFER-CHUNK", *buffer),
+            Action::Modify(buffer, _) => on("MOD-BUFFER-CHUNK", *buffer),
+            Action::RequestChange(buffer, _) => on("MODULE-MOD-REQUEST", *buffer),
+            Action::Request(buffer, _) | Action::RequestLike(buffer, ..) => on("MODULE-REQUEST", *buffer),
+            Action::Set { buffer, content, requested } => placing("SET-BUFFER-CHUNK", *buffer, content, *requested),
+            Action::Overwrite(buffer, content) => placing("OVERWRITE-BUFFER-CHUNK", *buffer, content, false),
+            Action::Clear(buffer) => on("CLEAR-BUFFER", *buffer),
+            Action::Erase(buffer) => on("ERASE-BUFFER", *buffer),
+            Action::GoalPlaced => "CLEAR-DELAYED-GOAL".into(),
+            Action::ChangeGoal(_) => "GOAL-MODIFICATION".into(),
+            Action::Imagined(_) => "GOAL-STYLE-REQUEST".into(),
+            Action::ImaginalFree => "SET-IMAGINAL-FREE".into(),
+            Action::StartRetrieval(_) => "start-retrieval".into(),
+            Action::Retrieved(chunk) => of("RETRIEVED-CHUNK", self.model.chunks[*chunk].name),
+            Action::RetrievalFailed => "RETRIEVAL-FAILURE".into(),
+            Action::Find(buffer, _) => on("FIND", *buffer),
+            Action::TriggerReward(reward) => of("TRIGGER-REWARD", *reward),
+            Action::PropagateReward(reward) => of("PROPAGATE-REWARD", *reward),
+            Action::CheckSubsymbolic => "CHECK-FOR-ESC-NIL".into(),
+            Action::Call(call) if call.details.is_true() => lisp.princ(call.details),
+            Action::Call(call) => {
+                let shown = call.arguments.iter().filter(|_| event.detail != Detail::Never);
+                shown.fold(lisp.princ(call.function), |text, argument| of(&text, *argument))
+            }
+            Action::Break(details) if details.is_nil() => "BREAK-EVENT ".into(),
+            Action::Break(details) => of("BREAK-EVENT", *details),
+            Action::Nothing => "A dummy event to guarantee a run until time".into(),
+        }
+    }
+}
+
+pub(crate) fn trace_line(time: i64, module: &str, text: &str) -> String {
+    format!("{:>10}   {module:<22} {text}\n", clock_text(time))
+}

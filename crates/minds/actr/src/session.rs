@@ -1,0 +1,116 @@
+//! One Lisp with ACT-R in it: what `mindwright actr` drives, and what a mind is made of.
+
+use crate::engine::Engine;
+use crate::output::Sink;
+use mindwright_core::{Diagnostic, Limits, Source, share};
+use mindwright_lisp::{Budget, Lisp, Reader, Res, Unwind, Val};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// How many budgets of work one top-level form may use in all, if the clock keeps advancing.
+const RESERVE: u64 = 100;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Session {
+    pub(crate) lisp: Lisp,
+    pub(crate) engine: Engine,
+}
+
+share!(Session { shared: [lisp, engine], own: [] });
+
+/// Why loading ended early.
+#[derive(Debug)]
+pub enum Halt {
+    Fault(Diagnostic),
+    /// The program called `quit`, with this status.
+    Quit(i32),
+}
+
+impl From<Box<Unwind>> for Halt {
+    fn from(unwind: Box<Unwind>) -> Halt {
+        match *unwind {
+            Unwind::Quit(status) => Halt::Quit(status),
+            other => Halt::Fault(other.into_diagnostic()),
+        }
+    }
+}
+
+impl Session {
+    /// `seed` is for a model that sets none. With no `sink`, nothing is printed.
+    pub fn new(limits: Limits, seed: u64, sink: Option<Sink>) -> Result<Session, Diagnostic> {
+        let mut lisp = Lisp::new(Limits::default());
+        let mut engine = Engine::new(&mut lisp, seed).map_err(|unwind| unwind.into_diagnostic())?;
+        lisp.set_limits(limits);
+        lisp.seed_random(seed);
+        engine.output.sink = sink;
+        Ok(Session { lisp, engine })
+    }
+
+    /// Reads and evaluates each form in turn.
+    pub fn load(&mut self, source: &Arc<Source>) -> Result<(), Halt> {
+        self.each_form(source, |session, form| session.evaluate(form).map(drop)).map_err(Halt::from)
+    }
+
+    /// As [`Session::load`], and prints each form's values as a prompt does.
+    pub fn converse(&mut self, source: &Arc<Source>) -> Result<(), Halt> {
+        let reply = |session: &mut Session, form| {
+            let (first, Session { lisp, engine }) = (session.evaluate(form)?, session);
+            lisp.all_values(first).into_iter().try_for_each(|value| engine.print(lisp, "~&~s~%", &[value]))
+        };
+        self.each_form(source, reply).map_err(Halt::from)
+    }
+
+    /// Whether `text` stops in the middle of a form.
+    pub fn is_unfinished(text: &str) -> bool {
+        let (mut lisp, mut reader) = (Lisp::new(Limits::default()), Reader::unplaced(Source::new("", text)));
+        while let Ok(Some(_)) = reader.next(&mut lisp, &mut Engine::default()) {}
+        reader.is_unfinished()
+    }
+
+    /// Loads `source` and gives every problem with it.
+    pub fn check(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
+        self.engine.keep_going = true;
+        let loaded = self.each_form(source, |session, form| {
+            let result = session.evaluate(form);
+            session.engine.survive(result)
+        });
+        self.all_problems(loaded.err().filter(|unwind| !matches!(**unwind, Unwind::Quit(_))))
+    }
+
+    /// The mistakes in the model that have been noticed since the last call.
+    pub fn take_problems(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.engine.output.problems)
+    }
+
+    /// Collects garbage at every chance, to test that the engine keeps hold of what it needs.
+    pub fn collect_always(&mut self) {
+        self.lisp.collect_always();
+    }
+
+    /// The noted mistakes, what ended loading, and calls to functions that were never defined.
+    pub(crate) fn all_problems(&mut self, end: Option<Box<Unwind>>) -> Vec<Diagnostic> {
+        match end {
+            Some(unwind) => self.engine.output.note(unwind.into_diagnostic()),
+            None => self.lisp.undefined_calls().into_iter().for_each(|problem| self.engine.output.note(problem)),
+        }
+        self.take_problems()
+    }
+
+    pub(crate) fn each_form(
+        &mut self,
+        source: &Arc<Source>,
+        mut with: impl FnMut(&mut Session, Val) -> Res<()>,
+    ) -> Res<()> {
+        let mut reader = Reader::new(&mut self.lisp, source)?;
+        loop {
+            self.lisp.refuel(Budget::Load);
+            let Some(form) = reader.next(&mut self.lisp, &mut self.engine)? else { return Ok(()) };
+            with(self, form).map_err(|unwind| self.lisp.place(unwind, reader.form_position()))?;
+        }
+    }
+
+    fn evaluate(&mut self, form: Val) -> Res<Val> {
+        self.engine.reserve = self.lisp.limits().load_work.saturating_mul(RESERVE);
+        self.lisp.eval(&mut self.engine, form)
+    }
+}

@@ -1,0 +1,222 @@
+//! Specifications: lists of constraints on slots, as written in rules and as sent to modules.
+
+use crate::chunks::{Chunks, Slots};
+use crate::engine::Engine;
+use crate::output::written;
+use crate::schema::{Slot, is_name};
+use mindwright_core::Diagnostic;
+use mindwright_lisp::{Lisp, Position, Res, Val};
+use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Relation {
+    Is,
+    IsNot,
+    Below,
+    AtMost,
+    Above,
+    AtLeast,
+}
+
+const RELATIONS: [(&str, Relation); 6] = [
+    ("=", Relation::Is),
+    ("-", Relation::IsNot),
+    ("<", Relation::Below),
+    ("<=", Relation::AtMost),
+    (">", Relation::Above),
+    (">=", Relation::AtLeast),
+];
+
+impl Relation {
+    pub fn sign(self) -> &'static str {
+        RELATIONS[self as usize].0
+    }
+
+    pub fn is_order(self) -> bool {
+        !matches!(self, Relation::Is | Relation::IsNot)
+    }
+
+    /// Whether a slot that holds `held` stands in this relation to `wanted`.
+    #[inline]
+    pub fn holds(self, lisp: &mut Lisp, chunks: &Chunks, held: Val, wanted: Val) -> bool {
+        if !self.is_order() {
+            return chunks.same(lisp, held, wanted) == (self == Relation::Is);
+        }
+        let numbers = lisp.is_number(held) && lisp.is_number(wanted);
+        numbers
+            && lisp.compare(held, wanted).is_ok_and(|order| match order {
+                Ordering::Less => matches!(self, Relation::Below | Relation::AtMost),
+                Ordering::Equal => matches!(self, Relation::AtMost | Relation::AtLeast),
+                Ordering::Greater => matches!(self, Relation::Above | Relation::AtLeast),
+            })
+    }
+
+    /// Whether a slot must be filled, or must be empty, to stand in this relation to `wanted`.
+    pub fn needs_filled(self, wanted: Val) -> Option<bool> {
+        match self {
+            Relation::Is => Some(wanted.is_true()),
+            Relation::IsNot => wanted.is_nil().then_some(true),
+            _ => Some(true),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Constraint {
+    pub relation: Relation,
+    pub slot: Slot,
+    pub value: Val,
+}
+
+impl Constraint {
+    #[inline]
+    pub fn admits(&self, lisp: &mut Lisp, chunks: &Chunks, slots: &Slots) -> bool {
+        self.relation.holds(lisp, chunks, slots.get(self.slot), self.value)
+    }
+}
+
+pub(crate) type Spec = Vec<Constraint>;
+
+/// An item of a list, and where it was written.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Token {
+    pub value: Val,
+    pub position: Position,
+}
+
+pub(crate) fn tokens(lisp: &mut Lisp, list: Val) -> Res<Vec<Token>> {
+    let values = lisp.items(list)?.into_iter();
+    Ok(values.zip(lisp.tails(list)).map(|(value, tail)| Token { value, position: lisp.position(tail) }).collect())
+}
+
+pub(crate) fn is_variable(lisp: &Lisp, value: Val) -> bool {
+    lisp.word(value).strip_prefix('=').is_some_and(|name| !name.is_empty())
+}
+
+/// A constraint as it is written. The slot and the value may be variables.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Pattern {
+    pub relation: Relation,
+    pub slot: Token,
+    pub value: Token,
+}
+
+/// What `[isa type] [modifier] slot value ...` says, with the type's defaults added.
+pub(crate) struct Description {
+    pub kind: Option<Val>,
+    pub patterns: Vec<Pattern>,
+}
+
+/// Something wrong in a model: the reference's warnings, and our account of it.
+pub(crate) struct Mistake {
+    pub warnings: Vec<String>,
+    pub position: Position,
+    pub problem: Diagnostic,
+}
+
+impl Mistake {
+    pub fn new(warning: String, at: Token, problem: Diagnostic) -> Box<Mistake> {
+        Box::new(Mistake { warnings: vec![warning], position: at.position, problem })
+    }
+
+    /// Puts a more general warning first.
+    pub fn after(mut self: Box<Self>, warning: String) -> Box<Mistake> {
+        self.warnings.insert(0, warning);
+        self
+    }
+}
+
+pub(crate) type Parsed<T> = Result<T, Box<Mistake>>;
+
+/// `items` as the reference prints their list after `lead`.
+pub(crate) fn quoting(lisp: &mut Lisp, lead: &str, items: &[Token], end: &str) -> String {
+    let list = lisp.list(&items.iter().map(|item| item.value).collect::<Vec<_>>());
+    format!("{lead}{}{end}", lisp.print_at(list, true, lead.len()))
+}
+
+impl Engine {
+    pub fn describe(&self, lisp: &mut Lisp, items: &[Token]) -> Parsed<Description> {
+        let (kind, mut rest) = match items {
+            [isa, kind, rest @ ..] if lisp.word(isa.value) == "ISA" => (Some(*kind), rest),
+            _ => (None, items),
+        };
+        if let Some(kind) = kind.filter(|kind| !self.model.schema.types.contains_key(&kind.value)) {
+            let warning = quoting(lisp, "Element after isa in define-chunk-spec isn't a chunk-type. ", items, "");
+            return Err(Mistake::new(warning, kind, self.model.schema.no_such_type(lisp, kind.value)));
+        }
+        let mut patterns = Vec::new();
+        while let Some(first) = rest.first() {
+            let relation = RELATIONS.iter().find(|(sign, _)| *sign == lisp.word(first.value)).map(|pair| pair.1);
+            let [slot, value, others @ ..] = &rest[usize::from(relation.is_some())..] else {
+                let problem = Diagnostic::error(format!(
+                    "`{}` needs a value after it",
+                    written(lisp, rest[rest.len() - 1].value)
+                ));
+                return Err(Mistake::new(
+                    "Invalid specs in call to define-chunk-spec - not enough arguments".into(),
+                    *first,
+                    problem,
+                ));
+            };
+            let named = is_name(lisp, slot.value) && lisp.word(slot.value) != "ISA";
+            if !named && !is_variable(lisp, slot.value) && self.model.schema.slot(slot.value).is_none() {
+                return Err(self.bad_slot(lisp, *slot));
+            }
+            patterns.push(Pattern { relation: relation.unwrap_or(Relation::Is), slot: *slot, value: *value });
+            rest = others;
+        }
+        for (slot, default) in kind.iter().flat_map(|kind| &self.model.schema.types[&kind.value].slots) {
+            let [slot, value] = [self.model.schema.name(*slot), *default].map(|value| Token { value, position: 0 });
+            if default.is_true() && patterns.iter().all(|pattern| pattern.slot.value != slot.value) {
+                patterns.push(Pattern { relation: Relation::Is, slot, value });
+            }
+        }
+        Ok(Description { kind: kind.map(|kind| kind.value), patterns })
+    }
+
+    fn bad_slot(&self, lisp: &Lisp, slot: Token) -> Box<Mistake> {
+        let name = written(lisp, slot.value);
+        let problem = match lisp.word(slot.value) {
+            "ISA" => Diagnostic::error("`isa` must come first"),
+            word if word.len() > 2 && word.ends_with('>') => self.no_such_buffer(lisp, &word[1..word.len() - 1]),
+            word if word.starts_with(':') => Diagnostic::error(format!("there is no request parameter `{name}`"))
+                .suggest(&name, crate::memory::REQUEST_PARAMETERS),
+            _ if is_name(lisp, slot.value) => self.model.schema.undeclared(lisp, None, slot.value),
+            _ => Diagnostic::error(format!("expected the name of a slot, found `{name}`")),
+        };
+        Mistake::new(
+            format!("Invalid slot-name {} in call to define-chunk-spec.", lisp.show(slot.value)),
+            slot,
+            problem,
+        )
+    }
+
+    /// The specification that a Lisp list describes; nothing, after a warning, if it is wrong.
+    pub fn parse_spec(&mut self, lisp: &mut Lisp, list: Val) -> Res<Option<Spec>> {
+        let items = tokens(lisp, list)?;
+        let constraint = |pattern: &Pattern| match self.model.schema.slot(pattern.slot.value) {
+            Some(slot) => Ok(Constraint { relation: pattern.relation, slot, value: pattern.value.value }),
+            None => Err(pattern.slot),
+        };
+        let parsed = self.describe(lisp, &items).and_then(|description| {
+            description
+                .patterns
+                .iter()
+                .map(constraint)
+                .collect::<Result<Spec, _>>()
+                .map_err(|slot| self.bad_slot(lisp, slot))
+        });
+        parsed.map(Some).or_else(|mistake| self.admit(lisp, *mistake).map(|()| None))
+    }
+
+    /// Prints a mistake's warnings and notes its diagnostic.
+    pub fn admit(&mut self, lisp: &mut Lisp, mistake: Mistake) -> Res<()> {
+        self.report(lisp, mistake.position, mistake.problem);
+        mistake.warnings.iter().try_for_each(|warning| self.warn(lisp, &crate::output::literal(warning), &[]))
+    }
+
+    pub fn is_parameter(&self, lisp: &Lisp, slot: Slot) -> bool {
+        lisp.is_keyword(self.model.schema.name(slot))
+    }
+}

@@ -1,5 +1,6 @@
 //! What a model may use before it is stopped.
 
+use crate::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 /// Budgets count work, never time, so a model stops at the same point on every machine.
@@ -49,6 +50,20 @@ impl Limits {
             ("source_mib", &mut self.source_mib),
             ("games", &mut self.games),
         ]
+    }
+
+    /// These limits with each `NAME=N` applied.
+    pub fn overridden(mut self, assignments: &[String]) -> Result<Limits, Diagnostic> {
+        for assignment in assignments {
+            let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+            let names = self.by_name().map(|(name, _)| name);
+            let Some((_, limit)) = self.by_name().into_iter().find(|(known, _)| *known == name) else {
+                return Err(Diagnostic::error(format!("there is no limit `{name}`")).suggest(name, names));
+            };
+            let wrong = || Diagnostic::error(format!("the limit `{name}` is a whole number above zero, not `{value}`"));
+            *limit = value.replace('_', "").parse().ok().filter(|value| *value > 0).ok_or_else(wrong)?;
+        }
+        Ok(self)
     }
 
     /// The help for a diagnostic about the limit called `name`.

@@ -1,0 +1,25 @@
+//! Scenarios, and what is done with many games of one: sweeps, goal searches, reports and comparisons.
+//!
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: a particular mind or world, the wall clock, or printing.
+
+mod compare;
+mod folder;
+mod goal;
+mod playtest;
+mod pool;
+mod recording;
+mod report;
+mod scenario;
+mod statistics;
+mod summary;
+mod table;
+mod words;
+
+pub use compare::{Change, Comparison, compare};
+pub use goal::Verdict;
+pub use playtest::{Playtest, Progress};
+pub use recording::Played;
+pub use scenario::{Choice, Files, Scenario};
+pub use statistics::Estimate;
+pub use summary::{Answer, GoalResult, PointResult, Summary};

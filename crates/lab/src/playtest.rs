@@ -1,0 +1,227 @@
+//! The main job: plays a scenario's sweep into a folder, searches for its goal, and reports.
+
+use crate::folder::{self, Folder, REPORT, RUNS, SUMMARY};
+use crate::pool::{Batch, play_all};
+use crate::scenario::Scenario;
+use crate::summary::{Summary, Tally};
+use crate::table::{self, Row};
+use crate::{goal, report, words};
+use mindwright_core::{Diagnostic, Diagnostics, Limits, saved};
+use std::fs::{File, OpenOptions};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+const MOST_JOBS: usize = 1024;
+
+/// News from a playtest in progress.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// Something that does not stop it.
+    Warning(&'a Diagnostic),
+    /// The folder is claimed, and this many games of an earlier run were found in it.
+    Started {
+        folder: &'a Path,
+        resumed: u64,
+    },
+    /// `firings` counts the rules, ticks and decisions of the games played this time.
+    Sweeping {
+        done: u64,
+        games: u64,
+        firings: u64,
+    },
+    Searching {
+        done: u64,
+        groups: u64,
+    },
+}
+
+/// A playtest, to be set up and then run.
+pub struct Playtest<'a> {
+    pub(crate) scenario: &'a Scenario,
+    pub(crate) runs: u64,
+    pub(crate) seed: u64,
+    pub(crate) jobs: usize,
+    out: Option<PathBuf>,
+    overwrite: bool,
+    pub(crate) progress: Box<dyn FnMut(Progress) + 'a>,
+}
+
+impl Scenario {
+    pub fn playtest(&self) -> Playtest<'_> {
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Playtest {
+            scenario: self,
+            runs: self.runs,
+            seed: self.seed,
+            jobs,
+            out: None,
+            overwrite: false,
+            progress: Box::new(|_| {}),
+        }
+    }
+}
+
+impl<'a> Playtest<'a> {
+    /// Games at each point.
+    pub fn runs(self, runs: u64) -> Self {
+        Playtest { runs: runs.max(1), ..self }
+    }
+
+    /// The seed of the first game at each point. The others count up from it.
+    pub fn seed(self, seed: u64) -> Self {
+        Playtest { seed, ..self }
+    }
+
+    /// Threads to play on. The results do not depend on it.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Playtest { jobs: jobs.clamp(1, MOST_JOBS), ..self }
+    }
+
+    /// The output folder. By default it is `results/NAME`, numbered if that holds other results.
+    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
+        Playtest { out: Some(folder.into()), ..self }
+    }
+
+    /// Whether to throw away what the folder holds, and not resume or refuse.
+    pub fn overwrite(self, overwrite: bool) -> Self {
+        Playtest { overwrite, ..self }
+    }
+
+    pub fn on_progress(self, listener: impl FnMut(Progress) + 'a) -> Self {
+        Playtest { progress: Box::new(listener), ..self }
+    }
+
+    /// Plays what the folder lacks, and writes `runs.csv`, `summary.json` and `report.html`.
+    pub fn run(mut self) -> Result<Summary, Diagnostics> {
+        let scenario = self.scenario;
+        let games = scenario.size().saturating_mul(self.runs);
+        if games > scenario.limits.games {
+            let message = format!(
+                "the sweep has {}, more than the limit of {}",
+                words::counted(games, "game"),
+                words::number(scenario.limits.games as f64)
+            );
+            return Err(Diagnostic::error(message).help(Limits::how_to_raise("games")).into());
+        }
+        let problems = scenario.check_sweep();
+        if problems.has_errors() {
+            return Err(problems);
+        }
+        problems.iter().for_each(|warning| (self.progress)(Progress::Warning(warning)));
+        let fingerprint = self.fingerprint();
+        let default = || {
+            if self.overwrite {
+                Path::new("results").join(&scenario.name)
+            } else {
+                folder::default_path(&scenario.name, &fingerprint)
+            }
+        };
+        let folder = Folder::claim(&self.out.clone().unwrap_or_else(default), &fingerprint, self.overwrite)?;
+        let tally = self.sweep(&folder.path, games)?;
+        let searches = goal::search_all(&mut self, &tally)?;
+        let summary = Summary::new(&self, fingerprint, &tally, &searches);
+        let json = serde_json::to_string_pretty(&summary)
+            .map_err(|error| Diagnostic::io("write", &folder.path.join(SUMMARY), &error))?;
+        saved::write_whole(&folder.path.join(SUMMARY), (json + "\n").as_bytes())?;
+        saved::write_whole(&folder.path.join(REPORT), report::page(scenario, &summary, &tally, &searches)?.as_bytes())?;
+        Ok(summary)
+    }
+
+    /// The command that repeats the results.
+    pub(crate) fn command(&self) -> String {
+        let (scenario, runs, seed) = (self.scenario, self.runs.to_string(), self.seed.to_string());
+        words::command(
+            ["playtest", &scenario.reference, "--runs", &runs, "--seed", &seed]
+                .into_iter()
+                .chain(scenario.options.iter().map(String::as_str)),
+        )
+    }
+
+    /// Of all that the rows depend on.
+    fn fingerprint(&self) -> String {
+        let (scenario, sources) = (self.scenario, self.scenario.sources());
+        let texts: Vec<(&String, &str)> = sources.iter().map(|(path, source)| (path, source.text())).collect();
+        let axes: Vec<(usize, String)> =
+            scenario.axes.iter().map(|axis| (axis.parameter, table::prefix(&axis.values))).collect();
+        let settings = (
+            env!("CARGO_PKG_VERSION"),
+            self.runs,
+            self.seed,
+            scenario.limits,
+            table::prefix(&scenario.defaults()),
+            axes,
+        );
+        format!("{:032x}", saved::checksum(&saved::encode(&(scenario.source.text(), texts, settings))))
+    }
+
+    fn sweep(&mut self, folder: &Path, games: u64) -> Result<Tally, Diagnostics> {
+        let (scenario, runs, seed, path) = (self.scenario, self.runs, self.seed, folder.join(RUNS));
+        let failed = |error: std::io::Error| Diagnostic::io("write", &path, &error);
+        let mut file =
+            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
+        let (mut tally, mut firings) = (Tally::new(scenario), 0);
+        let length = self.resume(&file, &path, games, &mut tally)?;
+        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+        if length == 0 {
+            file.write_all(table::header(scenario).as_bytes()).map_err(failed)?;
+        }
+        let resumed = tally.games;
+        (self.progress)(Progress::Started { folder, resumed });
+        let batches = (resumed / runs..scenario.size()).flat_map(move |index| {
+            let done = resumed.saturating_sub(index * runs);
+            Batch::split(index as usize, scenario.point(index), seed.wrapping_add(done), runs - done)
+        });
+        let prepare = |batch: &Batch, outcomes: Vec<mindwright_sim::Outcome>| {
+            let (prefix, mut text, cycles) = (
+                table::prefix(&batch.point),
+                String::new(),
+                outcomes.iter().map(|outcome| outcome.cycles).sum::<u64>(),
+            );
+            let rows: Vec<Row> = outcomes.into_iter().map(Row::from).collect();
+            rows.iter().zip(batch.seeds()).for_each(|(row, seed)| row.write(&prefix, seed, &mut text));
+            (rows, text, cycles)
+        };
+        play_all(scenario, self.jobs, batches, prepare, |batch, (rows, text, cycles)| {
+            file.write_all(text.as_bytes()).map_err(failed)?;
+            rows.iter().zip(batch.seeds()).for_each(|(row, seed)| tally.add(batch.index, seed, row));
+            firings += cycles;
+            (self.progress)(Progress::Sweeping { done: tally.games, games, firings });
+            Ok(())
+        })?;
+        file.sync_data().map_err(failed)?;
+        Ok(tally)
+    }
+
+    /// Tallies the rows of an earlier run, and gives the length of its whole lines. Only a torn last line is dropped.
+    fn resume(&self, file: &File, path: &Path, games: u64, tally: &mut Tally) -> Result<u64, Diagnostic> {
+        let (mut reader, mut bytes, mut length, mut prefix) = (BufReader::new(file), Vec::new(), 0, String::new());
+        loop {
+            bytes.clear();
+            reader.read_until(b'\n', &mut bytes).map_err(|error| Diagnostic::io("read", path, &error))?;
+            if bytes.last() != Some(&b'\n') {
+                return Ok(length);
+            }
+            let (line, index, run) =
+                (String::from_utf8_lossy(&bytes), tally.games / self.runs, tally.games % self.runs);
+            if run == 0 {
+                prefix = table::prefix(&self.scenario.point(index));
+            }
+            let seed = self.seed.wrapping_add(run);
+            match Row::read(self.scenario, &prefix, seed, &line).filter(|_| length > 0 && tally.games < games) {
+                Some(row) => tally.add(index as usize, seed, &row),
+                None if length == 0 && line == table::header(self.scenario) => {}
+                None => {
+                    let message = format!(
+                        "{} has been changed at line {}",
+                        path.display(),
+                        tally.games + 1 + u64::from(length > 0)
+                    );
+                    return Err(Diagnostic::error(message)
+                        .help("give another folder with `--out`, or play afresh with `--overwrite`"));
+                }
+            }
+            length += bytes.len() as u64;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! One game, and the recording that plays it again.
+
+use crate::scenario::{Choice, Files, Point, Scenario};
+use crate::{table, words};
+use mindwright_core::saved::{self, Format};
+use mindwright_core::{Diagnostic, Diagnostics, Map, Metric, Registry, Source};
+use mindwright_sim::{Game, Outcome, Status};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+const RECORDING: Format = Format { kind: "recording", version: 1 };
+
+/// All that a game came from, as JSON inside the sealed file, so that later versions can add to it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Recording {
+    scenario: Arc<Source>,
+    files: Map<String, Arc<Source>>,
+    parameters: Map<String, Choice>,
+    /// As `NAME=N`.
+    limits: Vec<String>,
+    seed: u64,
+    digest: u64,
+}
+
+/// A game that has been played. Displayed, it is how the game ended and its metrics.
+#[derive(Clone, Debug)]
+pub struct Played {
+    outcome: Outcome,
+    metrics: Vec<Metric>,
+    recording: Recording,
+}
+
+impl Scenario {
+    /// Plays one game at the parameters' present values, with the scenario's seed if none is given.
+    pub fn play(&self, seed: Option<u64>) -> Result<Played, Diagnostics> {
+        self.play_with(seed, None)
+    }
+
+    /// As [`Scenario::play`], and hands over each mind's trace and actions as they come.
+    pub fn trace(&self, seed: Option<u64>, mut reader: impl FnMut(&str)) -> Result<Played, Diagnostics> {
+        self.play_with(seed, Some(&mut reader))
+    }
+
+    fn play_with(&self, seed: Option<u64>, reader: Option<&mut dyn FnMut(&str)>) -> Result<Played, Diagnostics> {
+        let (point, seed) = (self.defaults(), seed.unwrap_or(self.seed));
+        let mut game = Game::new(&self.setup(&point)?, seed);
+        if let Some(reader) = reader {
+            game.start_tracing();
+            while (game.step(), reader(&game.take_trace())).0 {}
+        }
+        let outcome = game.play();
+        let limits = { self.limits }.by_name().iter().map(|(name, limit)| format!("{name}={limit}")).collect();
+        let recording = Recording {
+            scenario: self.source.clone(),
+            files: self.sources(),
+            parameters: self.named(&point),
+            limits,
+            seed,
+            digest: outcome.digest,
+        };
+        Ok(Played { outcome, metrics: self.interface().metrics.clone(), recording })
+    }
+
+    /// The scenario of a recording, set to its game; and that game's digest. Nothing if `bytes` are no recording.
+    #[doc(hidden)]
+    pub fn from_recording(
+        reference: &str,
+        bytes: &[u8],
+        registry: Registry,
+    ) -> Option<Result<(Scenario, u64), Diagnostics>> {
+        RECORDING.recognises(bytes).then(|| {
+            let recording: Recording = serde_json::from_slice(RECORDING.open(bytes)?)
+                .map_err(|error| Diagnostic::io("read", Path::new(reference), &error))?;
+            let mut scenario = Scenario::parse(
+                reference,
+                recording.scenario,
+                Files::Held(recording.files),
+                registry,
+                &recording.limits,
+            )?;
+            recording
+                .parameters
+                .iter()
+                .try_for_each(|(name, value)| scenario.set(name, &[value.to_string()]).map(drop))?;
+            scenario.seed = recording.seed;
+            Ok((scenario, recording.digest))
+        })
+    }
+
+    /// The command that plays one game of the sweep.
+    pub(crate) fn run_command(&self, point: &Point, seed: u64) -> String {
+        let mut options = vec!["run".to_owned(), self.reference.clone(), "--seed".to_owned(), seed.to_string()];
+        for axis in &self.axes {
+            options.extend([
+                "--set".to_owned(),
+                format!("{}={}", self.parameters[axis.parameter].name, point[axis.parameter]),
+            ]);
+        }
+        options.extend(self.options.chunks(2).filter(|pair| pair[0] == "--limit").flatten().cloned());
+        words::command(options.iter().map(String::as_str))
+    }
+}
+
+impl Played {
+    /// Each metric's name and value.
+    pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.metrics.iter().map(|metric| metric.name.as_str()).zip(self.outcome.measures.metrics.iter().copied())
+    }
+
+    pub fn timed_out(&self) -> bool {
+        self.outcome.status == Status::TimedOut
+    }
+
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.outcome.faults
+    }
+
+    /// Equal games have equal digests.
+    pub fn digest(&self) -> u64 {
+        self.outcome.digest
+    }
+
+    /// The metrics and `status`, as one object.
+    pub fn to_json(&self) -> String {
+        let metrics = self.metrics().map(|(name, value)| (name, Choice::Number(value)));
+        let all: Map<&str, Choice> =
+            metrics.chain([("status", Choice::Word(table::status_word(self.outcome.status).into()))]).collect();
+        serde_json::to_string(&all).unwrap_or_default()
+    }
+
+    /// Writes a recording, which holds the game's sources and so outlives edits to them.
+    pub fn record(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        let path = path.as_ref();
+        if path.is_file() && std::fs::read(path).is_ok_and(|old| !old.is_empty() && !RECORDING.recognises(&old)) {
+            return Err(Diagnostic::error(format!("{} exists and is not a recording", path.display()))
+                .help("give another name"));
+        }
+        let json = serde_json::to_vec(&self.recording).map_err(|error| Diagnostic::io("write", path, &error))?;
+        saved::write_whole(path, &RECORDING.seal(&json))
+    }
+}
+
+impl fmt::Display for Played {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let given = self.recording.parameters.iter().map(|(name, value)| vec![name.clone(), value.to_string()]);
+        let state =
+            [("seed", self.recording.seed.to_string()), ("status", table::status_word(self.outcome.status).into())];
+        let rest = state.into_iter().chain(self.metrics().map(|(name, value)| (name, value.to_string())));
+        formatter.write_str(&words::columns(
+            &given.chain(rest.map(|(name, value)| vec![name.into(), value])).collect::<Vec<_>>(),
+        ))
+    }
+}

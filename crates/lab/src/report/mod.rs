@@ -1,0 +1,83 @@
+//! `report.html`: one page that needs nothing else, built from the world's declared interface.
+
+mod chart;
+mod curves;
+mod scenes;
+
+use crate::goal::Search;
+use crate::scenario::Scenario;
+use crate::summary::{Summary, Tally};
+use crate::words::{capitalised, counted};
+use mindwright_core::Diagnostics;
+
+/// Users' text as text, in an element or a quoted attribute.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+/// A section, unless it has nothing to show. `content` is HTML.
+fn section(heading: &str, lead: &str, content: &str) -> String {
+    if content.is_empty() {
+        return String::new();
+    }
+    format!(
+        "<section>\n<h2>{}</h2>\n<p class=\"note\">{}</p>\n{content}\n</section>\n",
+        escape(&capitalised(heading)),
+        escape(lead)
+    )
+}
+
+fn table(rows: &[Vec<String>]) -> String {
+    let line = |row: &Vec<String>, tag: &str| {
+        format!("<tr>{}</tr>\n", row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>())
+    };
+    let body: String = rows[1..].iter().map(|row| line(row, "td")).collect();
+    format!(
+        "<div class=\"scroll\"><table>\n<thead>{}</thead>\n<tbody>\n{body}</tbody>\n</table></div>",
+        line(&rows[0], "th")
+    )
+}
+
+pub(crate) fn page(
+    scenario: &Scenario,
+    summary: &Summary,
+    tally: &Tally,
+    searches: &[Search],
+) -> Result<String, Diagnostics> {
+    let title = escape(&summary.title);
+    let mut body =
+        format!("<header>\n<p class=\"kicker\">{title} · playtest of {}</p>\n", counted(summary.games, "game"));
+    body += &match &summary.goal {
+        Some(goal) => {
+            format!("<h1>{}</h1>\n<p class=\"answer\">{}</p>\n", escape(&goal.question), escape(&goal.conclusion))
+        }
+        None => format!("<h1>How {title} played</h1>\n"),
+    };
+    summary.warnings.iter().for_each(|warning| body += &format!("<p class=\"warning\">{}</p>\n", escape(warning)));
+    body += "<p class=\"note\">The players are simulated, and were not calibrated on people who played this game. \
+        Use the results to compare designs, not to predict a person&#39;s score.</p>\n</header>\n";
+    body += &curves::goal(scenario, searches);
+    body += &section(
+        if summary.goal.is_some() { "Every group" } else { "Results" },
+        &summary.footnote(),
+        &table(&summary.rows()),
+    );
+    body += &curves::metrics(scenario, summary);
+    body += &scenes::heat_maps(scenario, tally)?;
+    body += &scenes::replays(scenario, tally)?;
+    let method = format!(
+        "{} at each of {}, with seeds from {}. The same command on the same sources gives the same results. Fingerprint: {}.",
+        counted(summary.runs, "game"),
+        counted(summary.points.len() as u64, "point"),
+        summary.seed,
+        summary.fingerprint
+    );
+    body += &section("Repeat this playtest", &method, &format!("<pre><code>{}</code></pre>", escape(&summary.command)));
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{title}: playtest</title>\n\
+         <style>\n{}</style>\n</head>\n<body>\n<main>\n{body}</main>\n<script type=\"module\">\n{}</script>\n</body>\n</html>\n",
+        include_str!("page.css"),
+        include_str!("replay.js")
+    ))
+}

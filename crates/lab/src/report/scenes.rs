@@ -1,0 +1,192 @@
+//! The parts of the report that are drawn on the world's own scene: heat maps and replays.
+
+use super::{escape, section};
+use crate::scenario::{Point, Scenario};
+use crate::summary::{PLACE_STEPS, Tally};
+use crate::words::{self, counted};
+use mindwright_core::{Diagnostics, Map, Scene, Shape, Sprite};
+use mindwright_sim::Game;
+use serde_json::json;
+use std::fmt::Write;
+
+const MOST_REPLAYS: usize = 6;
+/// A longer game is cut short, to keep the page small.
+const MOST_FRAMES: usize = 3000;
+/// A heat map has at most this many cells across.
+const MOST_CELLS: f32 = 48.0;
+
+/// The outline of a sprite, around its centre.
+fn outline(sprite: &Sprite) -> String {
+    let (x, y) = (sprite.width / 2.0, sprite.height / 2.0);
+    match sprite.shape {
+        Shape::Rectangle => format!("M{} {}H{x}V{y}H{}z", -x, -y, -x),
+        Shape::Ellipse => format!("M{0} 0A{x} {y} 0 0 1 {x} 0A{x} {y} 0 0 1 {0} 0z", -x),
+        Shape::Dome => format!("M{0} {y}V0A{x} {y} 0 0 1 {x} 0V{y}z", -x),
+    }
+}
+
+/// The start of an SVG with the scene's background and fixed sprites.
+fn backdrop(scene: &Scene, description: &str) -> String {
+    let Scene { width, height, background, .. } = scene;
+    let mut svg = format!(
+        r#"<svg class="scene" viewBox="0 0 {width} {height}" role="img" aria-label="{}">"#,
+        escape(description)
+    );
+    _ = write!(
+        svg,
+        r##"<rect width="{width}" height="{height}" fill="#{background:06x}"/><g shape-rendering="crispEdges">"##
+    );
+    for sprite in scene.sprites.iter().filter(|sprite| sprite.fixed) {
+        _ = write!(
+            svg,
+            r##"<path transform="translate({} {})" d="{}" fill="#{:06x}"/>"##,
+            sprite.x,
+            sprite.y,
+            outline(sprite),
+            sprite.colour
+        );
+    }
+    svg + "</g>"
+}
+
+fn caption(scenario: &Scenario, point: &Point, axes: usize) -> String {
+    let parts = scenario.varied().take(axes).map(|axis| {
+        let (parameter, value) = (&scenario.parameters[axis.parameter], &point[axis.parameter]);
+        format!(
+            "{}: {}",
+            parameter.label,
+            value.number().map_or_else(|| value.to_string(), |x| format!("{x} {}", parameter.unit).trim_end().into())
+        )
+    });
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn heat_maps(scenario: &Scenario, tally: &Tally) -> Result<String, Diagnostics> {
+    let (mut html, panels) = (String::new(), tally.points.len() / tally.stride);
+    for (index, place) in scenario.interface().places.iter().enumerate() {
+        let mut figures = String::new();
+        for panel in 0..panels {
+            let point = scenario.point((panel * tally.stride) as u64);
+            let Some(scene) = Game::new(&scenario.setup(&point)?, 0).draw() else { continue };
+            let (side, mut cells) =
+                ((scene.width.max(scene.height) / MOST_CELLS).ceil().max(1.0), Map::<[i32; 2], u64>::default());
+            for ((_, _, position), count) in tally.places.iter().filter(|(key, _)| (key.0, key.1) == (panel, index)) {
+                *cells.entry(position.map(|steps| (steps as f32 / PLACE_STEPS / side).floor() as i32)).or_default() +=
+                    count;
+            }
+            let (total, most) = (cells.values().sum::<u64>(), cells.values().copied().max().unwrap_or(1));
+            let name = caption(scenario, &point, usize::from(panels > 1));
+            let mut svg = backdrop(&scene, &format!("{}. {name}", place.label));
+            for (cell, count) in cells {
+                let ([x, y], share) = (cell.map(|along| along as f32 * side), 100.0 * count as f64 / total as f64);
+                let (heat, tip) = (0.06 + 0.94 * count as f64 / most as f64, counted(count, "game"));
+                _ = write!(
+                    svg,
+                    r#"<rect class="heat" x="{x}" y="{y}" width="{side}" height="{side}" opacity="{heat:.2}"><title>{tip}, {share:.1}%</title></rect>"#
+                );
+                if scene.width / side <= 10.0 && share >= 0.5 {
+                    let ink = if heat > 0.6 { "#1a1005" } else { "#fff" };
+                    _ = write!(
+                        svg,
+                        r#"<text x="{}" y="{}" font-size="{}" fill="{ink}">{share:.0}%</text>"#,
+                        x + side / 2.0,
+                        y + side * 0.61,
+                        side * 0.3
+                    );
+                }
+            }
+            let label =
+                if name.is_empty() { counted(total, "game") } else { format!("{name} · {}", counted(total, "game")) };
+            _ = writeln!(figures, "<figure><figcaption>{}</figcaption>{svg}</svg></figure>", escape(&label));
+        }
+        let content = if figures.is_empty() { figures } else { format!("<div class=\"scenes\">\n{figures}</div>") };
+        html += &section(
+            &place.label,
+            "Over the whole sweep. The brightest cell of each map is its most frequent.",
+            &content,
+        );
+    }
+    Ok(html)
+}
+
+/// The games to show: in each panel, the point nearest the goal, with one game of each outcome while there is room.
+fn examples(scenario: &Scenario, tally: &Tally) -> Vec<(usize, u64)> {
+    let target = scenario.goal.as_ref().map_or(0.5, |goal| goal.target);
+    let gap = |index: &usize| {
+        tally.points[*index]
+            .metrics
+            .get(tally.headline)
+            .filter(|mean| mean.count > 0)
+            .map_or(f64::INFINITY, |mean| (mean.mean() - target).abs())
+    };
+    let nearest = (0..tally.points.len())
+        .step_by(tally.stride)
+        .filter_map(|start| (start..start + tally.stride).rev().min_by(|a, b| gap(a).total_cmp(&gap(b))));
+    let mut games: Vec<(usize, usize, u64)> = nearest
+        .flat_map(|index| {
+            tally.points[index].examples.into_iter().flatten().enumerate().map(move |(rank, seed)| (rank, index, seed))
+        })
+        .collect();
+    games.sort_by_key(|(rank, index, _)| (*rank, std::cmp::Reverse(*index)));
+    games.truncate(MOST_REPLAYS);
+    games.sort_by_key(|(rank, index, _)| (*index, *rank));
+    games.into_iter().map(|(_, index, seed)| (index, seed)).collect()
+}
+
+/// Plays a game, and gives its first scene and its frames: each a time, the sprites that changed, and those that went.
+fn film(game: &mut Game) -> Option<(Scene, Vec<serde_json::Value>)> {
+    let (first, mut shown, mut frames) = (game.draw()?, Map::<u32, Sprite>::default(), Vec::new());
+    loop {
+        let now: Map<u32, Sprite> =
+            game.draw()?.sprites.into_iter().filter(|sprite| !sprite.fixed).map(|sprite| (sprite.id, sprite)).collect();
+        let round = |x: f32| (f64::from(x) * 1000.0).round() / 1000.0;
+        let changed: Vec<_> = (now.values().filter(|sprite| shown.get(&sprite.id) != Some(sprite)))
+            .map(|sprite| {
+                json!([sprite.id, round(sprite.x), round(sprite.y), outline(sprite), format!("#{:06x}", sprite.colour)])
+            })
+            .collect();
+        let gone: Vec<u32> = shown.keys().copied().filter(|id| !now.contains_key(id)).collect();
+        if !changed.is_empty() || !gone.is_empty() {
+            frames.push(json!([game.now().seconds(), changed, gone]));
+        }
+        shown = now;
+        if game.outcome().status != mindwright_sim::Status::Playing || frames.len() >= MOST_FRAMES {
+            return Some((first, frames));
+        }
+        game.step();
+    }
+}
+
+pub(super) fn replays(scenario: &Scenario, tally: &Tally) -> Result<String, Diagnostics> {
+    let mut figures = String::new();
+    for (index, seed) in examples(scenario, tally) {
+        let point = scenario.point(index as u64);
+        let mut game = Game::new(&scenario.setup(&point)?, seed);
+        let Some((scene, frames)) = film(&mut game) else { continue };
+        let (name, cut) = (
+            caption(scenario, &point, usize::MAX),
+            if frames.len() >= MOST_FRAMES { "; only the start is shown" } else { "" },
+        );
+        let results = scenario.interface().metrics.iter().zip(game.play().measures.metrics).map(|(metric, value)| {
+            match metric.yes_or_no {
+                true => format!("{}: {}", metric.name, if value == 0.0 { "no" } else { "yes" }),
+                false => format!("{}: {}", metric.label, words::measure(metric, value)),
+            }
+        });
+        _ = writeln!(
+            figures,
+            r#"<figure class="replay" data-frames='{}'><figcaption>{}</figcaption>{}</svg><div class="controls"><button type="button">Play</button><input type="range" aria-label="Time" step="any" value="0"><output></output></div><p class="note">{}{cut}</p><details><summary>Command</summary><code>{}</code></details></figure>"#,
+            json!(frames),
+            escape(&name),
+            backdrop(&scene, &format!("A replay. {name}")),
+            escape(&results.collect::<Vec<_>>().join(", ")),
+            escape(&scenario.run_command(&point, seed))
+        );
+    }
+    let content = if figures.is_empty() { figures } else { format!("<div class=\"replays\">\n{figures}</div>") };
+    Ok(section(
+        "Some games",
+        "From the points nearest the goal. They play at the speed of the simulated clock.",
+        &content,
+    ))
+}

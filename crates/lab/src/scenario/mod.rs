@@ -1,0 +1,184 @@
+//! A scenario: a world, its agents, parameters, and perhaps a sweep and a goal.
+
+mod document;
+mod parameters;
+mod parse;
+mod setups;
+
+pub use parameters::Choice;
+pub(crate) use parameters::{Parameter, Point};
+
+use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Map, Registry, Setting, Source, Stage};
+use setups::Compiled;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+/// Where a scenario's other files come from.
+#[derive(Clone, Debug)]
+pub enum Files {
+    Folder(PathBuf),
+    /// By the path that the scenario writes.
+    Held(Map<String, Arc<Source>>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub metric: usize,
+    pub target: f64,
+    /// A parameter that is a number.
+    pub vary: usize,
+    pub bounds: Option<[f64; 2]>,
+}
+
+/// A parameter that a sweep varies, and its values.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub parameter: usize,
+    pub values: Vec<Choice>,
+}
+
+/// A loaded and checked scenario.
+pub struct Scenario {
+    /// What the user called it, for commands that repeat a result.
+    pub(crate) reference: String,
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) source: Arc<Source>,
+    pub(crate) runs: u64,
+    pub(crate) seed: u64,
+    pub(crate) limits: Limits,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) goal: Option<Goal>,
+    /// The `--set` and `--limit` options that have been applied.
+    pub(crate) options: Vec<String>,
+    /// The world at the default parameters.
+    stage: Arc<dyn Stage>,
+    document: Setting,
+    files: Files,
+    registry: Registry,
+    compiled: Mutex<Compiled>,
+}
+
+impl Scenario {
+    /// Reads a scenario. `reference` is how a command names it, and `limits` are `NAME=N` that override its own.
+    #[doc(hidden)]
+    pub fn parse(
+        reference: &str,
+        source: Arc<Source>,
+        files: Files,
+        registry: Registry,
+        limits: &[String],
+    ) -> Result<Scenario, Diagnostics> {
+        parse::scenario(reference, source, files, registry, limits)
+    }
+
+    /// A short name, fit for a folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names of the minds' files that have been loaded so far.
+    pub fn minds(&self) -> Vec<String> {
+        self.sources().values().map(|source| source.name().to_owned()).collect()
+    }
+
+    pub(crate) fn interface(&self) -> &Interface {
+        self.stage.interface()
+    }
+
+    /// Gives a parameter these values: as its axis of the sweep, and the first as its value in a single game.
+    /// A value may be a range, `FROM:TO:STEP`. Gives how many values there are.
+    pub fn set(&mut self, name: &str, values: &[impl AsRef<str>]) -> Result<usize, Diagnostic> {
+        let parameter = parameters::find(&self.parameters, name)?;
+        let given = values.iter().map(|value| self.parameters[parameter].read(value.as_ref()));
+        let mut values: Vec<Choice> = given.collect::<Result<Vec<_>, _>>()?.concat();
+        parameters::drop_repeats(&mut values);
+        let Some(first) = values.first() else { return Err(Diagnostic::error(format!("`{name}` is given no value"))) };
+        let count = values.len();
+        self.parameters[parameter].default = first.clone();
+        match self.axes.iter_mut().find(|axis| axis.parameter == parameter) {
+            Some(axis) => axis.values = values,
+            // Before the last axis, which charts run along.
+            None => self.axes.insert(self.axes.len().saturating_sub(1), Axis { parameter, values }),
+        }
+        Ok(count)
+    }
+
+    /// As [`Scenario::set`], from the text `NAME=V1,V2`.
+    pub fn set_from(&mut self, assignment: &str) -> Result<(), Diagnostic> {
+        let Some((name, values)) = assignment.split_once('=') else {
+            return Err(Diagnostic::error(format!("`{assignment}` has no `=`")).help("write NAME=VALUE"));
+        };
+        self.set(name.trim(), &values.split(',').map(str::trim).collect::<Vec<_>>())?;
+        self.options.extend(["--set".into(), assignment.into()]);
+        Ok(())
+    }
+
+    /// Loads every mind that the sweep or a listed choice can lead to, and gives all problems, warnings too.
+    pub fn check(&self) -> Diagnostics {
+        let mut problems = self.check_sweep();
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            for name in parameter.choices.keys() {
+                self.try_point(&self.with(self.defaults(), index, Choice::Word(name.clone())), &mut problems);
+            }
+        }
+        problems
+    }
+
+    /// The problems of the default point, of each value of each axis, and of each mind that the sweep names.
+    pub(crate) fn check_sweep(&self) -> Diagnostics {
+        let mut problems = Diagnostics::default();
+        let along = self.axes.iter().flat_map(|axis| {
+            let step = axis.values.len().div_ceil(64).max(1);
+            axis.values
+                .iter()
+                .step_by(step)
+                .chain(axis.values.last())
+                .map(|value| self.with(self.defaults(), axis.parameter, value.clone()))
+        });
+        [self.defaults()]
+            .into_iter()
+            .chain(along)
+            .chain(self.casts())
+            .for_each(|point| self.try_point(&point, &mut problems));
+        problems
+    }
+
+    pub(crate) fn defaults(&self) -> Point {
+        self.parameters.iter().map(|parameter| parameter.default.clone()).collect()
+    }
+
+    pub(crate) fn with(&self, mut point: Point, parameter: usize, value: Choice) -> Point {
+        point[parameter] = value;
+        point
+    }
+
+    /// How many points the sweep has.
+    pub(crate) fn size(&self) -> u64 {
+        self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.values.len() as u64))
+    }
+
+    /// A point of the sweep. The last axis changes fastest.
+    pub(crate) fn point(&self, index: u64) -> Point {
+        self.point_among(&self.axes, index)
+    }
+
+    fn point_among(&self, axes: &[Axis], mut index: u64) -> Point {
+        axes.iter().rfold(self.defaults(), |point, axis| {
+            let value = axis.values[(index % axis.values.len() as u64) as usize].clone();
+            index /= axis.values.len() as u64;
+            self.with(point, axis.parameter, value)
+        })
+    }
+
+    /// The parameters that have more than one value in the sweep.
+    pub(crate) fn varied(&self) -> impl DoubleEndedIterator<Item = &Axis> {
+        self.axes.iter().filter(|axis| axis.values.len() > 1)
+    }
+
+    /// Each parameter's name with its value at `point`.
+    pub(crate) fn named(&self, point: &Point) -> Map<String, Choice> {
+        self.parameters.iter().map(|parameter| parameter.name.clone()).zip(point.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,232 @@
+//! Parameters: their declarations, their values, and how `{name}` stands for them.
+
+use mindwright_core::{Data, Diagnostic, Diagnostics, Entry, Map, Set, Setting};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most values in one range.
+const LONGEST_RANGE: f64 = 1e6;
+
+/// A parameter's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Choice {
+    Flag(bool),
+    #[serde(serialize_with = "crate::words::plain_number")]
+    Number(f64),
+    Word(String),
+}
+
+/// A value for each of a scenario's parameters.
+pub(crate) type Point = Vec<Choice>;
+
+impl Choice {
+    pub fn number(&self) -> Option<f64> {
+        if let Choice::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Choice::Flag(flag) => flag.fmt(formatter),
+            Choice::Number(number) => number.fmt(formatter),
+            Choice::Word(word) => word.fmt(formatter),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub name: String,
+    pub label: String,
+    pub unit: String,
+    /// Its kind is the kind of every value.
+    pub default: Choice,
+    /// The words that it may be, if they are listed, and what each stands for, if not for itself.
+    pub choices: Map<String, Option<Setting>>,
+    pub range: [f64; 2],
+}
+
+pub(super) fn find(parameters: &[Parameter], name: &str) -> Result<usize, Diagnostic> {
+    parameters.iter().position(|parameter| parameter.name == name).ok_or_else(|| {
+        Diagnostic::error(format!("the scenario has no parameter `{name}`"))
+            .help("declare it under [parameters]")
+            .suggest(name, parameters.iter().map(|parameter| &parameter.name))
+    })
+}
+
+pub(super) fn drop_repeats(values: &mut Vec<Choice>) {
+    let mut seen = Set::default();
+    values.retain(|value| seen.insert(value.to_string()));
+}
+
+fn choice(setting: &Setting) -> Result<Choice, Diagnostic> {
+    match &setting.data {
+        Data::Flag(flag) => Ok(Choice::Flag(*flag)),
+        Data::Number(_) => setting.number().map(|number| Choice::Number(number + 0.0)),
+        Data::Text(word) => Ok(Choice::Word(word.clone())),
+        _ => Err(setting.expected("a number, a word, true or false")),
+    }
+}
+
+/// The numbers from `from` to `to`, without the drift that adding floats would bring.
+fn range(from: f64, to: f64, step: f64) -> Result<Vec<Choice>, Diagnostic> {
+    let steps = ((to - from) / step + 1e-9).floor();
+    if !(step > 0.0 && (0.0..LONGEST_RANGE).contains(&steps)) {
+        return Err(Diagnostic::error("a range runs upwards, by a positive step, through at most a million values"));
+    }
+    let tidy = |x: f64| if x.abs() < step * 1e-9 { 0.0 } else { format!("{x:.12e}").parse().unwrap_or(x) };
+    Ok((0..=steps as u32).map(|index| Choice::Number(tidy(from + step * f64::from(index)))).collect())
+}
+
+impl Parameter {
+    /// From `name = default`, or from a table.
+    pub fn declare(entry: &Entry, problems: &mut Diagnostics) -> Option<Parameter> {
+        let (name, table) = (entry.key.clone(), &entry.value);
+        if name.is_empty()
+            || !name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+            || name.starts_with(['-', '.'])
+        {
+            problems.push(entry.error("a parameter's name is made of letters, digits, `_`, `-` and `.`"));
+        }
+        let owner = format!("the parameter `{name}`");
+        if table.table().is_ok() {
+            table.allow_keys(&owner, &["default", "label", "unit", "choices", "least", "most"], problems);
+        }
+        let mut text = |key| table.get(key).and_then(|value| problems.keep(value.text())).map(str::to_owned);
+        let (label, unit) = (text("label").unwrap_or_else(|| name.replace('_', " ")), text("unit").unwrap_or_default());
+        let mut bound = |key, open: f64| table.get(key).and_then(|value| problems.keep(value.number())).unwrap_or(open);
+        let range = [bound("least", f64::NEG_INFINITY), bound("most", f64::INFINITY)];
+        let choices = match table.get("choices").map(|choices| (choices, &choices.data)) {
+            None => Map::default(),
+            Some((_, Data::Table(entries))) => {
+                entries.iter().map(|entry| (entry.key.clone(), Some(entry.value.clone()))).collect()
+            }
+            Some((list, _)) => problems
+                .keep(list.list())?
+                .iter()
+                .filter_map(|word| Some((problems.keep(word.text())?.to_owned(), None)))
+                .collect(),
+        };
+        let given = if table.table().is_ok() { problems.keep(table.require(&owner, "default"))? } else { table };
+        let parameter = Parameter { name, label, unit, default: problems.keep(choice(given))?, choices, range };
+        problems.keep(parameter.take(given));
+        Some(parameter)
+    }
+
+    fn admit(&self, value: Choice) -> Result<Choice, Diagnostic> {
+        let (name, [least, most]) = (&self.name, self.range);
+        let wanted = match (&self.default, &value) {
+            _ if !self.choices.is_empty()
+                && !matches!(&value, Choice::Word(word) if self.choices.contains_key(word)) =>
+            {
+                let problem = Diagnostic::error(format!("`{name}` cannot be `{value}`"));
+                return Err(problem.suggest(&value.to_string(), self.choices.keys()));
+            }
+            (Choice::Number(_), Choice::Number(x)) if *x < least => format!("at least {least}"),
+            (Choice::Number(_), Choice::Number(x)) if *x > most => format!("at most {most}"),
+            (Choice::Word(_), Choice::Word(word)) if word.contains(char::is_control) => "one line of text".into(),
+            (Choice::Number(_), Choice::Number(_))
+            | (Choice::Flag(_), Choice::Flag(_))
+            | (Choice::Word(_), Choice::Word(_)) => return Ok(value),
+            (Choice::Number(_), _) => "a number".into(),
+            (Choice::Flag(_), _) => "true or false".into(),
+            (Choice::Word(_), _) => "text".into(),
+        };
+        Err(Diagnostic::error(format!("`{name}` must be {wanted}, not `{value}`")))
+    }
+
+    fn take(&self, setting: &Setting) -> Result<Choice, Diagnostic> {
+        self.admit(choice(setting)?).map_err(|problem| problem.at(setting.locate()))
+    }
+
+    /// The values that a command line writes as one value, or as `FROM:TO:STEP`.
+    pub fn read(&self, text: &str) -> Result<Vec<Choice>, Diagnostic> {
+        let number = |text: &str| text.trim().parse().ok().filter(|x: &f64| x.is_finite());
+        let values = match (&self.default, text.split(':').map(number).collect::<Option<Vec<f64>>>().as_deref()) {
+            (Choice::Number(_), Some([only])) => vec![Choice::Number(only + 0.0)],
+            (Choice::Number(_), Some([from, to, step])) => range(*from, *to, *step)?,
+            (Choice::Flag(_), _) if matches!(text, "true" | "false") => vec![Choice::Flag(text == "true")],
+            _ => vec![Choice::Word(text.into())],
+        };
+        values.into_iter().map(|value| self.admit(value)).collect()
+    }
+
+    /// The values of an axis: one, a list, or `{ from, to, step }`.
+    pub fn axis(&self, setting: &Setting, problems: &mut Diagnostics) -> Option<Vec<Choice>> {
+        let mut values: Vec<Choice> = match &setting.data {
+            Data::List(items) if items.is_empty() => {
+                return problems.keep(Err(setting.error("an axis needs at least one value")));
+            }
+            Data::List(items) => items
+                .iter()
+                .map(|item| problems.keep(self.take(item)))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Option<_>>()?,
+            Data::Table(_) => {
+                setting.allow_keys("a range", &["from", "to", "step"], problems);
+                let [from, to, step] = ["from", "to", "step"]
+                    .map(|key| problems.keep(setting.require("a range", key).and_then(Setting::number)));
+                let values = range(from?, to?, step?)
+                    .and_then(|values| values.into_iter().map(|value| self.admit(value)).collect());
+                problems.keep(values.map_err(|problem| problem.at(setting.locate())))?
+            }
+            _ => vec![problems.keep(self.take(setting))?],
+        };
+        drop_repeats(&mut values);
+        Some(values)
+    }
+
+    /// A value with its unit.
+    pub fn show(&self, value: f64) -> String {
+        format!("{} {}", crate::words::number(value), self.unit).trim_end().to_owned()
+    }
+}
+
+/// The names in braces in `text`.
+pub(super) fn references(text: &str) -> impl Iterator<Item = &str> {
+    let named = |name: &&str| name.starts_with(char::is_alphabetic) && !name.contains(char::is_whitespace);
+    text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).filter(named)
+}
+
+/// `setting` with each `{name}` replaced. Text that is only `{name}` becomes the value itself, of whatever kind.
+pub(super) fn fill(setting: &Setting, parameters: &[Parameter], point: &Point) -> Result<Setting, Diagnostic> {
+    let data = match &setting.data {
+        Data::List(items) => {
+            Data::List(items.iter().map(|item| fill(item, parameters, point)).collect::<Result<_, _>>()?)
+        }
+        Data::Table(entries) => {
+            let filled = entries.iter().map(|entry| {
+                fill(&entry.value, parameters, point).map(|value| Entry {
+                    key: entry.key.clone(),
+                    key_span: entry.key_span.clone(),
+                    value,
+                })
+            });
+            Data::Table(filled.collect::<Result<_, _>>()?)
+        }
+        Data::Text(text) => {
+            let (mut filled, mut rest) = (String::new(), text.as_str());
+            for name in references(text) {
+                let index = find(parameters, name).map_err(|problem| problem.at(setting.locate()))?;
+                if text.len() == name.len() + 2 {
+                    return Ok(match &point[index] {
+                        Choice::Flag(flag) => Setting { data: Data::Flag(*flag), span: setting.span.clone() },
+                        Choice::Number(number) => Setting { data: Data::Number(*number), span: setting.span.clone() },
+                        Choice::Word(word) => (parameters[index].choices.get(word).cloned().flatten())
+                            .unwrap_or_else(|| Setting { data: Data::Text(word.clone()), span: setting.span.clone() }),
+                    });
+                }
+                let before;
+                (before, rest) = rest.split_once(&format!("{{{name}}}")).unwrap_or((rest, ""));
+                filled += &format!("{before}{}", point[index]);
+            }
+            Data::Text(filled + rest)
+        }
+        other => other.clone(),
+    };
+    Ok(Setting { data, span: setting.span.clone() })
+}

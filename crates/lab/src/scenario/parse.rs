@@ -1,0 +1,130 @@
+//! Checks a scenario's document, and reports all that is wrong with it.
+
+use super::{Axis, Files, Goal, Parameter, Scenario, document, parameters, setups};
+use crate::table::OWN_COLUMNS;
+use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Registry, Setting, Source};
+use std::path::Path;
+use std::sync::Arc;
+
+const KEYS: [&str; 10] =
+    ["title", "runs", "seed", "time_limit_s", "world", "parameters", "agents", "sweep", "goal", "limits"];
+
+pub(super) fn scenario(
+    reference: &str,
+    source: Arc<Source>,
+    files: Files,
+    registry: Registry,
+    overrides: &[String],
+) -> Result<Scenario, Diagnostics> {
+    let (document, mut problems) = (document::read(&source)?, Diagnostics::default());
+    document.allow_keys("a scenario", &KEYS, &mut problems);
+    let name = short_name(source.name());
+    let title = document.get("title").and_then(|title| problems.keep(title.text())).unwrap_or(&name).to_owned();
+    let mut whole =
+        |key, least, default| document.get(key).and_then(|value| problems.keep(value.whole(least))).unwrap_or(default);
+    let (runs, seed) = (whole("runs", 1, 100), whole("seed", 0, 1));
+    let limits = limits(&document, overrides, &mut problems);
+    let mut entries = |key| document.get(key).and_then(|table| problems.keep(table.table())).unwrap_or_default();
+    let (declared, swept) = (entries("parameters"), entries("sweep"));
+    let parameters: Vec<Parameter> =
+        declared.iter().filter_map(|entry| Parameter::declare(entry, &mut problems)).collect();
+    if parameters.len() < declared.len() {
+        return Err(problems);
+    }
+    let mut axes = Vec::new();
+    for entry in swept {
+        let found = parameters::find(&parameters, &entry.key)
+            .map_err(|problem| problem.at(entry.key_span.as_ref().map(|span| span.locate())));
+        let Some(parameter) = problems.keep(found) else { continue };
+        axes.extend(parameters[parameter].axis(&entry.value, &mut problems).map(|values| Axis { parameter, values }));
+    }
+    let defaults = parameters.iter().map(|parameter| parameter.default.clone()).collect();
+    let world = problems.keep(
+        document.require("a scenario", "world").and_then(|world| parameters::fill(world, &parameters, &defaults)),
+    );
+    let Some(stage) = world.and_then(|world| setups::load_world(&registry, &world, &mut problems)) else {
+        return Err(problems);
+    };
+    for entry in declared {
+        if OWN_COLUMNS.contains(&&*entry.key) || stage.interface().metrics.iter().any(|metric| metric.name == entry.key)
+        {
+            problems.push(
+                entry.error(format!("`{}` is the name of a column of results", entry.key)).help("rename the parameter"),
+            );
+        }
+    }
+    let goal = document.get("goal").and_then(|table| goal(table, &parameters, stage.interface(), &mut problems));
+    let options = overrides.iter().flat_map(|limit| ["--limit".to_owned(), limit.clone()]).collect();
+    let (reference, compiled) = (reference.to_owned(), Default::default());
+    let scenario = Scenario {
+        reference,
+        name,
+        title,
+        source,
+        runs,
+        seed,
+        limits,
+        parameters,
+        axes,
+        goal,
+        options,
+        stage,
+        document,
+        files,
+        registry,
+        compiled,
+    };
+    if problems.has_errors() {
+        problems.absorb(scenario.check_sweep());
+        return Err(problems);
+    }
+    Ok(scenario)
+}
+
+/// The file's own name, or its folder's if that says nothing.
+fn short_name(file: &str) -> String {
+    let path = std::path::absolute(Path::new(file)).unwrap_or_default();
+    let stem = path.file_stem().filter(|stem| *stem != "scenario").or_else(|| path.parent()?.file_name());
+    stem.map_or("scenario".into(), |stem| stem.to_string_lossy().into_owned())
+}
+
+fn limits(document: &Setting, overrides: &[String], problems: &mut Diagnostics) -> Limits {
+    let mut limits = Limits::default();
+    if let Some(table) = document.get("limits") {
+        table.allow_keys("[limits]", &limits.by_name().map(|(name, _)| name), problems);
+        for (name, limit) in limits.by_name() {
+            *limit = table.get(name).and_then(|value| problems.keep(value.whole(1))).unwrap_or(*limit);
+        }
+    }
+    problems.keep(limits.overridden(overrides)).unwrap_or(limits)
+}
+
+fn goal(table: &Setting, parameters: &[Parameter], interface: &Interface, problems: &mut Diagnostics) -> Option<Goal> {
+    table.allow_keys("[goal]", &["metric", "target", "vary", "bounds"], problems);
+    let metric = problems.keep(table.require("[goal]", "metric").and_then(|setting| {
+        let (name, known) = (setting.text()?, interface.metrics.iter().map(|metric| &metric.name));
+        known
+            .clone()
+            .position(|known| known == name)
+            .ok_or_else(|| setting.error(format!("the world has no metric `{name}`")).suggest(name, known))
+    }));
+    let target = problems.keep(table.require("[goal]", "target").and_then(|setting| match setting.number()? {
+        share if metric.is_some_and(|metric| interface.metrics[metric].yes_or_no) && !(share > 0.0 && share < 1.0) => {
+            Err(setting.error("a share of games lies between 0 and 1").help("write 75% as 0.75"))
+        }
+        target => Ok(target),
+    }));
+    let vary = problems.keep(table.require("[goal]", "vary").and_then(|setting| {
+        let index = parameters::find(parameters, setting.text()?).map_err(|problem| problem.at(setting.locate()))?;
+        parameters[index]
+            .default
+            .number()
+            .map(|_| index)
+            .ok_or_else(|| setting.error("a goal varies a parameter that is a number"))
+    }));
+    let bounds = table.get("bounds").map(|setting| match setting.list()? {
+        [low, high] if low.number()? < high.number()? => Ok([low.number()?, high.number()?]),
+        _ => Err::<_, Diagnostic>(setting.error("bounds are two numbers, the lower first")),
+    });
+    Some(Goal { bounds: problems.keep(bounds.transpose())?, metric: metric?, target: target?, vary: vary? })
+}

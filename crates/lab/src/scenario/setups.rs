@@ -1,0 +1,198 @@
+//! Turns a point of a scenario into a game's setup, compiling each world and mind once.
+
+use super::{Axis, Files, Point, Scenario, parameters};
+use mindwright_core::{
+    Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time, saved,
+};
+use mindwright_sim::{Casting, Pace, Setup};
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+/// How many compiled worlds, and as many minds, are kept.
+const KEPT: usize = 256;
+
+const DEFAULT_TIME_LIMIT_S: f64 = 3600.0;
+
+type Cache<T> = Map<String, (Option<Arc<T>>, Diagnostics)>;
+
+#[derive(Default)]
+pub(super) struct Compiled {
+    /// Each file is read once, so that an edit during a sweep changes nothing.
+    sources: Map<String, Arc<Source>>,
+    worlds: Cache<dyn Stage>,
+    minds: Cache<dyn Blueprint>,
+}
+
+fn cached<T: ?Sized>(
+    cache: &mut Cache<T>,
+    key: String,
+    problems: &mut Diagnostics,
+    load: impl FnOnce(&mut Diagnostics) -> Option<Arc<T>>,
+) -> Option<Arc<T>> {
+    if cache.len() >= KEPT && !cache.contains_key(&key) {
+        cache.shift_remove_index(0);
+    }
+    let (loaded, found) = cache.entry(key).or_insert_with(|| {
+        let mut found = Diagnostics::default();
+        (load(&mut found), found)
+    });
+    problems.absorb(found.clone());
+    loaded.clone()
+}
+
+/// Text that differs for settings that differ, wherever they were written.
+fn key(setting: &Setting) -> String {
+    match &setting.data {
+        Data::List(items) => format!("{:?}", items.iter().map(key).collect::<Vec<_>>()),
+        Data::Table(entries) => {
+            entries.iter().map(|entry| format!("{:?}=({})", entry.key, key(&entry.value))).collect()
+        }
+        other => format!("{other:?}"),
+    }
+}
+
+pub(super) fn load_world(registry: &Registry, world: &Setting, problems: &mut Diagnostics) -> Option<Arc<dyn Stage>> {
+    let name = problems.keep(world.require("[world]", "name"))?;
+    problems.keep(name.text().and_then(|text| registry.world(text)).map_err(|problem| problem.at(name.locate())))?(
+        world, problems,
+    )
+}
+
+fn pace(setting: Option<&Setting>, problems: &mut Diagnostics) -> Option<Pace> {
+    let Some(setting) = setting else { return Some(Pace::Own) };
+    match &setting.data {
+        Data::Number(_) => {
+            problems.keep(setting.positive()).map(|wait| Pace::Every(Time::from_fractional_millis(wait)))
+        }
+        Data::Text(word) if word == "own" => Some(Pace::Own),
+        Data::Table(_) => {
+            setting.allow_keys("a pace", &["location", "scale"], problems);
+            let [location, scale] = ["location", "scale"]
+                .map(|key| problems.keep(setting.require("a pace", key).and_then(Setting::positive)));
+            Some(Pace::Gumbel { location: location?, scale: scale? })
+        }
+        _ => problems
+            .keep(Err(setting
+                .expected("milliseconds, \"own\", or a Gumbel distribution such as { location = 250, scale = 20 }"))),
+    }
+}
+
+impl Scenario {
+    fn compiled(&self) -> MutexGuard<'_, Compiled> {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn setup(&self, point: &Point) -> Result<Setup, Diagnostics> {
+        let mut problems = Diagnostics::default();
+        self.build(point, &mut problems).filter(|_| !problems.has_errors()).ok_or(problems)
+    }
+
+    pub(super) fn try_point(&self, point: &Point, problems: &mut Diagnostics) {
+        self.build(point, problems);
+    }
+
+    /// A point for each combination of the swept parameters that the minds' file names depend on.
+    pub(super) fn casts(&self) -> impl Iterator<Item = Point> {
+        let agents = self.document.get("agents").and_then(|agents| agents.list().ok()).unwrap_or_default();
+        let used: Vec<&str> =
+            agents.iter().filter_map(|agent| agent.get("mind")?.text().ok()).flat_map(parameters::references).collect();
+        let axes: Vec<Axis> =
+            self.axes.iter().filter(|axis| used.contains(&&*self.parameters[axis.parameter].name)).cloned().collect();
+        let size = axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64));
+        (0..size.min(self.limits.games)).map(move |index| self.point_among(&axes, index))
+    }
+
+    /// The minds' files that have been read, by the path that the scenario writes.
+    pub(crate) fn sources(&self) -> Map<String, Arc<Source>> {
+        let mut sources = self.compiled().sources.clone();
+        sources.sort_keys();
+        sources
+    }
+
+    fn build(&self, point: &Point, problems: &mut Diagnostics) -> Option<Setup> {
+        let mut filled = |key| {
+            problems.keep(
+                self.document.get(key).map(|setting| parameters::fill(setting, &self.parameters, point)).transpose(),
+            )
+        };
+        let (world, agents, time_limit) = (filled("world"), filled("agents"), filled("time_limit_s"));
+        let seconds = time_limit?.map_or(Some(DEFAULT_TIME_LIMIT_S), |limit| problems.keep(limit.positive()));
+        let world = world??;
+        let stage = cached(&mut self.compiled().worlds, key(&world), problems, |found| {
+            load_world(&self.registry, &world, found)
+        })?;
+        let (interface, own) = (stage.interface(), self.interface());
+        if (&interface.metrics, &interface.places) != (&own.metrics, &own.places) {
+            problems.push(world.error("the world's metrics must be the same at every point"));
+        }
+        let Some(agents) = agents? else {
+            return problems.keep(Err(self
+                .document
+                .error("the scenario has no agents")
+                .help("add [[agents]] with a `role` and a `mind`")));
+        };
+        let (mut cast, mut named, mut identity) =
+            (vec![None; interface.roles.len()], Vec::new(), key(&world) + &key(&agents));
+        for agent in problems.keep(agents.list())? {
+            agent.allow_keys("an agent", &["role", "mind", "pace_ms", "settings"], problems);
+            let role = agent.require("an agent", "role").and_then(|setting| {
+                let (name, known) = (setting.text()?, interface.roles.iter().map(|role| &role.name));
+                match known.clone().position(|known| known == name) {
+                    Some(role) if named.contains(&role) => {
+                        Err(setting.error(format!("the role `{name}` is cast twice")))
+                    }
+                    Some(role) => Ok(role),
+                    None => Err(setting.error(format!("the world has no role `{name}`")).suggest(name, known)),
+                }
+            });
+            let (role, pace) = (problems.keep(role), pace(agent.get("pace_ms"), problems));
+            let source = problems.keep(agent.require("an agent", "mind").and_then(|mind| self.mind_source(mind)));
+            named.extend(role);
+            if let (Some(role), Some(source)) = (role, source) {
+                identity += source.text();
+                let blueprint = self.mind(agent, &source, &stage, &interface.roles[role], &key(&world), problems);
+                cast[role] = blueprint.zip(pace).map(|(blueprint, pace)| Casting { blueprint, pace });
+            }
+        }
+        let time_limit = Time::from_fractional_millis(seconds? * 1000.0);
+        Some(Setup { stage, cast, time_limit, fingerprint: saved::checksum(identity.as_bytes()) })
+    }
+
+    fn mind_source(&self, setting: &Setting) -> Result<Arc<Source>, Diagnostic> {
+        let (path, mut compiled) = (setting.text()?, self.compiled());
+        if let Some(source) = compiled.sources.get(path) {
+            return Ok(source.clone());
+        }
+        let source = self.registry.mind(path).and_then(|_| match &self.files {
+            Files::Folder(folder) => Source::read(&folder.join(path), &self.limits),
+            Files::Held(files) => files
+                .get(path)
+                .cloned()
+                .ok_or_else(|| Diagnostic::error(format!("there is no file {path}")).suggest(path, files.keys())),
+        });
+        let source = source.map_err(|problem| problem.at(setting.locate()))?;
+        compiled.sources.insert(path.to_owned(), source.clone());
+        Ok(source)
+    }
+
+    fn mind(
+        &self,
+        agent: &Setting,
+        source: &Arc<Source>,
+        stage: &Arc<dyn Stage>,
+        role: &Role,
+        world: &str,
+        problems: &mut Diagnostics,
+    ) -> Option<Arc<dyn Blueprint>> {
+        let settings = problems.keep(agent.get("settings").map_or(Ok(&[][..]), Setting::table))?;
+        let identity = format!(
+            "{:?} {:?} {} {world}",
+            source.name(),
+            role.name,
+            agent.get("settings").map(key).unwrap_or_default()
+        );
+        let request = MindRequest { source, interface: stage.interface(), role, settings, limits: self.limits };
+        cached(&mut self.compiled().minds, identity, problems, |found| {
+            found.keep(self.registry.mind(source.name()))?(&request, found)
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! What the commands take.
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use std::path::PathBuf;
+
+/// Human-like agents for games and simulations.
+#[derive(Parser)]
+#[command(version, after_help = "To begin: mindwright playtest pacman")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Change a limit on what a model may use, such as step_work or memory_mib
+    #[arg(long, global = true, value_name = "NAME=N", value_parser = assignment, display_order = 100)]
+    pub limit: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a scenario's sweep, print the answer, and write runs.csv, summary.json and report.html
+    Playtest(Playtest),
+    /// Play one game, or a recording of one
+    Run(Run),
+    /// Say what changed between two playtests, pairing their games by seed
+    Compare {
+        /// The earlier playtest's output folder
+        old: PathBuf,
+        /// The later one's
+        new: PathBuf,
+        /// Fail if a metric clearly changed by more than this, overall or in any group: won=0.05, or won=-0.05 for a fall only
+        #[arg(long, value_name = "METRIC=AMOUNT", value_parser = threshold)]
+        threshold: Vec<Threshold>,
+        /// Print every change as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Copy a built-in scenario out as files to edit; with no name, list them
+    New {
+        name: Option<String>,
+        /// Where to put them [default: a folder called NAME]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Load minds or scenarios and report every problem
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Print the problems as a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Load ACT-R files and print what Lisp ACT-R prints; with none, give a prompt
+    Actr {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct Playtest {
+    /// A scenario file, a folder with a scenario.toml, or a built-in name
+    pub scenario: PathBuf,
+    /// The output folder; an unfinished playtest there is resumed [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Games at each point [default: the scenario's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub runs: Option<u64>,
+    /// The seed of the first game at each point [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Threads to use; the results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub jobs: Option<u16>,
+    /// Replace an axis of the sweep, or add one; FROM:TO:STEP gives a range
+    #[arg(long, value_name = "KEY=V1,V2", value_parser = assignment)]
+    pub set: Vec<String>,
+    /// Replace whatever results the output folder holds
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A scenario file, a folder with a scenario.toml, a built-in name, or a recording
+    pub scenario: PathBuf,
+    /// The game's seed [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The most threads to use; the result does not depend on it
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub jobs: Option<u16>,
+    /// Give a parameter a value
+    #[arg(long, value_name = "KEY=V", value_parser = assignment)]
+    pub set: Vec<String>,
+    /// Save a recording that `run` can play again
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Print the metrics as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Print each mind's trace and actions
+    #[arg(long)]
+    pub trace: bool,
+}
+
+#[derive(Clone)]
+pub struct Threshold {
+    pub metric: String,
+    pub amount: f64,
+    /// Whether only a change in the direction of the amount's sign counts.
+    pub signed: bool,
+}
+
+fn assignment(text: &str) -> Result<String, &'static str> {
+    if text.contains('=') { Ok(text.into()) } else { Err("it needs a name, `=` and a value") }
+}
+
+fn threshold(text: &str) -> Result<Threshold, &'static str> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(metric, amount)| Some((metric, amount, amount.parse().ok().filter(|x: &f64| x.is_finite())?)));
+    let (metric, written, amount) = parts.ok_or("it needs a metric, `=` and a number")?;
+    Ok(Threshold { metric: metric.into(), amount, signed: written.starts_with(['+', '-']) })
+}

@@ -1,0 +1,144 @@
+//! The command line. Results go to standard output; progress and diagnostics go to standard error.
+
+mod actr;
+mod arguments;
+mod playtest;
+
+use arguments::{Arguments, Command, Threshold};
+use clap::Parser;
+use mindwright::{BuiltIn, Diagnostic, Diagnostics, Scenario};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Why a command did not succeed.
+enum Failure {
+    /// Something is wrong with a model or another input.
+    Fault(Diagnostics),
+    Usage(Diagnostic),
+    /// There is nothing more to say.
+    Status(u8),
+}
+
+impl<T: Into<Diagnostics>> From<T> for Failure {
+    fn from(problems: T) -> Failure {
+        Failure::Fault(problems.into())
+    }
+}
+
+type Done = Result<(), Failure>;
+
+/// Prints a result. A reader that has gone away is no error.
+fn print(text: impl std::fmt::Display) -> Done {
+    let mut out = std::io::stdout().lock();
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write the output: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn tell(text: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{}", text.to_string().trim_end());
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, limit } = Arguments::parse();
+    let (status, problems) = match dispatch(command, &limit) {
+        Ok(()) => (0, None),
+        Err(Failure::Fault(problems)) => (1, Some(problems)),
+        Err(Failure::Usage(problem)) => (2, Some(problem.into())),
+        Err(Failure::Status(status)) => (status, None),
+    };
+    problems.into_iter().for_each(tell);
+    ExitCode::from(status)
+}
+
+fn dispatch(command: Command, limits: &[String]) -> Done {
+    let checked = mindwright::Limits::default().overridden(limits).map_err(Failure::Usage)?;
+    match command {
+        Command::Playtest(options) => playtest::run(&open(&options.scenario, &options.set, limits)?, &options),
+        Command::Run(options) => run(&options, limits),
+        Command::Compare { old, new, threshold, json } => compare(&old, &new, &threshold, json),
+        Command::New { name, folder } => new(name, folder),
+        Command::Check { files, json } => check(&files, json, limits),
+        Command::Actr { files } => actr::run(&files, checked),
+    }
+}
+
+fn open(name: &Path, assignments: &[String], limits: &[String]) -> Result<Scenario, Failure> {
+    let mut scenario = mindwright::open_with_limits(name, limits)?;
+    if name.join("scenario.toml").is_file() && BuiltIn::find(&name.to_string_lossy()).is_ok() {
+        tell(format_args!("Using the folder {0}, and not the built-in scenario of that name.", name.display()));
+    }
+    assignments.iter().try_for_each(|assignment| scenario.set_from(assignment))?;
+    Ok(scenario)
+}
+
+fn run(options: &arguments::Run, limits: &[String]) -> Done {
+    let (mut scenario, digest) = match mindwright::open_recording(&options.scenario).transpose()? {
+        Some((scenario, digest)) => {
+            (scenario, Some(digest).filter(|_| options.seed.is_none() && options.set.is_empty()))
+        }
+        None => (open(&options.scenario, &[], limits)?, None),
+    };
+    for (name, value) in options.set.iter().filter_map(|assignment| assignment.split_once('=')) {
+        if scenario.set(name.trim(), &[value.trim()])? > 1 {
+            return Err(Failure::Usage(
+                Diagnostic::error(format!("one game takes one value of `{name}`")).help("`playtest` takes several"),
+            ));
+        }
+    }
+    let played = match (options.trace, options.json) {
+        (true, false) => scenario.trace(options.seed, |text| _ = print(text))?,
+        (true, true) => scenario.trace(options.seed, |text| _ = write!(std::io::stderr(), "{text}"))?,
+        (false, _) => scenario.play(options.seed)?,
+    };
+    if options.json { print(played.to_json() + "\n") } else { print(&played) }?;
+    options.record.iter().try_for_each(|path| played.record(path))?;
+    played.faults().iter().for_each(tell);
+    if digest.is_some_and(|digest| digest != played.digest()) {
+        return Err(Diagnostic::error("this game differs from the one that was recorded")
+            .help("another version of mindwright made the recording")
+            .into());
+    }
+    if played.faults().is_empty() { Ok(()) } else { Err(Failure::Status(1)) }
+}
+
+fn compare(old: &Path, new: &Path, thresholds: &[Threshold], json: bool) -> Done {
+    let (comparison, mut problems) = (mindwright::compare(old, new)?, Diagnostics::default());
+    if json { print(serde_json::json!(comparison).to_string() + "\n") } else { print(&comparison) }?;
+    for Threshold { metric, amount, signed } in thresholds {
+        for change in comparison.past(metric, *amount, *signed)? {
+            problems.push(Diagnostic::error(format!("past the threshold of {amount}: {change}")));
+        }
+    }
+    if !thresholds.is_empty() && comparison.faulted[1] > comparison.faulted[0] {
+        problems.push(Diagnostic::error("more games fault than before, and no threshold can judge those"));
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
+}
+
+fn new(name: Option<String>, folder: Option<PathBuf>) -> Done {
+    let Some(name) = name else {
+        return BuiltIn::all()
+            .iter()
+            .try_for_each(|built_in| print(format_args!("{:14}{}\n", built_in.name(), built_in.about())));
+    };
+    let folder = folder.unwrap_or_else(|| name.clone().into());
+    BuiltIn::find(&name)?.copy_to(&folder)?.iter().try_for_each(|path| print(format_args!("{}\n", path.display())))?;
+    tell(format_args!("Edit these files, then give {} to `mindwright playtest`.", folder.display()));
+    Ok(())
+}
+
+fn check(files: &[PathBuf], json: bool, limits: &[String]) -> Done {
+    let mut problems = Diagnostics::default();
+    files.iter().for_each(|file| problems.absorb(mindwright::check(file, limits)));
+    match (json, problems.is_empty()) {
+        (true, _) => print(serde_json::json!(problems.iter().collect::<Vec<_>>()).to_string() + "\n")?,
+        (false, true) => print("No problems found.\n")?,
+        (false, false) => tell(&problems),
+    }
+    if problems.has_errors() { Err(Failure::Status(1)) } else { Ok(()) }
+}

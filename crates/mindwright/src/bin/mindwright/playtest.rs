@@ -1,0 +1,61 @@
+//! `playtest`, with its progress bar.
+
+use crate::{Done, Failure, arguments, print, tell};
+use indicatif::{ProgressBar, ProgressStyle};
+use mindwright::{Progress, Scenario};
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub fn run(scenario: &Scenario, options: &arguments::Playtest) -> Done {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let (mut out, mut earlier, started) = (PathBuf::new(), 0, Instant::now());
+    let show = |message: &'static str, done, total| {
+        if bar.message() != message {
+            bar.set_message(message);
+            bar.set_length(total);
+            bar.reset_eta();
+        }
+        bar.set_position(done);
+    };
+    let mut playtest = scenario.playtest().overwrite(options.overwrite).on_progress(|progress| match progress {
+        Progress::Warning(warning) => tell(warning),
+        Progress::Started { folder, resumed } => {
+            (out, earlier) = (folder.to_owned(), resumed);
+            if resumed > 0 {
+                tell(format_args!("Keeping the {resumed} games already in {}.", folder.display()));
+            }
+        }
+        Progress::Sweeping { done, games, .. } => {
+            show("Playing games", done, games);
+            if done == games {
+                let (played, seconds) = (games - earlier, started.elapsed().as_secs_f64());
+                bar.suspend(|| {
+                    tell(format_args!(
+                        "Played {played} games in {seconds:.1} s, {:.0} a second.",
+                        played as f64 / seconds
+                    ))
+                });
+            }
+        }
+        Progress::Searching { done, groups } => show("Searching groups for the goal", done, groups),
+        _ => {}
+    });
+    if let Some(runs) = options.runs {
+        playtest = playtest.runs(runs);
+    }
+    if let Some(seed) = options.seed {
+        playtest = playtest.seed(seed);
+    }
+    if let Some(jobs) = options.jobs {
+        playtest = playtest.jobs(jobs.into());
+    }
+    if let Some(folder) = &options.out {
+        playtest = playtest.out(folder);
+    }
+    let summary = playtest.run();
+    bar.finish_and_clear();
+    let summary = summary?;
+    print(format_args!("{summary}\nCharts and replays: {}\n", out.join("report.html").display()))?;
+    if summary.faulted > 0 { Err(Failure::Status(1)) } else { Ok(()) }
+}

@@ -1,0 +1,83 @@
+//! The scenarios inside the program.
+
+use mindwright_core::{Diagnostic, Diagnostics, Source};
+use mindwright_lab::{Files, Scenario};
+use std::path::{Path, PathBuf};
+
+/// A scenario that comes with mindwright.
+#[derive(Debug)]
+pub struct BuiltIn {
+    name: &'static str,
+    about: &'static str,
+    scenario: &'static str,
+    /// Its other files, by their paths from the scenario.
+    files: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! files {
+    ($folder:literal: $($path:literal)*) => {
+        &[$(($path, include_str!(concat!("../../../scenarios/", $folder, "/", $path)))),*]
+    };
+}
+
+const PACMAN_MINDS: &[(&str, &str)] = files!("pacman":
+    "minds/pacman-random.lisp" "minds/pacman-dumb.lisp" "minds/pacman-smart.lisp" "minds/pacman-wary.lisp"
+    "minds/ghost-random.lisp" "minds/ghost-dumb.lisp" "minds/ghost-smart.lisp" "minds/ghost-wary.lisp");
+
+static ALL: [BuiltIn; 2] = [
+    BuiltIn {
+        name: "pacman",
+        about: "ACT-R players and one ghost on an open board of 22 pellets",
+        scenario: include_str!("../../../scenarios/pacman/pacman.toml"),
+        files: PACMAN_MINDS,
+    },
+    BuiltIn {
+        name: "pacman-maze",
+        about: "ACT-R players and three ghosts in a maze",
+        scenario: include_str!("../../../scenarios/pacman/pacman-maze.toml"),
+        files: PACMAN_MINDS,
+    },
+];
+
+impl BuiltIn {
+    pub fn all() -> &'static [BuiltIn] {
+        &ALL
+    }
+
+    pub fn find(name: &str) -> Result<&'static BuiltIn, Diagnostic> {
+        let unknown = || {
+            Diagnostic::error(format!("there is no built-in scenario `{name}`"))
+                .suggest(name, ALL.iter().map(|known| known.name))
+        };
+        ALL.iter().find(|known| known.name == name).ok_or_else(unknown)
+    }
+
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    pub fn about(&self) -> &str {
+        self.about
+    }
+
+    pub(crate) fn open(&self, limits: &[String]) -> Result<Scenario, Diagnostics> {
+        let files = self.files.iter().map(|(path, text)| (path.to_string(), Source::new(path, text))).collect();
+        let source = Source::new(&format!("{}.toml", self.name), self.scenario);
+        Scenario::parse(self.name, source, Files::Held(files), crate::registry(), limits)
+    }
+
+    /// Writes its files into `folder`, and gives their paths. If any exists, it writes none.
+    pub fn copy_to(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostic> {
+        let all = [(crate::opening::USUAL_FILE, self.scenario)].into_iter().chain(self.files.iter().copied());
+        let all: Vec<(PathBuf, &str)> = all.map(|(path, text)| (folder.as_ref().join(path), text)).collect();
+        if let Some((taken, _)) = all.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            return Err(Diagnostic::error(format!("{} exists already", taken.display())).help("give another folder"));
+        }
+        for (path, text) in &all {
+            let written =
+                path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
+            written.map_err(|error| Diagnostic::io("write", path, &error))?;
+        }
+        Ok(all.into_iter().map(|(path, _)| path).collect())
+    }
+}

@@ -1,0 +1,35 @@
+//! Human-like agents for games and simulations.
+//!
+//! Open a [`Scenario`], then play one game or playtest it:
+//!
+//! ```
+//! let mut scenario = mindwright::open("pacman")?;
+//! scenario.set("ghost_ms", &["100"])?;
+//! let game = scenario.play(Some(7))?;
+//! assert!(game.metrics().any(|metric| metric == ("won", 0.0)));
+//! # Ok::<(), mindwright::Diagnostics>(())
+//! ```
+//!
+//! [`Actr`] runs ACT-R model files on their own.
+
+mod built_in;
+mod checking;
+mod opening;
+
+pub use built_in::BuiltIn;
+pub use checking::check;
+pub use mindwright_actr::{Halt, Session as Actr, Sink};
+pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Source};
+pub use mindwright_lab::{
+    Answer, Change, Choice, Comparison, Estimate, GoalResult, Played, Playtest, PointResult, Progress, Scenario,
+    Summary, Verdict, compare,
+};
+pub use opening::{open, open_recording, open_with_limits};
+
+/// Every technique and world that there is.
+fn registry() -> mindwright_core::Registry {
+    let registry = mindwright_core::Registry::default().with_world("pacman", mindwright_worlds::pacman::load);
+    ["lisp", "cl", "lsp"]
+        .into_iter()
+        .fold(registry, |registry, extension| registry.with_mind(extension, mindwright_actr::load))
+}

@@ -4,6 +4,8 @@
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: state, or where random numbers come from.
 
+use std::sync::LazyLock;
+
 /// A reference or creation more recent than this counts as this old, in milliseconds.
 const LEAST_AGE_MS: f64 = 50.0;
 
@@ -71,6 +73,15 @@ pub fn logistic_noise(scale: f32, word: u32) -> f32 {
     scale * ln((1.0 - p) / p)
 }
 
+/// The least and the most that [`logistic_noise`] gives for any word with this one's top byte.
+#[inline]
+pub fn noise_bounds(scale: f32, word: u32) -> [f32; 2] {
+    static EDGES: LazyLock<[f32; 257]> =
+        LazyLock::new(|| std::array::from_fn(|byte| logistic_noise(1.0, (byte << 24).try_into().unwrap_or(u32::MAX))));
+    let (edges, byte) = (&*EDGES, (word >> 24) as usize);
+    [scale * edges[byte + 1], scale * edges[byte]]
+}
+
 /// How long it takes to retrieve a memory, in milliseconds.
 pub fn retrieval_time(activation: f32, factor_ms: i64, exponent: f32) -> i64 {
     (factor_ms as f32 * libm::exp((-exponent * activation).into()) as f32).round_ties_even() as i64
@@ -95,6 +106,14 @@ mod tests {
         assert!((level(&references, Learning::Exact) - ln(61.801)).abs() < 1e-4);
         assert!((level(&[], Learning::Counted) - ln(63.2456)).abs() < 1e-4);
         assert!((level(&references[990..], Learning::Hybrid(10.0)) - ln(61.801)).abs() < 0.01);
+    }
+
+    #[test]
+    fn noise_lies_within_its_bounds() {
+        for word in (0..=u32::MAX).step_by(9973).chain((1..256).flat_map(|byte| [(byte << 24) - 1, byte << 24])) {
+            let [least, most] = noise_bounds(0.3, word);
+            assert!((least..=most).contains(&logistic_noise(0.3, word)), "{word}");
+        }
     }
 
     #[test]

@@ -176,10 +176,11 @@ impl<T: Clone> Layered<T> {
         self.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Option<&T> {
-        if index >= self.shared {
-            self.own.get((index - self.shared) as usize)
+        // An index below `shared` wraps round to one that is too large, so one comparison finds an item of its own.
+        if let Some(item) = self.own.get((index as usize).wrapping_sub(self.shared as usize)) {
+            Some(item)
         } else if self.patches.is_empty() {
             self.base.get(index as usize)
         } else {
@@ -187,7 +188,7 @@ impl<T: Clone> Layered<T> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn patched(&self, index: u32) -> Option<&T> {
         self.patches.get(&index).or_else(|| self.base.get(index as usize))
     }
@@ -210,6 +211,14 @@ impl<T: Clone> Layered<T> {
         (0..self.len()).map(|index| &self[index])
     }
 
+    /// Adds a copy of each item to `out`.
+    pub fn copy_into(&self, out: &mut Vec<T>) {
+        let start = out.len();
+        out.extend_from_slice(&self.base[..self.shared as usize]);
+        self.patches.iter().for_each(|(index, item)| out[start + *index as usize] = item.clone());
+        out.extend_from_slice(&self.own);
+    }
+
     /// The index of the first item for which `before` is false, where it is true of all up to some point.
     pub fn partition_point(&self, before: impl Fn(&T) -> bool) -> u32 {
         let (mut low, mut high) = (0, self.len());
@@ -220,7 +229,7 @@ impl<T: Clone> Layered<T> {
         low
     }
 
-    #[inline(never)]
+    #[cold]
     fn patch(&mut self, index: u32) -> &mut T {
         if self.patches.len() > 16 + self.base.len() / 8 {
             self.thaw();
@@ -243,14 +252,14 @@ impl<T: Clone> Layered<T> {
 impl<T: Clone> Index<u32> for Layered<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, index: u32) -> &T {
         self.get(index).expect("a handle is only made for an item that exists")
     }
 }
 
 impl<T: Clone> IndexMut<u32> for Layered<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut T {
         if index >= self.shared { &mut self.own[(index - self.shared) as usize] } else { self.patch(index) }
     }
@@ -309,10 +318,7 @@ impl Interner {
     }
 
     pub fn intern(&mut self, name: &str) -> u32 {
-        self.find(name).unwrap_or_else(|| {
-            self.own.insert(name.into());
-            self.len() - 1
-        })
+        self.find(name).unwrap_or_else(|| (self.base.len() + self.own.insert_full(name.into()).0) as u32)
     }
 
     pub fn name(&self, index: u32) -> &str {

@@ -4,6 +4,7 @@ use crate::Val;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(u8)]
 pub(crate) enum Op {
     /// Heads a function and is never run. Missing optional arguments are unbound; the rest are one list.
     Entry {
@@ -19,6 +20,9 @@ pub(crate) enum Op {
     SetCaptured(u32),
     Global(u32),
     SetGlobal(u32),
+    /// `SetLocal` and `SetGlobal`, each with a `Pop`.
+    StoreLocal(u32),
+    StoreGlobal(u32),
     Pop,
     /// Drops this many values from under the top one.
     Slide(u32),
@@ -72,19 +76,50 @@ pub(crate) enum Op {
         target: u32,
         carry: bool,
     },
-    Add,
-    Subtract,
-    Multiply,
+    Add(Operand),
+    Subtract(Operand),
+    Multiply(Operand),
+    Modulo(Operand),
     /// True if the bit for the order of two numbers is set: 1 less, 2 equal, 4 greater.
-    Compare(u8),
-    Eq,
+    Compare(u8, Operand),
+    Eq(Operand),
     Not,
     Car,
     Cdr,
     Cons,
 }
 
+/// Where an instruction finds its second argument. The first is on top of the stack, or just beneath the second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Operand {
+    Stack,
+    Local(u32),
+    Int(i32),
+}
+
 impl Op {
+    /// One instruction that does what `self` and then `next` do, if there is one.
+    pub fn fuse(self, mut next: Op) -> Option<Op> {
+        let operand = match (self, next) {
+            (Op::SetLocal(slot), Op::Pop) => return Some(Op::StoreLocal(slot)),
+            (Op::SetGlobal(slot), Op::Pop) => return Some(Op::StoreGlobal(slot)),
+            (Op::Slide(_), Op::Return) => return Some(Op::Return),
+            (Op::Local(slot), _) => Operand::Local(slot),
+            (Op::Const(value), _) => Operand::Int(value.as_int()?.try_into().ok()?),
+            _ => return None,
+        };
+        let (Op::Add(place)
+        | Op::Subtract(place)
+        | Op::Multiply(place)
+        | Op::Modulo(place)
+        | Op::Compare(_, place)
+        | Op::Eq(place)) = &mut next
+        else {
+            return None;
+        };
+        *place = operand;
+        Some(next)
+    }
     /// The address that the instruction refers to.
     pub fn address_mut(&mut self) -> Option<&mut u32> {
         match self {
@@ -97,13 +132,15 @@ impl Op {
         }
     }
 
-    /// How the instruction changes the depth of the stack, as the code after it sees it.
+    /// How the instruction changes the depth of the stack, as the code after it sees it, before any fusing.
     pub fn growth(self) -> i64 {
         match self {
             Op::Const(_) | Op::Local(_) | Op::Captured(_) | Op::Global(_) | Op::Function(_) => 1,
             Op::Capture(_) | Op::Recapture(_) | Op::Mark | Op::Enter => 1,
             Op::Pop | Op::JumpIfNil(_) | Op::JumpIfTrue(_) | Op::Or(_) | Op::Throw { .. } => -1,
-            Op::Add | Op::Subtract | Op::Multiply | Op::Compare(_) | Op::Eq | Op::Cons => -1,
+            Op::Add(_) | Op::Subtract(_) | Op::Multiply(_) | Op::Modulo(_) | Op::Compare(..) | Op::Eq(_) | Op::Cons => {
+                -1
+            }
             Op::Slide(count) | Op::Funcall(count) => -i64::from(count),
             Op::Closure { cells: count, .. } | Op::Call { count, .. } => 1 - i64::from(count),
             _ => 0,

@@ -57,10 +57,20 @@ impl Lisp {
         let mut bytes = self.code.len() as usize * 20 + self.names.iter().map(|name| name.len() + 48).sum::<usize>();
         while let Some(value) = pending.pop() {
             match value.kind() {
-                Kind::Cons(index) | Kind::Cell(index) if !live_conses[index as usize] => {
-                    live_conses[index as usize] = true;
-                    bytes += CONS_BYTES;
-                    pending.extend([self.conses[index].cdr, self.conses[index].car]);
+                Kind::Cons(_) | Kind::Cell(_) => {
+                    let mut tail = value;
+                    while !std::mem::replace(&mut live_conses[tail.index() as usize], true) {
+                        let Cons { car, cdr, .. } = self.conses[tail.index()];
+                        bytes += CONS_BYTES;
+                        if car.is_cons() || car.is_object() {
+                            pending.push(car);
+                        }
+                        if !cdr.is_cons() {
+                            pending.extend(cdr.is_object().then_some(cdr));
+                            break;
+                        }
+                        tail = cdr;
+                    }
                 }
                 Kind::Object(index) if !live_objects[index as usize] => {
                     live_objects[index as usize] = true;
@@ -81,7 +91,9 @@ impl Lisp {
             |live: &[bool], from: u32| (from..live.len() as u32).rev().filter(|at| !live[*at as usize]).collect();
         self.free_conses = dead(&live_conses, self.conses.shared_len());
         self.free_objects = dead(&live_objects, self.objects.shared_len());
-        self.free_conses.iter().for_each(|index| self.conses[*index] = Cons::default());
+        if self.counters.collect_always {
+            self.free_conses.iter().for_each(|index| self.conses[*index] = Cons::default());
+        }
         self.free_objects.iter().for_each(|index| self.objects[*index] = Object::Free);
         self.counters.bytes = bytes as u64;
         self.schedule_collection();

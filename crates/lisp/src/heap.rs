@@ -14,6 +14,7 @@ pub(crate) struct Cons {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub(crate) enum Object {
     Free,
     /// `ascii` lets a character be found without walking the text.
@@ -169,12 +170,17 @@ impl Lisp {
 
     /// The items of `list` and the atom that ends it.
     pub(crate) fn dotted_items(&mut self, list: Val) -> Res<(Vec<Val>, Val)> {
-        let (mut items, mut tail) = (Vec::new(), list);
-        while let Some((car, cdr)) = self.split(tail) {
+        self.walk(list, |item, _| item)
+    }
+
+    fn walk<T>(&mut self, list: Val, make: impl Fn(Val, Position) -> T) -> Res<(Vec<T>, Val)> {
+        let (mut items, mut tail) = (Vec::with_capacity(if list.is_cons() { 16 } else { 0 }), list);
+        while tail.is_cons() {
+            let Cons { car, cdr, position } = self.conses[tail.index()];
             if items.len() > self.conses.len() as usize {
                 return fail("this list is circular");
             }
-            items.push(car);
+            items.push(make(car, position));
             tail = cdr;
         }
         self.spend(items.len() / 4)?;
@@ -183,7 +189,12 @@ impl Lisp {
 
     /// The items of a proper list.
     pub fn items(&mut self, list: Val) -> Res<Vec<Val>> {
-        let (items, end) = self.dotted_items(list)?;
+        self.collect_items(list, |item, _| item)
+    }
+
+    /// What `make` gives for each item of a proper list and its position.
+    pub fn collect_items<T>(&mut self, list: Val, make: impl Fn(Val, Position) -> T) -> Res<Vec<T>> {
+        let (items, end) = self.walk(list, make)?;
         if end.is_nil() { Ok(items) } else { self.expected("a list", list) }
     }
 

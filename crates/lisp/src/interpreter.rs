@@ -1,7 +1,7 @@
 //! Runs bytecode. Calls between Lisp functions use no Rust stack.
 
 use crate::builtin::{ANY, BUILTINS};
-use crate::code::Op;
+use crate::code::{Op, Operand};
 use crate::heap::Object;
 use crate::number::Operation;
 use crate::{Host, Kind, Lisp, Res, Unwind, Val, fail};
@@ -37,8 +37,16 @@ impl Lisp {
     /// Nothing is collected meanwhile, so the caller's values stay valid.
     #[inline]
     pub fn call(&mut self, host: &mut dyn Host, function: Val, arguments: &[Val]) -> Res<Val> {
+        self.call_with(host, function, arguments.iter().copied())
+    }
+
+    /// As [`Lisp::call`], for arguments that are not in a slice.
+    #[inline]
+    pub fn call_with(&mut self, host: &mut dyn Host, function: Val, arguments: impl Iterator<Item = Val>) -> Res<Val> {
+        let base = self.stack.len();
+        arguments.for_each(|argument| self.stack.push(argument));
         self.work.pauses += 1;
-        let result = self.call_collecting(host, function, arguments);
+        let result = self.apply_from(host, function, base);
         self.work.pauses -= 1;
         self.several = false;
         result
@@ -46,12 +54,15 @@ impl Lisp {
 
     /// As [`Lisp::call`], but keeps multiple values, and any value without a root may be collected.
     pub fn call_collecting(&mut self, host: &mut dyn Host, function: Val, arguments: &[Val]) -> Res<Val> {
-        let (stack, frames, dynamic) = (self.stack.len(), self.frames.len(), self.dynamic.len());
         self.stack.extend_from_slice(arguments);
-        let result = self.descend(|lisp| match lisp.enter(host, function, arguments.len())? {
-            true => lisp.execute(host, frames),
-            false => Ok(lisp.pop()),
-        });
+        self.apply_from(host, function, self.stack.len() - arguments.len())
+    }
+
+    /// Calls `function` on the values from `stack` up.
+    #[inline(always)]
+    fn apply_from(&mut self, host: &mut dyn Host, function: Val, stack: usize) -> Res<Val> {
+        let (frames, dynamic) = (self.frames.len(), self.dynamic.len());
+        let result = self.descend(|lisp| lisp.execute(host, function, stack));
         if result.is_err() {
             self.stack.truncate(stack);
             self.frames.truncate(frames);
@@ -107,65 +118,90 @@ impl Lisp {
     }
 
     /// The function that `designator` is or names.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn need_function(&self, designator: Val) -> Res<Val> {
+        let function = if designator.is_symbol() {
+            self.function(designator)
+        } else {
+            self.is_function(designator).then_some(designator)
+        };
+        function.map_or_else(|| self.not_a_function(designator), Ok)
+    }
+
+    #[cold]
+    fn not_a_function(&self, designator: Val) -> Res<Val> {
         if designator.is_symbol() {
-            self.function(designator).ok_or_else(|| self.no_such_function(designator).into())
-        } else if self.is_function(designator) {
-            Ok(designator)
+            Err(self.no_such_function(designator).into())
         } else {
             self.expected("a function", designator)
         }
     }
 
-    /// Starts a call on the top `count` values. Gives true if it pushed a frame, false if it pushed the result.
-    #[inline]
-    fn enter(&mut self, host: &mut dyn Host, designator: Val, count: usize) -> Res<bool> {
+    /// Starts a call on the top `count` values: pushes a frame and gives where to go on, or else pushes the result.
+    #[inline(always)]
+    fn enter(&mut self, host: &mut dyn Host, designator: Val, count: usize) -> Res<Option<u32>> {
         self.spend(1)?;
         let (function, base) = (self.need_function(designator)?, self.stack.len() - count);
         let &Object::Closure { entry, .. } = self.object(function) else {
-            let arguments = SmallVec::<[Val; 6]>::from_slice(&self.stack[base..]);
-            self.several = false;
-            let result = self.run_builtin(host, function.index() as usize, &arguments)?;
-            self.stack.truncate(base);
-            self.stack.push(result);
-            return Ok(false);
+            return self.call_builtin(host, function.index() as usize, base).map(|()| None);
         };
-        let Op::Entry { name, required, optional, rest } = self.code[entry] else {
-            return fail("this function's code is damaged");
-        };
-        if count != required as usize || optional > 0 || rest {
-            let fixed = required as usize + optional as usize;
-            Lisp::check_count(self.name(Val::symbol(name)), count, required as usize, if rest { ANY } else { fixed })?;
-            let mut others = Val::NIL;
-            while self.stack.len() > base + fixed {
-                let last = self.pop();
-                others = self.cons(last, others);
-            }
-            self.stack.resize(base + fixed, Val::UNBOUND);
-            self.stack.extend(rest.then_some(others));
+        if !matches!(self.code[entry], Op::Entry { required, optional: 0, rest: false, .. } if count == required as usize)
+        {
+            self.arrange_arguments(entry, base)?;
         }
         if self.frames.len() as u64 >= self.limits.call_depth {
             return self.too_deep();
         }
         self.frames.push(Frame { function, pc: entry + 1, base });
-        self.safepoint(host)?;
-        Ok(true)
+        self.safepoint(host).map(|()| Some(entry + 1))
     }
 
-    #[inline]
-    pub(crate) fn run_builtin(&mut self, host: &mut dyn Host, index: usize, arguments: &[Val]) -> Res<Val> {
-        let builtins = &**BUILTINS;
-        let Some(builtin) = builtins.get(index) else {
-            return host.call(self, (index - builtins.len()) as u32, arguments);
+    /// Checks the number of arguments from `base` up, and fills the slots of optional and rest parameters.
+    fn arrange_arguments(&mut self, entry: u32, base: usize) -> Res<()> {
+        let Op::Entry { name, required, optional, rest } = self.code[entry] else {
+            return fail("this function's code is damaged");
         };
-        Lisp::check_count(builtin.name, arguments.len(), builtin.least, builtin.most)?;
-        (builtin.run)(self, host, arguments)
+        let (count, fixed) = (self.stack.len() - base, required as usize + optional as usize);
+        Lisp::check_count(self.name(Val::symbol(name)), count, required as usize, if rest { ANY } else { fixed })?;
+        let mut others = Val::NIL;
+        while self.stack.len() > base + fixed {
+            let last = self.pop();
+            others = self.cons(last, others);
+        }
+        self.stack.resize(base + fixed, Val::UNBOUND);
+        self.stack.extend(rest.then_some(others));
+        Ok(())
     }
 
-    /// Runs until only `floor` frames are left.
-    fn execute(&mut self, host: &mut dyn Host, floor: usize) -> Res<Val> {
-        let mut pc = self.frame().pc;
+    /// Replaces the arguments from `base` up with the result.
+    fn call_builtin(&mut self, host: &mut dyn Host, index: usize, base: usize) -> Res<()> {
+        match self.stack[base..] {
+            [a] => self.run_builtin(host, index, base, &[a]),
+            [a, b] => self.run_builtin(host, index, base, &[a, b]),
+            [a, b, c] => self.run_builtin(host, index, base, &[a, b, c]),
+            [a, b, c, d] => self.run_builtin(host, index, base, &[a, b, c, d]),
+            ref all => self.run_builtin(host, index, base, &SmallVec::<[Val; 16]>::from_slice(all)),
+        }
+    }
+
+    #[inline(always)]
+    fn run_builtin(&mut self, host: &mut dyn Host, index: usize, base: usize, arguments: &[Val]) -> Res<()> {
+        self.several = false;
+        let result = match BUILTINS.get(index) {
+            Some(builtin) => {
+                Lisp::check_count(builtin.name, arguments.len(), builtin.least, builtin.most)?;
+                (builtin.run)(self, host, arguments)?
+            }
+            None => host.call(self, (index - BUILTINS.len()) as u32, arguments)?,
+        };
+        self.stack.truncate(base);
+        self.stack.push(result);
+        Ok(())
+    }
+
+    fn execute(&mut self, host: &mut dyn Host, function: Val, base: usize) -> Res<Val> {
+        let floor = self.frames.len();
+        let Some(mut pc) = self.enter(host, function, self.stack.len() - base)? else { return Ok(self.pop()) };
         loop {
             let unwind = match self.run(host, floor, &mut pc) {
                 Ok(value) => return Ok(value),
@@ -187,20 +223,19 @@ impl Lisp {
         }
     }
 
+    /// Runs until only `floor` frames are left.
     #[inline(always)]
     fn run(&mut self, host: &mut dyn Host, floor: usize, pc: &mut u32) -> Res<Val> {
         let mut base = self.frame().base;
         loop {
-            let op = self.code[*pc];
             *pc += 1;
-            match op {
+            match self.code[*pc - 1] {
                 Op::Entry { .. } => {}
                 Op::Const(value) => self.stack.push(value),
                 Op::Local(slot) => self.stack.push(self.local(base + slot as usize)),
-                Op::SetLocal(slot) => match self.stack[base + slot as usize] {
-                    cell if cell.is_cell() => self.conses[cell.index()].car = self.top(),
-                    _ => self.stack[base + slot as usize] = self.top(),
-                },
+                Op::SetLocal(slot) => *self.local_mut(base + slot as usize) = self.top(),
+                Op::StoreLocal(slot) => *self.local_mut(base + slot as usize) = self.pop(),
+                Op::StoreGlobal(slot) => self.globals[slot as usize] = self.pop(),
                 Op::Captured(index) => self.stack.push(self.conses[self.captured(index).index()].car),
                 Op::SetCaptured(index) => {
                     let cell = self.captured(index).index();
@@ -233,15 +268,15 @@ impl Lisp {
                     let closure = self.allocate(Object::Closure { entry, cells });
                     self.stack.push(closure);
                 }
-                Op::Call { count, .. } | Op::Funcall(count) => {
+                op @ (Op::Call { count, .. } | Op::Funcall(count)) => {
                     let function = match op {
                         Op::Call { symbol, .. } => Val::symbol(symbol),
                         _ => self.stack.remove(self.stack.len() - 1 - count as usize),
                     };
                     let top = self.frames.len() - 1;
                     self.frames[top].pc = *pc;
-                    if self.enter(host, function, count as usize)? {
-                        (*pc, base) = (self.frame().pc, self.frame().base);
+                    if let Some(entry) = self.enter(host, function, count as usize)? {
+                        (*pc, base) = (entry, self.frame().base);
                     }
                 }
                 Op::Return => {
@@ -272,12 +307,19 @@ impl Lisp {
                     *pc = target;
                 }
                 Op::Throw { target, carry } => return self.leave_closures(target, carry),
-                Op::Add => self.binary(|lisp, a, b| lisp.operate(Operation::Add, a, b))?,
-                Op::Subtract => self.binary(|lisp, a, b| lisp.operate(Operation::Subtract, a, b))?,
-                Op::Multiply => self.binary(|lisp, a, b| lisp.operate(Operation::Multiply, a, b))?,
-                Op::Compare(orders) => self.binary(|lisp, a, b| Ok(admits(orders, lisp.compare(a, b)?).into()))?,
-                Op::Eq => self.binary(|_, a, b| Ok((a == b).into()))?,
-                Op::Cons => self.binary(|lisp, a, b| Ok(lisp.cons(a, b)))?,
+                Op::Add(right) => self.binary(base, right, |lisp, a, b| lisp.operate(Operation::Add, a, b))?,
+                Op::Subtract(right) => {
+                    self.binary(base, right, |lisp, a, b| lisp.operate(Operation::Subtract, a, b))?
+                }
+                Op::Multiply(right) => {
+                    self.binary(base, right, |lisp, a, b| lisp.operate(Operation::Multiply, a, b))?
+                }
+                Op::Modulo(right) => self.binary(base, right, crate::library::modulo)?,
+                Op::Compare(orders, right) => {
+                    self.binary(base, right, |lisp, a, b| Ok(admits(orders, lisp.compare(a, b)?).into()))?
+                }
+                Op::Eq(right) => self.binary(base, right, |_, a, b| Ok((a == b).into()))?,
+                Op::Cons => self.binary(base, Operand::Stack, |lisp, a, b| Ok(lisp.cons(a, b)))?,
                 Op::Not => self.set_top(self.top().is_nil().into()),
                 Op::Car => self.set_top(self.first(self.need_list(self.top())?)),
                 Op::Cdr => self.set_top(self.rest(self.need_list(self.top())?)),
@@ -314,9 +356,18 @@ impl Lisp {
     }
 
     #[inline(always)]
-    fn binary(&mut self, operation: impl FnOnce(&mut Lisp, Val, Val) -> Res<Val>) -> Res<()> {
-        let (right, left) = (self.pop(), self.top());
-        let result = operation(self, left, right)?;
+    fn binary(
+        &mut self,
+        base: usize,
+        right: Operand,
+        operation: impl FnOnce(&mut Lisp, Val, Val) -> Res<Val>,
+    ) -> Res<()> {
+        let right = match right {
+            Operand::Stack => self.pop(),
+            Operand::Local(slot) => self.local(base + slot as usize),
+            Operand::Int(n) => Val::int(n.into()),
+        };
+        let result = operation(self, self.top(), right)?;
         self.set_top(result);
         Ok(())
     }
@@ -325,6 +376,12 @@ impl Lisp {
     fn local(&self, index: usize) -> Val {
         let value = self.stack[index];
         if value.is_cell() { self.conses[value.index()].car } else { value }
+    }
+
+    #[inline(always)]
+    fn local_mut(&mut self, index: usize) -> &mut Val {
+        let value = self.stack[index];
+        if value.is_cell() { &mut self.conses[value.index()].car } else { &mut self.stack[index] }
     }
 
     fn captured(&self, index: u32) -> Val {

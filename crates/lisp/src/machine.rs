@@ -199,7 +199,7 @@ impl Lisp {
 
     #[inline]
     pub fn spend(&mut self, work: usize) -> Res<()> {
-        self.work.fuel = self.work.fuel.saturating_sub_unsigned(work as u64);
+        self.work.fuel = self.work.fuel.wrapping_sub(work.min(1 << 48) as i64);
         if self.work.fuel < 0 { self.out_of_fuel() } else { Ok(()) }
     }
 
@@ -224,13 +224,14 @@ impl Lisp {
     }
 
     /// Runs one level of a recursion in Rust, on a stack that grows as needed.
-    #[inline]
+    #[inline(always)]
     pub fn descend<T>(&mut self, level: impl FnOnce(&mut Lisp) -> Res<T>) -> Res<T> {
         if self.work.depth >= self.limits.call_depth {
             return self.too_deep();
         }
         self.work.depth += 1;
-        let result = with_stack(|| level(self));
+        // The outermost levels need no more stack than any Rust code does.
+        let result = if self.work.depth <= 2 { level(self) } else { with_stack(|| level(self)) };
         self.work.depth -= 1;
         result
     }
@@ -253,7 +254,7 @@ impl Lisp {
 }
 
 /// Runs `level` with room on the stack for one more level of any recursion here.
-#[inline]
+#[inline(never)]
 pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, level)
 }

@@ -114,7 +114,16 @@ impl Lisp {
 
     #[inline]
     pub fn as_f32(&self, value: Val) -> Option<f32> {
-        self.as_number(value).map(|number| number.to_f32())
+        if let Kind::Single(x) = value.kind() { Some(x) } else { self.as_f64(value).map(|x| x as f32) }
+    }
+
+    #[inline]
+    pub fn as_f64(&self, value: Val) -> Option<f64> {
+        match value.as_int() {
+            Some(n) => Some(n as f64),
+            None if value.is_symbol() => None,
+            None => self.as_number(value).map(|number| number.to_f64()),
+        }
     }
 
     pub fn as_u64(&self, value: Val) -> Option<u64> {
@@ -140,10 +149,15 @@ impl Lisp {
         small.unwrap_or_else(|| self.allocate(Object::Rational(Box::new(BigRational::from_integer(n)))))
     }
 
+    #[inline]
+    pub fn whole(&mut self, n: i64) -> Val {
+        Val::checked_int(n).unwrap_or_else(|| self.integer(n))
+    }
+
     /// Stores a number. A float that is not finite is an error, as under the reference's traps.
     pub fn number(&mut self, number: Number) -> Res<Val> {
         Ok(match number {
-            Number::Int(n) => Val::checked_int(n).unwrap_or_else(|| self.integer(n)),
+            Number::Int(n) => self.whole(n),
             Number::Rational(ratio) if ratio.is_integer() => self.integer(ratio.into_raw().0),
             Number::Rational(ratio) => self.allocate(Object::Rational(Box::new(ratio))),
             Number::Single(x) if x.is_finite() => Val::single(x),
@@ -162,6 +176,13 @@ impl Lisp {
     }
 
     fn operate_slowly(&mut self, operation: Operation, a: Val, b: Val) -> Res<Val> {
+        let single =
+            |value: Val| if let Kind::Single(x) = value.kind() { Some(x) } else { value.as_int().map(|n| n as f32) };
+        if let (Some(x), Some(y), None) = (single(a), single(b), a.as_int().and(b.as_int()))
+            && operation.on(x, y).is_finite()
+        {
+            return Ok(Val::single(operation.on(x, y)));
+        }
         let (a, b) = (self.need_number(a)?, self.need_number(b)?);
         if operation == Operation::Divide && b.is_zero() {
             return fail("division by zero");

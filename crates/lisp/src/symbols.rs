@@ -169,7 +169,7 @@ impl Lisp {
         (!data.is_macro && data.function != Val::UNBOUND).then_some(data.function)
     }
 
-    pub(crate) fn macro_function(&self, symbol: Val) -> Option<Val> {
+    pub fn macro_function(&self, symbol: Val) -> Option<Val> {
         if let Some((_, local)) = self.local_macros.iter().rfind(|(name, _)| *name == symbol) {
             return local.some();
         }

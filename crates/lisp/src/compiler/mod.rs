@@ -9,6 +9,7 @@ pub(crate) mod parameters;
 
 use crate::builtin::{ANY, BUILTINS};
 use crate::code::Op;
+use crate::code::Operand::Stack;
 use crate::heap::Object;
 use crate::known::*;
 use crate::{Host, Kind, Lisp, Position, Res, Val, fail};
@@ -50,6 +51,8 @@ struct Compiler<'a> {
     ops: Vec<(Op, Position)>,
     /// The index in `ops` of each label, once it is placed.
     labels: Vec<Option<u32>>,
+    /// The index in `ops` of the last label placed. No instruction is fused with one before it.
+    last_label: usize,
     names: Vec<Name>,
     /// For each enclosing lambda, the level and slot of each variable that it captures.
     captures: Vec<Vec<(usize, u32)>>,
@@ -105,7 +108,8 @@ impl Lisp {
         }
         let (parameters, macros) = (self.list(parameters), self.local_macros.len());
         let (ops, labels, names, captures) = Default::default();
-        let mut compiler = Compiler { lisp: self, host, ops, labels, names, captures, depth: 0, nesting: 0, source };
+        let mut compiler =
+            Compiler { lisp: self, host, ops, labels, names, captures, last_label: 0, depth: 0, nesting: 0, source };
         let result = compiler.function_body(LAMBDA, parameters, &[form]);
         let Compiler { ops, labels, .. } = compiler;
         self.local_macros.truncate(macros);
@@ -139,7 +143,10 @@ impl Lisp {
 impl Compiler<'_> {
     fn emit(&mut self, op: Op) {
         self.depth = (i64::from(self.depth) + op.growth()) as u32;
-        self.ops.push((op, self.lisp.position(self.source)));
+        let fusable = self.ops.len() > self.last_label;
+        let fused =
+            self.ops.last().filter(|_| fusable).and_then(|(last, _)| last.fuse(op)).inspect(|_| _ = self.ops.pop());
+        self.ops.push((fused.unwrap_or(op), self.lisp.position(self.source)));
     }
 
     fn label(&mut self) -> u32 {
@@ -148,7 +155,7 @@ impl Compiler<'_> {
     }
 
     fn place(&mut self, label: u32) {
-        self.labels[label as usize] = Some(self.ops.len() as u32);
+        (self.labels[label as usize], self.last_label) = (Some(self.ops.len() as u32), self.ops.len());
     }
 
     /// Ends a form that has one value.
@@ -238,15 +245,16 @@ impl Compiler<'_> {
     /// Compiles a call that has an instruction of its own, if this is one.
     fn open_coded(&mut self, head: Val, arguments: &[Val]) -> Res<bool> {
         let op = match (head, arguments.len()) {
-            (PLUS, 2..) | (INCREMENT, 1) => Op::Add,
-            (MINUS, 2..) | (DECREMENT, 1) => Op::Subtract,
-            (TIMES, 2..) => Op::Multiply,
-            (LESS, 2) => Op::Compare(1),
-            (SAME, 2) => Op::Compare(2),
-            (AT_MOST, 2) => Op::Compare(3),
-            (MORE, 2) => Op::Compare(4),
-            (AT_LEAST, 2) => Op::Compare(6),
-            (EQ, 2) => Op::Eq,
+            (PLUS, 2..) | (INCREMENT, 1) => Op::Add(Stack),
+            (MINUS, 2..) | (DECREMENT, 1) => Op::Subtract(Stack),
+            (TIMES, 2..) => Op::Multiply(Stack),
+            (MOD, 2) => Op::Modulo(Stack),
+            (LESS, 2) => Op::Compare(1, Stack),
+            (SAME, 2) => Op::Compare(2, Stack),
+            (AT_MOST, 2) => Op::Compare(3, Stack),
+            (MORE, 2) => Op::Compare(4, Stack),
+            (AT_LEAST, 2) => Op::Compare(6, Stack),
+            (EQ, 2) => Op::Eq(Stack),
             (CONS, 2) => Op::Cons,
             (NOT | NULL, 1) => Op::Not,
             (CAR | FIRST, 1) => Op::Car,

@@ -149,7 +149,25 @@ fn destructure_list(lisp: &mut Lisp, pattern: Val, whole: Val, value: Val, bindi
 fn in_block(lisp: &mut Lisp, name: Val, body: &[Val]) -> Val {
     let body = Body::of(lisp, body);
     let declarations = lisp.list(body.declarations);
-    lisp.template_with("(@1 (block $2 @0))", body.forms, &[declarations, name])
+    let forms = lisp.list(body.forms);
+    lisp.template(
+        if might_return(lisp, forms) { "(@1 (block $2 @0))" } else { "(@1 (progn @0))" },
+        &[forms, declarations, name],
+    )
+}
+
+/// Whether `forms` hold a `return` or `return-from`, or a program's own macro, which could expand into one.
+fn might_return(lisp: &Lisp, forms: Val) -> bool {
+    let mut pending = vec![forms];
+    for _ in 0..1 << 16 {
+        let Some(form) = pending.pop() else { return false };
+        let own_macro = || lisp.macro_function(form).is_some() && !lisp.data(form).locked;
+        if form.is_symbol() && (form == RETURN_FROM || lisp.word(form) == "RETURN" || own_macro()) {
+            break;
+        }
+        pending.extend(lisp.split(form).into_iter().flat_map(<[Val; 2]>::from));
+    }
+    true
 }
 
 /// For `(name parameters . body)`: the symbol that holds the function, and a form that makes it.

@@ -6,6 +6,7 @@ mod parse;
 pub use numbers::fixed;
 pub(crate) use numbers::general;
 
+use crate::known::{DOWNCASE, PRINT_CASE};
 use crate::library::capitalize;
 use crate::printer::column_after;
 use crate::{Kind, Lisp, Res, Val, fail};
@@ -58,9 +59,33 @@ impl Lisp {
     /// The text that `control` makes of `arguments`, when output stands at `column`.
     pub fn format(&mut self, control: &str, arguments: &[Val], column: usize) -> Res<String> {
         self.spend(control.len() / 8)?;
+        if let Some(text) = self.format_plainly(control, arguments) {
+            return self.spend(text.len() / 8).map(|()| text);
+        }
         let mut formatter = Formatter { lisp: self, out: String::new(), column };
         formatter.pieces(&parse::parse(control)?, &mut Arguments { all: arguments, next: 0 })?;
         Ok(formatter.out)
+    }
+
+    /// The common case: only `~a`, `~d` and `~%`, of integers, symbols and short strings.
+    pub(crate) fn format_plainly(&self, control: &str, arguments: &[Val]) -> Option<String> {
+        let (mut out, mut arguments, mut rest) = (String::with_capacity(24), arguments.iter(), control);
+        while let Some(tilde) = rest.bytes().position(|byte| byte == b'~') {
+            out.push_str(&rest[..tilde]);
+            match rest.as_bytes().get(tilde + 1)? {
+                b'%' => out.push('\n'),
+                b'a' | b'A' | b'd' | b'D' => match arguments.next().map(|value| (*value, value.as_int()))? {
+                    (_, Some(n)) => out.push_str(itoa::Buffer::new().format(n)),
+                    (symbol, _) if symbol.is_symbol() && self.global(PRINT_CASE) != Some(DOWNCASE) => {
+                        out.push_str(self.name(symbol))
+                    }
+                    (other, _) => out.push_str(self.as_str(other).filter(|text| text.len() < 1024)?),
+                },
+                _ => return None,
+            }
+            rest = &rest[tilde + 2..];
+        }
+        Some(out + rest)
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) enum Parameter {
 #[derive(Default)]
 pub(super) struct Directive<'a> {
     pub letter: char,
-    pub parameters: Vec<Parameter>,
+    pub parameters: smallvec::SmallVec<[Parameter; 2]>,
     pub colon: bool,
     pub at: bool,
     /// What a bracketing directive encloses, split at each `~;`.

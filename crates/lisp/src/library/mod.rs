@@ -13,6 +13,7 @@ mod tables;
 mod types;
 
 pub(crate) use arrays::array_of;
+pub(crate) use numbers::modulo;
 pub(crate) use strings::capitalize;
 pub(crate) use tables::Table;
 

@@ -58,7 +58,7 @@ pub(super) const TABLE: &[Builtin] = &[
     function("fceiling", 1, 2, |l, _, a| rounded_float(l, Rounding::Up, a)),
     function("ftruncate", 1, 2, |l, _, a| rounded_float(l, Rounding::ToZero, a)),
     function("fround", 1, 2, |l, _, a| rounded_float(l, Rounding::ToEven, a)),
-    function("mod", 2, 2, |l, _, a| Ok(divide(l, Rounding::Down, a)?[1])),
+    function("mod", 2, 2, |l, _, a| modulo(l, a[0], a[1])),
     function("rem", 2, 2, |l, _, a| Ok(divide(l, Rounding::ToZero, a)?[1])),
     function("float", 1, 2, |l, _, a| {
         let (number, like) = (l.need_number(a[0])?, l.need_number(a[a.len() - 1])?);
@@ -247,6 +247,14 @@ fn divide(lisp: &mut Lisp, rounding: Rounding, arguments: &[Val]) -> Res<[Val; 2
     };
     let product = lisp.multiply(whole, divisor)?;
     Ok([whole, lisp.subtract(number, product)?])
+}
+
+#[inline(always)]
+pub(crate) fn modulo(lisp: &mut Lisp, number: Val, divisor: Val) -> Res<Val> {
+    match (number.as_int(), divisor.as_int()) {
+        (Some(n), Some(d @ 1..)) => Ok(Val::int(n.rem_euclid(d))),
+        _ => Ok(divide(lisp, Rounding::Down, &[number, divisor])?[1]),
+    }
 }
 
 fn rounded(lisp: &mut Lisp, rounding: Rounding, arguments: &[Val]) -> Res<Val> {

@@ -9,8 +9,11 @@ use mindwright_core::Source;
 pub(super) const TABLE: &[Builtin] = &[
     function("format", 2, ANY, |l, h, a| {
         let column = if a[0].is_nil() { 0 } else { l.column(a[0])? };
-        let control = l.need_str(a[1])?.to_owned();
-        let text = l.format(&control, &a[2..], column)?;
+        let control = l.need_str(a[1])?;
+        let text = match l.format_plainly(control, &a[2..]) {
+            Some(text) => text,
+            None => l.format(&String::from(control), &a[2..], column)?,
+        };
         if a[0].is_nil() { Ok(l.string(text)) } else { l.write(h, a[0], &text).map(|()| Val::NIL) }
     }),
     function("princ", 1, 2, |l, h, a| print(l, h, a, false, ["", ""])),

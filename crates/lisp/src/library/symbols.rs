@@ -6,6 +6,9 @@ use crate::{Host, Lisp, Res, Val};
 pub(super) const TABLE: &[Builtin] = &[
     function("symbol-name", 1, 1, |l, _, a| Ok(l.string(l.name(l.need_symbol(a[0])?).to_owned()))),
     function("intern", 1, 2, |l, _, a| {
+        if let Some(known) = l.find_symbol(l.need_str(a[0])?).filter(|_| a.len() == 1) {
+            return Ok(known);
+        }
         let name = l.need_str(a[0])?.to_owned();
         Ok(if in_keywords(l, a)? { l.keyword(&name) } else { l.intern(&name) })
     }),

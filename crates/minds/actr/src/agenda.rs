@@ -54,6 +54,7 @@ pub(crate) struct Call {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub(crate) enum Action {
     Resolve,
     Select(RuleId),
@@ -154,6 +155,12 @@ impl Agenda {
         self.events.pop()
     }
 
+    /// Removes the next event, which must own no memory.
+    #[inline]
+    pub fn skip(&mut self) {
+        std::mem::forget(self.events.pop());
+    }
+
     /// The events in the order that they will run.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Event> {
         self.events.iter().rev()
@@ -163,12 +170,16 @@ impl Agenda {
         self.events.iter().rposition(|event| event.id == id).map(|index| self.events.remove(index)).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, event: Event) {
         let (time, wakes) = (event.time, !event.maintenance);
         let earlier = |other: &Event| other.time < time || other.time == time && other.priority >= event.priority;
         let index = self.events.iter().rposition(|other| !earlier(other)).map_or(0, |index| index + 1);
-        self.events.insert(index, event);
+        if index == self.events.len() {
+            self.events.push(event)
+        } else {
+            self.events.insert(index, event)
+        }
         if wakes && self.waiting != Waiting::No {
             self.wake_at(time);
         }
@@ -268,7 +279,7 @@ impl Draft<'_> {
     }
 
     /// Schedules the event, and gives its id.
-    #[inline]
+    #[inline(always)]
     pub fn add(self) -> u32 {
         let id = self.event.id;
         self.agenda.insert(self.event);

@@ -131,6 +131,12 @@ impl Chunks {
         if name.is_symbol() { *self.by_name.get(name.index())? } else { None }
     }
 
+    /// Whether `value` can go in a slot without a chunk being made for it.
+    #[inline]
+    pub fn is_known(&self, value: Val) -> bool {
+        !value.is_symbol() || self.find(value).is_some() || value == Val::NIL || value == Val::T
+    }
+
     pub fn add(&mut self, chunk: Chunk) -> ChunkId {
         let id = ChunkId(self.all.len());
         *self.by_name.reach(chunk.name.index(), None) = Some(id);
@@ -177,9 +183,14 @@ impl Chunks {
     #[inline]
     pub fn fingerprint(&self, lisp: &Lisp, value: Val) -> u64 {
         if value.is_symbol() || value.as_int().is_some() {
-            return self.true_name(value).bits();
+            self.true_name(value).bits()
+        } else {
+            Chunks::hash(lisp, value)
         }
-        match lisp.as_number(value).map(|number| number.to_f64()) {
+    }
+
+    fn hash(lisp: &Lisp, value: Val) -> u64 {
+        match lisp.as_f64(value) {
             Some(x) if x.fract() == 0.0 && x.abs() < 4e18 => Val::int(x as i64).bits(),
             Some(x) => Random::derive(0, x.to_bits()) << 4 | HASHED,
             None => lisp.as_str(value).map_or(0, hash_text) << 4 | HASHED,
@@ -237,11 +248,15 @@ impl Engine {
     /// Makes an empty chunk for a symbol that is used as a value and names none.
     #[inline]
     pub fn ensure_chunk(&mut self, lisp: &mut Lisp, value: Val) -> Res<()> {
-        let known =
-            !value.is_symbol() || value == Val::NIL || value == Val::T || self.model.chunks.find(value).is_some();
-        if known || lisp.is_keyword(value) {
-            return Ok(());
+        if self.model.chunks.is_known(value) || lisp.is_keyword(value) {
+            Ok(())
+        } else {
+            self.create_missing(lisp, value)
         }
+    }
+
+    #[cold]
+    fn create_missing(&mut self, lisp: &mut Lisp, value: Val) -> Res<()> {
         self.caution(lisp, "Creating chunk ~S with no slots", &[value])?;
         self.add_chunk(lisp, Chunk::named(value)).map(drop)
     }

@@ -59,6 +59,8 @@ pub(crate) struct Engine {
     pub body: Body,
     pub fired: u64,
     pub running: bool,
+    /// Whether the run in progress may stop between any two events.
+    pub counts_events: bool,
     /// Whether to note a failed form of a model's body and go on, so that all mistakes are found at once.
     pub keep_going: bool,
     /// The work that may still be granted as the clock advances.
@@ -67,7 +69,7 @@ pub(crate) struct Engine {
 
 share!(Engine {
     shared: [model, definition, pristine, expressions, pinned, body],
-    own: [clock, agenda, random, output, fired, running, keep_going, reserve]
+    own: [clock, agenda, random, output, fired, running, counts_events, keep_going, reserve]
 });
 
 impl Host for Engine {

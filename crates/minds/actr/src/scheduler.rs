@@ -44,12 +44,22 @@ impl Engine {
     }
 
     /// Runs the next event. Gives false if it was a break.
-    #[inline]
+    #[inline(always)]
     pub fn run_next(&mut self, lisp: &mut Lisp) -> Res<bool> {
         lisp.spend(1)?;
         lisp.safepoint(self)?;
+        let Some(&Event { time, detail, ref action, .. }) = self.agenda.peek() else { return Ok(true) };
+        self.clock = self.clock.max(time);
+        // Most events are these two, which own nothing.
+        match *action {
+            Action::Resolve if !self.shows(detail) => (self.agenda.skip(), self.resolve(lisp)).1.map(|()| true),
+            Action::Fire(rule) if !self.shows(detail) => (self.agenda.skip(), self.fire(lisp, rule)).1.map(|()| true),
+            _ => self.run_other(lisp),
+        }
+    }
+
+    fn run_other(&mut self, lisp: &mut Lisp) -> Res<bool> {
         let Some(event) = self.agenda.pop() else { return Ok(true) };
-        self.clock = self.clock.max(event.time);
         if self.shows(event.detail) {
             let line = self.event_line(lisp, &event);
             self.emit(lisp, &line)?;
@@ -61,6 +71,15 @@ impl Engine {
     #[inline]
     pub fn shows(&self, detail: Detail) -> bool {
         self.verbose() && detail <= self.model.settings.detail
+    }
+
+    /// Whether an event scheduled now with `priority` would be the next to run, and would not show in the trace.
+    /// Such an event may be carried out on the spot.
+    #[inline]
+    pub fn runs_next_unseen(&self, priority: f32, detail: Detail) -> bool {
+        !self.counts_events
+            && !self.shows(detail)
+            && self.agenda.peek().is_none_or(|next| next.time > self.clock || next.priority < priority)
     }
 
     #[inline]

@@ -86,8 +86,7 @@ pub(crate) struct Token {
 }
 
 pub(crate) fn tokens(lisp: &mut Lisp, list: Val) -> Res<Vec<Token>> {
-    let values = lisp.items(list)?.into_iter();
-    Ok(values.zip(lisp.tails(list)).map(|(value, tail)| Token { value, position: lisp.position(tail) }).collect())
+    lisp.collect_items(list, |value, position| Token { value, position })
 }
 
 pub(crate) fn is_variable(lisp: &Lisp, value: Val) -> bool {

@@ -117,9 +117,7 @@ impl Engine {
         }
         for test in spec.iter().filter(ranks) {
             let sign = if test.value == wiring.lowest { 1.0 } else { -1.0 };
-            let rank = |index: &usize| {
-                lisp.as_number(things[*index].slots.get(test.slot)).map_or(0.0, |number| sign * number.to_f64())
-            };
+            let rank = |index: &usize| sign * lisp.as_f64(things[*index].slots.get(test.slot)).unwrap_or(0.0);
             let best = candidates.iter().map(rank).fold(f64::INFINITY, f64::min);
             candidates.retain(|index| rank(index) == best);
         }

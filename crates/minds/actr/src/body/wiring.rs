@@ -5,7 +5,7 @@ use crate::chunks::Chunk;
 use crate::engine::Engine;
 use crate::schema::{ChunkType, Slot};
 use mindwright_core::{Count, Diagnostic, Field, Map, ObjectId, Role, Shared, Symbol, Symbols, Type, Value};
-use mindwright_lisp::{Lisp, Number, Res, Val};
+use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -136,7 +136,7 @@ impl Engine {
     pub(super) fn value_in_lisp(&self, lisp: &mut Lisp, symbols: &Symbols, value: &Value) -> Res<Val> {
         Ok(match value {
             Value::Flag(flag) => (*flag).into(),
-            Value::Whole(whole) => lisp.number(Number::Int(*whole))?,
+            Value::Whole(whole) => lisp.whole(*whole),
             Value::Number(number) => {
                 (!number.is_nan()).then(|| Val::single((*number as f32).clamp(f32::MIN, f32::MAX))).into()
             }

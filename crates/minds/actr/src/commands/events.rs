@@ -87,7 +87,10 @@ fn run_until(
     if !may_run(engine, lisp)? {
         return Ok(Val::NIL);
     }
-    let (start, ran) = (engine.clock, engine.run(lisp, stop)?);
+    engine.counts_events = true;
+    let (start, ran) = (engine.clock, engine.run(lisp, stop));
+    engine.counts_events = false;
+    let ran = ran?;
     finish(engine, lisp, start, ran, if ran.0 == End::Idle { "no events to process" } else { reason })
 }
 

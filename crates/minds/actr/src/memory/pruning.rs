@@ -10,10 +10,9 @@ use super::retrieval::{Attempted, enter};
 use super::{ANY_SLOT, EntryId};
 use crate::agenda::Detail;
 use crate::engine::Engine;
-use mindwright_cognition::{Learning, association, logistic_noise};
+use mindwright_cognition::{Learning, association, noise_bounds};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
 
 /// With fewer candidates, scoring them all is as quick.
 const LEAST_CANDIDATES: usize = 64;
@@ -23,10 +22,6 @@ const SLACK: f32 = 1e-3;
 
 /// Candidates whose bounds are compared in one vector operation.
 const LANES: usize = 16;
-
-/// The most noise of scale 1 for each top byte of a word.
-static MOST_NOISE: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| logistic_noise(1.0, (byte as u32) << 24)));
 
 /// A retrieval whose scores have not been recorded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,6 +51,21 @@ impl Clone for Bounds {
     fn clone_from(&mut self, _: &Bounds) {
         self.ceilings.clear();
     }
+}
+
+/// Whether any of these candidates' bounds may reach `needed`. A run of neighbours is compared as one vector.
+#[inline]
+fn might_win(totals: &[f32], entries: &[EntryId], words: &[u32], most_noise: &[f32; 256], needed: f32) -> bool {
+    let (Ok(entries), Ok(words)) = (<&[EntryId; LANES]>::try_from(entries), <&[u32; LANES]>::try_from(words)) else {
+        return true;
+    };
+    let neighbours = (0..LANES).fold(true, |all, lane| all & (entries[lane] == entries[0] + lane as u32));
+    let lanes: [f32; LANES] = match totals[entries[0] as usize..].first_chunk().filter(|_| neighbours) {
+        Some(run) => *run,
+        None => entries.map(|entry| totals[entry as usize]),
+    };
+    let noise = most_noise[usize::from(words.map(|word| (word >> 24) as u8).into_iter().min().unwrap_or(0))];
+    lanes.into_iter().fold(false, |any, total| any | (total + noise >= needed))
 }
 
 impl Engine {
@@ -134,14 +144,23 @@ impl Engine {
 
         let Bounds { mut ceilings, mut totals } = std::mem::take(&mut self.model.memory.bounds);
         ceilings.resize(self.model.memory.entries.len() as usize, f32::INFINITY);
-        totals.clone_from(&ceilings);
-        let (mut highest, scale, most_noise) = (f32::NEG_INFINITY, scale.unwrap_or(0.0), &*MOST_NOISE);
+
+        let (mut highest, scale) = (f32::NEG_INFINITY, scale.unwrap_or(0.0));
         lisp.free_of_charge(|lisp| {
+            if ceilings.iter().fold(false, |any, ceiling| any | (*ceiling == f32::INFINITY)) {
+                for entry in attempt.matches.iter().copied() {
+                    if ceilings[entry as usize] == f32::INFINITY {
+                        let permanent = self.permanent_noise(self.model.memory.entries[entry].chunk);
+                        ceilings[entry as usize] = self.base(lisp, entry, context.now, false)? + permanent;
+                    }
+                }
+            }
+            totals.clone_from(&ceilings);
             let (common, mut needed) = (self.add_gains(lisp, &context, &mut totals)?, f32::NEG_INFINITY);
-            let bound =
-                |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + scale * most_noise[(word >> 24) as usize];
+            let most_noise: [f32; 256] = std::array::from_fn(|byte| noise_bounds(scale, (byte as u32) << 24)[1]);
+            let bound = |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + most_noise[(word >> 24) as usize];
             for (entries, words) in attempt.matches.chunks(LANES).zip(words.chunks(LANES)) {
-                if !entries.iter().zip(words).fold(false, |any, candidate| any | (bound(candidate) >= needed)) {
+                if !might_win(&totals, entries, words, &most_noise, needed) {
                     continue;
                 }
                 for (entry, word) in entries.iter().zip(words) {

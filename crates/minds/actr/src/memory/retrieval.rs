@@ -145,12 +145,14 @@ impl Engine {
                 found.sort_unstable_by_key(|entry| std::cmp::Reverse((memory.entries[*entry].group, *entry)));
                 found.dedup();
             }
-            _ => memory
-                .groups
-                .iter()
-                .rev()
-                .filter(|group| group.fits(&request.tests))
-                .for_each(|group| found.extend(group.members.iter().rev())),
+            _ => {
+                memory
+                    .groups
+                    .iter()
+                    .filter(|group| group.fits(&request.tests))
+                    .for_each(|group| group.members.copy_into(found));
+                found.reverse();
+            }
         }
         // The work is the same whether or not the trace lists every candidate.
         lisp.spend(shortest.map_or(found.len(), |posting| posting.count as usize) / 8)?;

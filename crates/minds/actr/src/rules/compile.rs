@@ -53,8 +53,11 @@ impl Engine {
             }
         };
         for expression in &mut rule.expressions {
-            let inputs: Vec<Val> = expression.inputs.iter().map(|input| rule.variables[*input as usize]).collect();
-            expression.function = self.compile_expression(lisp, expression, &inputs)?;
+            let inputs: Vec<Val> = expression.arguments.iter().map(|input| input.value(&rule.variables)).collect();
+            match plain_call(lisp, expression.form, &rule.variables).filter(|_| !expression.several) {
+                Some(call) => (expression.function, expression.arguments) = call,
+                None => expression.function = self.compile_expression(lisp, expression, &inputs)?,
+            }
         }
         warnings.drain(..).try_for_each(|warning| self.caution(lisp, &crate::output::literal(&warning), &[]))?;
         for statement in rule.conditions.iter().chain(&rule.actions) {
@@ -75,7 +78,7 @@ impl Engine {
         let (settings, rules) = (&self.model.settings, &mut self.model.rules);
         let (id, book) = (rules.merits.len() as RuleId, rules.book.edit());
         rules.merits.push(Merit { u: settings.initial_utility, action_time: settings.action_time, ..Merit::default() });
-        rule.remaining = book.network.insert(lisp, &self.model.chunks, id, &rule);
+        book.network.insert(lisp, &self.model.chunks, id, &mut rule);
         book.by_name.insert(name.value, id);
         book.rules.push(rule);
         self.resolve_now();
@@ -99,6 +102,16 @@ impl Engine {
         }
         Ok(function)
     }
+}
+
+/// The function's name and the arguments, if `form` calls a defined function with only variables and numbers.
+fn plain_call(lisp: &Lisp, form: Val, variables: &[Val]) -> Option<(Val, Vec<Term>)> {
+    let name = Some(lisp.first(form)).filter(|name| name.is_symbol() && lisp.function(*name).is_some())?;
+    let term = |argument: Val| match variables.iter().position(|variable| *variable == argument) {
+        Some(variable) => Some(Term::Variable(variable as Variable)),
+        None => lisp.is_number(argument).then_some(Term::Constant(argument)),
+    };
+    Some((name, lisp.iter(lisp.rest(form)).map(term).collect::<Option<_>>()?))
 }
 
 /// `form` with the variables inside quoted data made to give their values, as textual replacement would.
@@ -148,7 +161,8 @@ impl Compiler<'_> {
         self.tests(&conditions, &actions)?;
         self.side = "RHS";
         self.effects(&conditions, &actions)?;
-        Ok(Rule { conditions, actions, ..self.rule })
+        let copies_chunks = actions.iter().any(|action| action.chunk.is_some() && "=*".contains(action.sign));
+        Ok(Rule { conditions, actions, copies_chunks, ..self.rule })
     }
 
     fn listed(&self, list: Val, statement: &Statement) -> bool {
@@ -323,11 +337,11 @@ impl Compiler<'_> {
 
     fn expression(&mut self, statement: &Statement) -> Parsed<u32> {
         let (outputs, inputs) = self.flow(statement);
-        let inputs = inputs.into_iter().map(|input| self.variable(input)).collect::<Parsed<_>>()?;
+        let arguments = inputs.into_iter().map(|input| self.term(input)).collect::<Parsed<_>>()?;
         let outputs = outputs.into_iter().map(|output| self.bind(output)).collect::<Parsed<_>>()?;
         let (form, several) =
             (statement.items[statement.items.len() - 1].value, self.lisp.word(statement.head.value) == "!MV-BIND!");
-        self.rule.expressions.push(Expression { form, function: Val::NIL, inputs, outputs, several });
+        self.rule.expressions.push(Expression { form, function: Val::NIL, arguments, outputs, several });
         Ok(self.rule.expressions.len() as u32 - 1)
     }
 

@@ -1,6 +1,6 @@
 //! The production cycle: conflict resolution, selection and firing.
 
-use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Term};
+use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Term, Utility};
 use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module, Waiting};
 use crate::buffers::BufferId;
 use crate::engine::Engine;
@@ -21,10 +21,14 @@ impl Engine {
         {
             self.agenda.add_resolution(self.clock + self.model.settings.action_time, 0.0);
         } else if let Some(chosen) = scratch.matches.iter().find(|candidate| Some(candidate.rule) == chosen) {
-            let count = book.rules[chosen.rule as usize].variables.len();
-            self.model.rules.bindings.clear();
-            self.model.rules.bindings.extend_from_slice(&scratch.bindings[chosen.bindings..][..count]);
-            self.schedule(0, Action::Select(chosen.rule)).priority(FIRST).add();
+            let mut bindings = std::mem::take(&mut self.model.rules.bindings);
+            self.bind_all(&book.rules[chosen.rule as usize], &scratch.bindings[chosen.bindings..], &mut bindings);
+            self.model.rules.bindings = bindings;
+            if self.runs_next_unseen(FIRST, Detail::High) {
+                self.select(chosen.rule);
+            } else {
+                self.schedule(0, Action::Select(chosen.rule)).priority(FIRST).add();
+            }
         } else {
             self.wait_for_change();
         }
@@ -51,13 +55,18 @@ impl Engine {
             if self.model.rules.merits.get(id as usize).is_none_or(|merit| merit.disabled) {
                 continue;
             }
-            bindings.resize(start + rule.variables.len(), Val::NIL);
+            if rule.binds_early || explained {
+                bindings.resize(start + rule.variables.len(), Val::NIL);
+            }
             let matched = match explained {
                 true => self.match_aloud(lisp, rule, &mut bindings[start..])?,
-                false => self.first_failure(lisp, rule, &rule.remaining, &mut bindings[start..])?.is_none(),
+                false => {
+                    rule.remaining.is_empty()
+                        || self.first_failure(lisp, rule, &rule.remaining, &mut bindings[start..])?.is_none()
+                }
             };
             if matched {
-                matches.push(Match { rule: id, bindings: start, utility: 0.0 });
+                matches.push(Match { rule: id, bindings: start, utility: Utility::exactly(0.0) });
             } else {
                 bindings.truncate(start);
             }
@@ -71,20 +80,34 @@ impl Engine {
         let (threshold, random_ties) = (self.model.settings.least_utility, self.model.settings.random_ties);
         let mut highest = threshold.unwrap_or(f32::NEG_INFINITY);
         scratch.best.clear();
+        // The leader is the rule with the highest floor. If no other's ceiling reaches that, no logarithm is needed.
+        let (mut leader, mut floor, mut ceilings) = (0, f32::NEG_INFINITY, [f32::NEG_INFINITY; 2]);
         for candidate in &mut scratch.matches {
             candidate.utility = self.compute_utility(lisp, candidate.rule)?;
+            let [low, high] = candidate.utility.bounds();
+            (leader, floor) = if low > floor { (candidate.rule, low) } else { (leader, floor) };
+            ceilings = if high > ceilings[0] {
+                [high, ceilings[0]]
+            } else {
+                [ceilings[0], if high > ceilings[1] { high } else { ceilings[1] }]
+            };
+        }
+        let clear = floor > ceilings[1] && floor > highest && !self.model.settings.trace_matching;
+        scratch.best.extend(clear.then_some(leader));
+        for candidate in if clear { &[] } else { &scratch.matches[..] } {
+            let utility = candidate.utility.value();
             if self.model.settings.trace_matching {
                 self.trace(lisp, "Production ~s matches", &[self.model.rules.name(candidate.rule)])?;
-                if let Some(threshold) = threshold.filter(|threshold| candidate.utility < *threshold) {
+                if let Some(threshold) = threshold.filter(|threshold| utility < *threshold) {
                     let text = "Fails because:~%Utility ~s is below the threshold ~s";
-                    self.trace(lisp, text, &[candidate.utility, threshold].map(Val::single))?;
+                    self.trace(lisp, text, &[utility, threshold].map(Val::single))?;
                 }
             }
-            if candidate.utility >= highest {
-                if candidate.utility > highest || !random_ties {
+            if utility >= highest {
+                if utility > highest || !random_ties {
                     scratch.best.clear();
                 }
-                highest = candidate.utility;
+                highest = utility;
                 scratch.best.push(candidate.rule);
             }
         }
@@ -100,7 +123,7 @@ impl Engine {
         let mut ranked = scratch.matches.clone();
         let place =
             |candidate: &Match| scratch.best.iter().position(|best| *best == candidate.rule).unwrap_or(usize::MAX);
-        ranked.sort_by(|a, b| b.utility.total_cmp(&a.utility).then(place(a).cmp(&place(b))));
+        ranked.sort_by(|a, b| b.utility.value().total_cmp(&a.utility.value()).then(place(a).cmp(&place(b))));
         let names: Vec<Val> = ranked.iter().map(|candidate| self.model.rules.name(candidate.rule)).collect();
         let (list, mut verdict) = (lisp.list(&names), None);
         for answer in self.poll(lisp, self.model.settings.conflict_hooks, &[list])?.into_iter().filter_map(Val::some) {
@@ -114,11 +137,9 @@ impl Engine {
         }
         for candidate in scratch.matches.iter().filter(|_| self.model.settings.trace_conflicts).collect::<Vec<_>>() {
             if self.verbose() {
-                self.print_rule(
-                    lisp,
-                    &book.rules[candidate.rule as usize],
-                    Some(&scratch.bindings[candidate.bindings..]),
-                )?;
+                let (rule, mut bindings) = (&book.rules[candidate.rule as usize], Vec::new());
+                self.bind_all(rule, &scratch.bindings[candidate.bindings..], &mut bindings);
+                self.print_rule(lisp, rule, Some(&bindings))?;
                 self.show_merit(lisp, candidate.rule, &[":UTILITY", ":U"].map(String::from))?;
             }
         }
@@ -159,6 +180,8 @@ impl Engine {
         (self.fired, self.model.rules.last_fired) = (self.fired + 1, Some(id));
         for effect in &rule.effects {
             match effect {
+                Effect::Buffer { sign: '=', buffer, chunk: None, slots }
+                    if !rule.copies_chunks && self.modify_at_once(lisp, *buffer, slots, &bindings)? => {}
                 Effect::Buffer { sign, buffer, chunk, slots } => {
                     self.act(lisp, *sign, *buffer, chunk.map(|chunk| chunk.value(&bindings)), slots, &bindings)?;
                 }
@@ -187,6 +210,34 @@ impl Engine {
         (self.model.rules.bindings, self.model.rules.busy) = (bindings, false);
         self.model.rules.book.give_back(book);
         Ok(())
+    }
+
+    /// Makes a modification without an event, if that event would run next and nothing could tell.
+    #[inline]
+    fn modify_at_once(
+        &mut self,
+        lisp: &mut Lisp,
+        buffer: BufferId,
+        slots: &[(Relation, SlotName, Term)],
+        bindings: &[Val],
+    ) -> Res<bool> {
+        let unseen = self.model.settings.cycle_hooks.is_nil() && self.runs_next_unseen(99.0, Detail::High);
+        let chunks = &mut self.model.chunks;
+        let plain = |(_, slot, value): &(_, SlotName, Term)| {
+            matches!(slot, SlotName::Fixed(_)) && chunks.is_known(value.value(bindings))
+        };
+        let Some(id) =
+            self.model.buffers[buffer].chunk.filter(|id| unseen && !chunks[*id].immutable && slots.iter().all(plain))
+        else {
+            return Ok(false);
+        };
+        let held = &mut chunks[id].slots;
+        for (_, slot, value) in slots {
+            if let SlotName::Fixed(slot) = slot {
+                held.set(*slot, value.value(bindings));
+            }
+        }
+        lisp.spend(1).map(|()| true)
     }
 
     fn replace_nil(&mut self, lisp: &mut Lisp, rule: &Rule, outputs: &[u32], bindings: &mut [Val]) -> Res<()> {

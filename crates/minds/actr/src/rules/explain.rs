@@ -201,7 +201,7 @@ impl Engine {
                 ((merit, bindings, None), rule) => {
                     self.say(lisp, "~%Production ~s matches:", &[name])?;
                     self.print_rule(lisp, rule, Some(bindings))?;
-                    if merit.utility.is_some() && merit.utility < self.model.settings.least_utility {
+                    if merit.utility.is_some_and(|utility| Some(utility.value()) < self.model.settings.least_utility) {
                         self.say(
                             lisp,
                             "Utility was below the threshold the last time it was in the conflict set.",

@@ -5,7 +5,6 @@ use crate::buffers::{BufferId, Query};
 use crate::engine::Engine;
 use crate::spec::is_variable;
 use mindwright_lisp::{Lisp, Res, Val};
-use smallvec::SmallVec;
 
 impl Engine {
     /// The first of `tests` that fails. `bindings` has a place for each of the rule's variables.
@@ -52,6 +51,17 @@ impl Engine {
         Ok(None)
     }
 
+    /// Sets `bindings` to those of a rule that has matched, given those that matching made.
+    #[inline]
+    pub(super) fn bind_all(&self, rule: &Rule, early: &[Val], bindings: &mut Vec<Val>) {
+        bindings.clear();
+        (0..rule.variables.len())
+            .for_each(|index| bindings.push(if rule.binds_early { early[index] } else { Val::NIL }));
+        for &(buffer, slot, variable) in &rule.late {
+            bindings[variable as usize] = self.visible(self.read(buffer, SlotName::Fixed(slot), &[]).into());
+        }
+    }
+
     #[cold]
     pub fn unknown_query(&mut self, lisp: &mut Lisp, buffer: BufferId, name: Val, value: Val) -> Res<()> {
         if lisp.word(name) == "BUFFER" {
@@ -62,7 +72,7 @@ impl Engine {
     }
 
     /// A slot of a buffer's chunk; nothing if there is no chunk, or a variable names no slot.
-    #[inline]
+    #[inline(always)]
     fn read(&self, buffer: BufferId, slot: SlotName, bindings: &[Val]) -> Option<Val> {
         let slot = match slot {
             SlotName::Fixed(slot) => slot,
@@ -90,8 +100,9 @@ impl Engine {
     /// Runs an expression and binds its outputs. Gives whether its value, or each one that it binds, is true.
     #[inline]
     pub(super) fn evaluate(&mut self, lisp: &mut Lisp, expression: &Expression, bindings: &mut [Val]) -> Res<bool> {
-        let inputs: SmallVec<[Val; 4]> = expression.inputs.iter().map(|input| bindings[*input as usize]).collect();
-        let mut result = lisp.call(self, expression.function, &inputs)?;
+        let called =
+            lisp.call_with(self, expression.function, expression.arguments.iter().map(|term| term.value(bindings)));
+        let mut result = called.map_err(|unwind| lisp.place(unwind, lisp.position(expression.form)))?;
         let mut all = result.is_true();
         for output in &expression.outputs {
             let value;

@@ -46,12 +46,12 @@ enum SlotName {
     Variable(Variable),
 }
 
-/// A `!bind!`, `!mv-bind!` or `!eval!`, as a function of the variables that it reads.
+/// A `!bind!`, `!mv-bind!` or `!eval!`, as a call: to the function that it names, or to one compiled from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Expression {
     form: Val,
     function: Val,
-    inputs: Vec<Variable>,
+    arguments: Vec<Term>,
     outputs: Vec<Variable>,
     /// Whether the function gives a list of values.
     several: bool,
@@ -59,6 +59,7 @@ struct Expression {
 
 /// One step of matching. Steps are in the order in which the reference would report their failure.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 enum Test {
     Holds {
         buffer: BufferId,
@@ -93,6 +94,7 @@ enum Test {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 enum Effect {
     Evaluate(u32),
     Output(Val),
@@ -117,7 +119,13 @@ pub(crate) struct Rule {
     tests: Vec<Test>,
     /// The tests that the network has not settled.
     remaining: Vec<Test>,
+    /// Whether any of those uses variables.
+    binds_early: bool,
+    /// The variables that only actions use, which are bound once the rule is chosen.
+    late: Vec<(BufferId, Slot, Variable)>,
     effects: Vec<Effect>,
+    /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.
+    copies_chunks: bool,
 }
 
 /// What instances share until one of them defines a rule.
@@ -134,20 +142,28 @@ pub(crate) struct Book {
 pub(crate) struct Merit {
     pub u: f32,
     /// The utility, with noise, when it last matched.
-    pub utility: Option<f32>,
+    pub utility: Option<Utility>,
     pub action_time: i64,
     pub reward: Val,
     pub fixed: bool,
     pub disabled: bool,
 }
 
+/// A utility whose noise has been drawn, but is worked out only if it is needed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Utility {
+    u: f32,
+    scale: f32,
+    word: u32,
+}
+
 /// A rule that matches.
 #[derive(Clone, Copy, Debug)]
 struct Match {
     rule: RuleId,
-    /// Where its bindings start.
+    /// Where its bindings start, if it binds early.
     bindings: usize,
-    utility: f32,
+    utility: Utility,
 }
 
 /// Space that each conflict resolution reuses.

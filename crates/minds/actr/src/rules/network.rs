@@ -25,7 +25,7 @@ enum Probe {
     Holds(BufferId),
     /// An edge is a value's fingerprint.
     Value(BufferId, Slot),
-    /// An edge is a closed range, as the bits of two floats. Several may apply.
+    /// An edge is a closed range, as its `ordered` start and width. Several may apply.
     Number(BufferId, Slot),
 }
 
@@ -45,40 +45,52 @@ pub(super) struct Network {
     pub constants: mindwright_core::Set<mindwright_lisp::Val>,
 }
 
-/// A rule's way through a probe, and the test that this settles for good, if any.
+/// A rule's way through a probe, and the tests that this settles for good.
 struct Key {
     probe: Probe,
     edge: Edge,
-    settles: Option<usize>,
+    settles: Vec<usize>,
 }
 
 fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
-    let (mut keys, mut ranges, mut states) = (Vec::new(), Map::<_, (f64, f64)>::default(), Vec::new());
+    let (mut keys, mut ranges, mut states) = (Vec::new(), Map::<_, (f64, f64, Vec<usize>)>::default(), Vec::new());
     for (index, test) in rule.tests.iter().enumerate() {
         match *test {
             Test::Holds { buffer, full } => {
-                states.push(Key { probe: Probe::Holds(buffer), edge: (full.into(), 0), settles: Some(index) });
+                states.push(Key { probe: Probe::Holds(buffer), edge: (full.into(), 0), settles: vec![index] });
             }
             Test::Compare { buffer, slot: SlotName::Fixed(slot), relation, value: Term::Constant(value) } => {
                 if relation == Relation::Is {
-                    let settles = (value.is_symbol() || value.as_int().is_some()).then_some(index);
+                    let settles = if value.is_symbol() || value.as_int().is_some() { vec![index] } else { Vec::new() };
                     keys.push(Key {
                         probe: Probe::Value(buffer, slot),
                         edge: (chunks.fingerprint(lisp, value), 0),
                         settles,
                     });
-                } else if let Some(bound) = lisp.as_number(value).filter(|_| relation.is_order()) {
-                    let (low, high) = ranges.entry((buffer, slot)).or_insert((f64::NEG_INFINITY, f64::INFINITY));
-                    *if matches!(relation, Relation::Above | Relation::AtLeast) { low } else { high } = bound.to_f64();
+                } else if let Some(bound) =
+                    lisp.as_f64(value).filter(|x| relation.is_order() && !value.is_object() && x.abs() < 1e15)
+                {
+                    let (low, high, settles) =
+                        ranges.entry((buffer, slot)).or_insert((f64::NEG_INFINITY, f64::INFINITY, Vec::new()));
+                    match relation {
+                        Relation::Above => *low = low.max(bound.next_up()),
+                        Relation::AtLeast => *low = low.max(bound),
+                        Relation::Below => *high = high.min(bound.next_down()),
+                        _ => *high = high.min(bound),
+                    }
+                    settles.push(index);
                 }
             }
             _ => {}
         }
     }
-    let ranges = ranges
-        .into_iter()
-        .map(|((buffer, slot), (low, high))| (Probe::Number(buffer, slot), (low.to_bits(), high.to_bits())));
-    keys.extend(ranges.map(|(probe, edge)| Key { probe, edge, settles: None }));
+    for ((buffer, slot), (low, high, settles)) in ranges.into_iter().filter(|(_, (low, high, _))| low <= high) {
+        keys.push(Key {
+            probe: Probe::Number(buffer, slot),
+            edge: (ordered(low), ordered(high) - ordered(low)),
+            settles,
+        });
+    }
     let reads = |buffer| {
         keys.iter().any(|key| matches!(key.probe, Probe::Value(read, _) | Probe::Number(read, _) if read == buffer))
     };
@@ -88,8 +100,8 @@ fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
 }
 
 impl Network {
-    /// Adds a rule, and gives the tests that are left to make when the network offers it.
-    pub fn insert(&mut self, lisp: &Lisp, chunks: &Chunks, id: RuleId, rule: &Rule) -> Vec<Test> {
+    /// Adds a rule, and works out what is left to do when the network offers it.
+    pub fn insert(&mut self, lisp: &Lisp, chunks: &Chunks, id: RuleId, rule: &mut Rule) {
         self.nodes.resize_with(self.nodes.len().max(1), Node::default);
         let (mut keys, mut path, mut at) = (keys(lisp, chunks, rule), Vec::new(), 0);
         while !keys.is_empty() && path.len() < DEEPEST {
@@ -118,50 +130,90 @@ impl Network {
         let needed = |(index, test): &(usize, &Test)| match test {
             Test::Shape(_) => runs_lisp,
             Test::Holds { buffer, full: true } if read(*buffer) => false,
-            _ => path.iter().all(|key| key.settles != Some(*index)),
+            _ => path.iter().all(|key| !key.settles.contains(index)),
         };
-        rule.tests.iter().enumerate().filter(needed).map(|(_, test)| *test).collect()
+        let left: Vec<Test> = rule.tests.iter().enumerate().filter(needed).map(|(_, test)| *test).collect();
+        let plain = |test: &Test| match test {
+            Test::Compare { slot, value, .. } => matches!((slot, value), (SlotName::Fixed(_), Term::Constant(_))),
+            Test::Query { value, .. } => matches!(value, Term::Constant(_)),
+            Test::Bind { slot, .. } => matches!(slot, SlotName::Fixed(_)),
+            _ => matches!(test, Test::Holds { .. }),
+        };
+        (rule.binds_early, rule.late, rule.remaining) = (!left.iter().all(plain), Vec::new(), Vec::new());
+        for test in left {
+            let (Test::Bind { buffer, slot: slot @ SlotName::Fixed(fixed), variable }, false) =
+                (test, rule.binds_early)
+            else {
+                rule.remaining.push(test);
+                continue;
+            };
+            rule.late.push((buffer, fixed, variable));
+            if path.iter().all(|key| key.probe != Probe::Number(buffer, fixed)) {
+                rule.remaining.push(Test::Compare {
+                    buffer,
+                    slot,
+                    relation: Relation::IsNot,
+                    value: Term::Constant(Default::default()),
+                });
+            }
+        }
     }
 
     /// Adds to `found` each rule that could match, in the order of definition.
     #[inline]
     pub fn candidates(&self, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
-        if !self.nodes.is_empty() {
-            self.visit(0, lisp, model, found);
+        if let Some(root) = self.nodes.first() {
+            self.visit(root, lisp, model, found);
         }
         if !found.is_sorted() {
             found.sort_unstable();
         }
     }
 
-    fn visit(&self, node: u32, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
-        let node = &self.nodes[node as usize];
-        node.rules.iter().for_each(|rule| found.push(*rule));
+    fn visit<'a>(&'a self, mut node: &'a Node, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
         let read =
             |buffer: BufferId, slot| model.buffers[buffer].chunk.map(|chunk| model.chunks[chunk].slots.get(slot));
-        for (probe, edges) in &node.branches {
-            let edge = match *probe {
-                Probe::Holds(buffer) => Some(model.buffers[buffer].chunk.is_some().into()),
-                Probe::Value(buffer, slot) => read(buffer, slot).map(|value| model.chunks.fingerprint(lisp, value)),
-                Probe::Number(buffer, slot) => {
-                    let Some(x) = read(buffer, slot).and_then(|value| lisp.as_number(value)).map(|x| x.to_f64()) else {
-                        continue;
-                    };
-                    let within =
-                        edges.iter().filter(|((low, high), _)| f64::from_bits(*low) <= x && x <= f64::from_bits(*high));
-                    within.for_each(|(_, child)| self.visit(*child, lisp, model, found));
-                    continue;
+        loop {
+            node.rules.iter().for_each(|rule| found.push(*rule));
+            // The last child that applies is visited by this loop, and only the others by recursion.
+            let mut next = None;
+            let mut follow = |child: u32| {
+                if let Some(earlier) = next.replace(&self.nodes[child as usize]) {
+                    self.visit(earlier, lisp, model, found);
                 }
             };
-            let child = edge.and_then(|edge| match edges.len() {
-                ..=FEW => edges.iter().find(|(known, _)| known.0 == edge).map(|(_, child)| child),
-                _ => edges.get(&(edge, 0)),
-            });
-            if let Some(child) = child {
-                self.visit(*child, lisp, model, found);
+            for (probe, edges) in &node.branches {
+                let edge = match *probe {
+                    Probe::Holds(buffer) => Some(model.buffers[buffer].chunk.is_some().into()),
+                    Probe::Value(buffer, slot) => read(buffer, slot).map(|value| model.chunks.fingerprint(lisp, value)),
+                    Probe::Number(buffer, slot) => {
+                        let Some(x) = read(buffer, slot).and_then(|value| lisp.as_f64(value)).map(ordered) else {
+                            continue;
+                        };
+                        edges
+                            .iter()
+                            .filter(|((low, width), _)| x.wrapping_sub(*low) <= *width)
+                            .for_each(|(_, child)| follow(*child));
+                        continue;
+                    }
+                };
+                let child = edge.and_then(|edge| match edges.len() {
+                    ..=FEW => edges.iter().find(|(known, _)| known.0 == edge).map(|(_, child)| child),
+                    _ => edges.get(&(edge, 0)),
+                });
+                child.into_iter().for_each(|child| follow(*child));
             }
+            let Some(child) = next else { return };
+            node = child;
         }
     }
+}
+
+/// A float as an integer that sorts as it does.
+#[inline]
+fn ordered(x: f64) -> u64 {
+    let bits = (x + 0.0).to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }
 
 impl Model {
@@ -170,7 +222,7 @@ impl Model {
         let book = self.rules.book.edit();
         book.network = Network::default();
         for (id, rule) in (0..).zip(&mut book.rules) {
-            rule.remaining = book.network.insert(lisp, &self.chunks, id, rule);
+            book.network.insert(lisp, &self.chunks, id, rule);
         }
     }
 }

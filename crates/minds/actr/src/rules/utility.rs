@@ -1,36 +1,59 @@
 //! Utilities: their noise, their learning from rewards, and `spp`.
 
-use super::RuleId;
+use super::{RuleId, Utility};
 use crate::engine::{Engine, milliseconds, seconds};
-use mindwright_cognition::learn_utility;
+use mindwright_cognition::{learn_utility, logistic_noise, noise_bounds};
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Val};
 
 const PARAMETERS: [&str; 4] = [":u", ":at", ":reward", ":fixed-utility"];
 
+impl Utility {
+    pub(super) fn exactly(u: f32) -> Utility {
+        Utility { u, scale: 0.0, word: 0 }
+    }
+
+    pub fn value(self) -> f32 {
+        if self.scale == 0.0 { self.u } else { logistic_noise(self.scale, self.word) + self.u }
+    }
+
+    /// The least and the most that its value can be.
+    #[inline]
+    pub(super) fn bounds(self) -> [f32; 2] {
+        noise_bounds(self.scale, self.word).map(|noise| noise + self.u)
+    }
+}
+
 impl Engine {
     #[inline]
-    pub(super) fn compute_utility(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<f32> {
-        let (settings, name) = (&self.model.settings, self.model.rules.name(id));
-        let (noise, offsets) =
-            (if settings.subsymbolic { settings.utility_noise } else { 0.0 }, settings.utility_offsets);
-        let utility = match self.ask(lisp, settings.utility_hook, &[name])? {
-            Some(utility) => utility,
-            None => {
-                let noise = if noise > 0.0 { self.random.noise(noise) } else { 0.0 };
-                let mut utility = noise + self.model.rules.merits.get(id as usize).map_or(0.0, |merit| merit.u);
-                if offsets.is_true() {
-                    utility += self
-                        .poll(lisp, offsets, &[name])?
-                        .into_iter()
-                        .filter_map(|offset| lisp.as_f32(offset))
-                        .sum::<f32>();
-                }
-                utility
-            }
-        };
-        self.model.rules.merits.get_mut(id as usize).into_iter().for_each(|merit| merit.utility = Some(utility));
+    pub(super) fn compute_utility(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<Utility> {
+        let settings = &self.model.settings;
+        let hooked = settings.utility_hook.is_true() || settings.utility_offsets.is_true();
+        let utility = if hooked { Utility::exactly(self.hooked_utility(lisp, id)?) } else { self.draw_utility(id) };
+        self.model.rules.merits[id as usize].utility = Some(utility);
         Ok(utility)
+    }
+
+    #[inline]
+    fn draw_utility(&mut self, id: RuleId) -> Utility {
+        let (settings, u) = (&self.model.settings, self.model.rules.merits[id as usize].u);
+        let scale = settings.utility_noise;
+        if settings.subsymbolic && scale > 0.0 {
+            Utility { u, scale, word: self.random.word() }
+        } else {
+            Utility::exactly(u)
+        }
+    }
+
+    #[cold]
+    fn hooked_utility(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<f32> {
+        let name = self.model.rules.name(id);
+        if let Some(utility) = self.ask(lisp, self.model.settings.utility_hook, &[name])? {
+            return Ok(utility);
+        }
+        let (own, offsets) =
+            (self.draw_utility(id).value(), self.poll(lisp, self.model.settings.utility_offsets, &[name])?);
+        Ok(own + offsets.into_iter().filter_map(|offset| lisp.as_f32(offset)).sum::<f32>())
     }
 
     pub fn propagate_reward(&mut self, lisp: &mut Lisp, reward: Val) -> Res<()> {
@@ -88,7 +111,7 @@ impl Engine {
         for label in usual.chain(names.iter().map(String::as_str)) {
             let value = match &*label.trim_end().to_uppercase() {
                 ":NAME" => name,
-                ":UTILITY" => merit.utility.map(Val::single).into(),
+                ":UTILITY" => merit.utility.map(|utility| Val::single(utility.value())).into(),
                 ":U" => Val::single(merit.u),
                 ":AT" => seconds(merit.action_time),
                 ":REWARD" => merit.reward,

@@ -53,6 +53,11 @@ pub(crate) enum Op {
         symbol: u32,
         count: u32,
     },
+    /// A call to a function of the language, which cannot be redefined.
+    Builtin {
+        index: u32,
+        count: u32,
+    },
     Funcall(u32),
     Return,
     /// Says that the top value is the form's only one.
@@ -142,7 +147,9 @@ impl Op {
                 -1
             }
             Op::Slide(count) | Op::Funcall(count) => -i64::from(count),
-            Op::Closure { cells: count, .. } | Op::Call { count, .. } => 1 - i64::from(count),
+            Op::Closure { cells: count, .. } | Op::Call { count, .. } | Op::Builtin { count, .. } => {
+                1 - i64::from(count)
+            }
             _ => 0,
         }
     }

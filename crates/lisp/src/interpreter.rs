@@ -5,7 +5,6 @@ use crate::code::{Op, Operand};
 use crate::heap::Object;
 use crate::number::Operation;
 use crate::{Host, Kind, Lisp, Res, Unwind, Val, fail};
-use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug)]
@@ -173,27 +172,27 @@ impl Lisp {
         Ok(())
     }
 
-    /// Replaces the arguments from `base` up with the result.
     fn call_builtin(&mut self, host: &mut dyn Host, index: usize, base: usize) -> Res<()> {
-        match self.stack[base..] {
-            [a] => self.run_builtin(host, index, base, &[a]),
-            [a, b] => self.run_builtin(host, index, base, &[a, b]),
-            [a, b, c] => self.run_builtin(host, index, base, &[a, b, c]),
-            [a, b, c, d] => self.run_builtin(host, index, base, &[a, b, c, d]),
-            ref all => self.run_builtin(host, index, base, &SmallVec::<[Val; 16]>::from_slice(all)),
-        }
-    }
-
-    #[inline(always)]
-    fn run_builtin(&mut self, host: &mut dyn Host, index: usize, base: usize, arguments: &[Val]) -> Res<()> {
         self.several = false;
-        let result = match BUILTINS.get(index) {
+        self.with_arguments(base, |lisp, arguments| match BUILTINS.get(index) {
             Some(builtin) => {
                 Lisp::check_count(builtin.name, arguments.len(), builtin.least, builtin.most)?;
-                (builtin.run)(self, host, arguments)?
+                (builtin.run)(lisp, host, arguments)
             }
-            None => host.call(self, (index - BUILTINS.len()) as u32, arguments)?,
-        };
+            None => host.call(lisp, (index - BUILTINS.len()) as u32, arguments),
+        })
+    }
+
+    /// Replaces the values from `base` up with what `run` makes of them.
+    #[inline(always)]
+    fn with_arguments(&mut self, base: usize, run: impl FnOnce(&mut Lisp, &[Val]) -> Res<Val>) -> Res<()> {
+        let (mut few, many) = ([Val::NIL; 12], self.stack.get(base + 12).map(|_| self.stack[base..].to_vec()));
+        few.iter_mut().zip(&self.stack[base..]).take(4).for_each(|(place, value)| *place = *value);
+        let count = self.stack.len() - base;
+        if (5..=12).contains(&count) {
+            few[..count].copy_from_slice(&self.stack[base..]);
+        }
+        let result = run(self, many.as_deref().unwrap_or(&few[..count.min(12)]))?;
         self.stack.truncate(base);
         self.stack.push(result);
         Ok(())
@@ -226,7 +225,7 @@ impl Lisp {
     /// Runs until only `floor` frames are left.
     #[inline(always)]
     fn run(&mut self, host: &mut dyn Host, floor: usize, pc: &mut u32) -> Res<Val> {
-        let mut base = self.frame().base;
+        let (mut base, builtins) = (self.frame().base, &BUILTINS[..]);
         loop {
             *pc += 1;
             match self.code[*pc - 1] {
@@ -278,6 +277,15 @@ impl Lisp {
                     if let Some(entry) = self.enter(host, function, count as usize)? {
                         (*pc, base) = (entry, self.frame().base);
                     }
+                }
+                Op::Builtin { index, count } => {
+                    let top = self.frames.len() - 1;
+                    (self.frames[top].pc, self.several) = (*pc, false);
+                    self.work.fuel -= 1;
+                    let run = builtins[index as usize].run;
+                    self.with_arguments(self.stack.len() - count as usize, |lisp, arguments| {
+                        run(lisp, host, arguments)
+                    })?;
                 }
                 Op::Return => {
                     self.cut_to(base);

@@ -231,7 +231,14 @@ impl Compiler<'_> {
             return self.single(several);
         }
         arguments.iter().try_for_each(|argument| self.compile(*argument, false))?;
-        self.emit(Op::Call { symbol: head.index(), count: arguments.len() as u32 });
+        let (count, builtin) =
+            (arguments.len() as u32, self.lisp.function(head).filter(|_| self.lisp.data(head).locked));
+        self.emit(match builtin.map(Val::index).map(|index| (index, BUILTINS[index as usize])) {
+            Some((index, builtin)) if (builtin.least..=builtin.most).contains(&arguments.len()) => {
+                Op::Builtin { index, count }
+            }
+            _ => Op::Call { symbol: head.index(), count },
+        });
         Ok(())
     }
 

@@ -360,10 +360,14 @@ impl Engine {
         }
         let mut slots: Slots =
             kind.iter().flat_map(|kind| self.model.schema.types[kind].slots.iter().copied()).collect();
+        let place = kind.and_then(|kind| self.model.schema.types.get_index_of(&kind));
         for pair in pairs.chunks_exact(2) {
             let (slot, schema) = (pair[0].value, &self.model.schema);
-            let known =
-                schema.slot(slot).filter(|_| is_name(lisp, slot) && kind.is_none_or(|kind| schema.allows(kind, slot)));
+            let allowed = |index: &Slot| match place {
+                Some(place) => schema.types[place].possible.contains(index) || schema.extended.contains(index),
+                None => is_name(lisp, slot),
+            };
+            let known = schema.slot(slot).filter(allowed);
             let slot = match (known, kind) {
                 (Some(slot), _) => slot,
                 _ if !is_name(lisp, slot) => return Ok(Err(format!("invalid slot name {}.", lisp.show(slot)))),

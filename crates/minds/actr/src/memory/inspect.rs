@@ -36,6 +36,7 @@ impl Engine {
         self.settle(lisp, entry)?;
         let base = self.base(lisp, entry, self.clock, false)?;
         self.model.memory.score_mut(entry).base = base;
+        self.note_ceiling(entry, base);
         Ok(Val::single(base))
     }
 

@@ -286,7 +286,7 @@ impl Engine {
 
     /// Sets a similarity, or else a strength of association.
     pub fn relate(&mut self, lisp: &mut Lisp, similarity: bool, cue: ChunkId, target: ChunkId, value: Val) -> Res<()> {
-        self.settle_all(lisp)?;
+        self.record_deferred(lisp)?;
         lisp.account(64)?;
         let memory = &mut self.model.memory;
         if similarity { &mut memory.similarities } else { &mut memory.associations }.edit().set(cue, target, value);

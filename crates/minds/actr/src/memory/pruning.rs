@@ -90,8 +90,15 @@ impl Engine {
     }
 
     /// Adds to `totals` the most that each entry gains over one with nothing in common with the request or the
-    /// sources, and gives what that one gets.
-    fn add_gains(&mut self, lisp: &mut Lisp, context: &Context, totals: &mut [f32]) -> Res<f32> {
+    /// sources, and gives what that one gets, and the entry with the highest total among those that gain.
+    fn add_gains(&mut self, lisp: &mut Lisp, context: &Context, totals: &mut [f32]) -> Res<(f32, Option<EntryId>)> {
+        let mut favourite = (f32::NEG_INFINITY, None);
+        let mut add = |entry: EntryId, gain: f32| {
+            totals[entry as usize] += gain;
+            if totals[entry as usize] > favourite.0 {
+                favourite = (totals[entry as usize], Some(entry));
+            }
+        };
         let (mut common, different) = (0.0, self.model.settings.most_different);
         for test in &context.tests {
             let cost = |engine: &Engine, lisp: &mut Lisp, similarity| {
@@ -109,7 +116,7 @@ impl Engine {
             {
                 let gain = (cost(self, lisp, similarity)? - usual).max(0.0);
                 let holders = memory.holders(memory.posting(test.slot, chunks.fingerprint(lisp, value)));
-                holders.for_each(|entry| totals[entry as usize] += gain);
+                holders.for_each(|entry| add(entry, gain));
             }
             common += usual;
         }
@@ -119,13 +126,13 @@ impl Engine {
             let gain =
                 source.level * association(self.model.settings.most_association.unwrap_or(0.0), source.fan, 2).max(0.0);
             let holders = memory.holders(memory.posting(ANY_SLOT, chunks[source.chunk].name.bits()));
-            holders.chain(chunks[source.chunk].entry).for_each(|entry| totals[entry as usize] += gain);
+            holders.chain(chunks[source.chunk].entry).for_each(|entry| add(entry, gain));
             for (target, strength) in memory.associations.from(source.chunk) {
                 let gain = source.level * lisp.as_f32(strength).unwrap_or(0.0).max(0.0);
-                chunks[target].entry.into_iter().for_each(|entry| totals[entry as usize] += gain);
+                chunks[target].entry.into_iter().for_each(|entry| add(entry, gain));
             }
         }
-        Ok(common)
+        Ok((common, favourite.1))
     }
 
     /// Finds the best of `attempt.matches`, which are whole groups, and gives the highest activation.
@@ -156,7 +163,13 @@ impl Engine {
                 }
             }
             totals.clone_from(&ceilings);
-            let (common, mut needed) = (self.add_gains(lisp, &context, &mut totals)?, f32::NEG_INFINITY);
+            let (common, favourite) = self.add_gains(lisp, &context, &mut totals)?;
+            let enough = |best: f32| best - common - SLACK * (1.0 + best.abs() + common.abs());
+            // Scoring a likely winner first rules out most of the others from the start.
+            let mut needed = match favourite.and_then(|entry| self.place_among(&groups, entry).zip(Some(entry))) {
+                Some((place, entry)) => enough(self.score(lisp, &context, entry, Some(words[place]))?.activation),
+                None => f32::NEG_INFINITY,
+            };
             let most_noise: [f32; 256] = std::array::from_fn(|byte| noise_bounds(scale, (byte as u32) << 24)[1]);
             let bound = |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + most_noise[(word >> 24) as usize];
             for (entries, words) in attempt.matches.chunks(LANES).zip(words.chunks(LANES)) {
@@ -169,7 +182,7 @@ impl Engine {
                         ceilings[*entry as usize] =
                             score.base + self.permanent_noise(self.model.memory.entries[*entry].chunk);
                         enter(&mut attempt.best, &mut highest, *entry, score.activation);
-                        needed = highest - common - SLACK * (1.0 + highest.abs() + common.abs());
+                        needed = needed.max(enough(highest));
                     }
                 }
             }
@@ -178,6 +191,14 @@ impl Engine {
         self.model.memory.bounds = Bounds { ceilings, totals };
         self.model.memory.deferred = Some(Box::new(Deferred { context, groups, words, settled: Default::default() }));
         Ok(highest)
+    }
+
+    /// An entry's place among the first members of some groups.
+    fn place_among(&self, groups: &[(u32, u32)], entry: EntryId) -> Option<usize> {
+        let own = self.model.memory.entries[entry].group;
+        let before: u32 = groups.iter().take_while(|(group, _)| *group != own).map(|(_, size)| size).sum();
+        let index = self.model.memory.groups[own as usize].members.partition_point(|member| *member < entry);
+        groups.iter().any(|(group, size)| *group == own && index < *size).then_some((before + index) as usize)
     }
 
     /// Notes that an entry's deferred score is no longer wanted.
@@ -197,14 +218,8 @@ impl Engine {
             .into_iter()
             .for_each(|ceiling| *ceiling = f32::INFINITY);
         let Some(mut deferred) = self.model.memory.deferred.take() else { return Ok(()) };
-        let (own, memory) = (self.model.memory.entries[entry].group, &self.model.memory);
-        let before: u32 = deferred.groups.iter().take_while(|(group, _)| *group != own).map(|(_, size)| size).sum();
-        if let Some(&(_, size)) = deferred.groups.iter().find(|(group, _)| *group == own)
-            && let index = memory.groups[own as usize].members.partition_point(|member| *member < entry)
-            && index < size
-            && deferred.settled.insert(entry)
-        {
-            self.record(lisp, &deferred, entry, (before + index) as usize)?;
+        if let Some(place) = self.place_among(&deferred.groups, entry).filter(|_| deferred.settled.insert(entry)) {
+            self.record(lisp, &deferred, entry, place)?;
         }
         self.model.memory.deferred = Some(deferred);
         Ok(())
@@ -216,7 +231,15 @@ impl Engine {
         self.record_deferred(lisp)
     }
 
-    fn record_deferred(&mut self, lisp: &mut Lisp) -> Res<()> {
+    /// Keeps a base level that has just been worked out as an entry's ceiling.
+    pub(super) fn note_ceiling(&mut self, entry: EntryId, base: f32) {
+        let memory = &mut self.model.memory;
+        let permanent = self.model.chunks[memory.entries[entry].chunk].heritage.permanent_noise;
+        memory.bounds.ceilings.resize(memory.entries.len() as usize, f32::INFINITY);
+        memory.bounds.ceilings[entry as usize] = base + permanent.unwrap_or(0.0);
+    }
+
+    pub(super) fn record_deferred(&mut self, lisp: &mut Lisp) -> Res<()> {
         let Some(deferred) = self.model.memory.deferred.take() else { return Ok(()) };
         let members = deferred.groups.iter().flat_map(|(group, size)| (0..*size).map(|index| (*group as usize, index)));
         for (place, (group, index)) in members.enumerate() {

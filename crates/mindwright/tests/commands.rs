@@ -1,0 +1,280 @@
+//! The command line, as a user meets it.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+const SMALL: &str = "--runs 20 --set strategy=smart,wary --set player=normal --set ghost_ms=300,500";
+
+/// An empty working folder.
+struct Desk(tempfile::TempDir);
+
+struct Reply {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    /// With the built-in Pac-Man copied to `game`.
+    fn with_game() -> Desk {
+        let desk = Desk::new();
+        desk.ok("new pacman game");
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mindwright"));
+        command.args(line.split_whitespace()).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, line: &str) -> Reply {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Reply { status: output.status.code().unwrap(), out, err }
+    }
+
+    fn ok(&self, line: &str) -> String {
+        let reply = self.run(line);
+        assert_eq!(reply.status, 0, "{line}: {}", reply.err);
+        reply.out
+    }
+
+    fn fails(&self, line: &str, status: i32, words: &[&str]) {
+        let reply = self.run(line);
+        assert!(
+            reply.status == status && words.iter().all(|word| reply.err.contains(word)),
+            "{line}: {} {}",
+            reply.status,
+            reply.err
+        );
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Replaces the first `old` in a file, and gives the number of its line.
+    fn edit(&self, name: &str, old: &str, new: &str) -> usize {
+        let text = self.read(name);
+        self.write(name, &text.replacen(old, new, 1));
+        text[..text.find(old).unwrap()].matches('\n').count() + 1
+    }
+
+    fn results(&self, folder: &str) -> [String; 3] {
+        ["runs.csv", "summary.json", "report.html"].map(|name| self.read(&format!("{folder}/{name}")))
+    }
+}
+
+#[test]
+fn results_are_the_same_at_any_thread_count_and_after_a_kill() {
+    let (desk, line) = (Desk::new(), "playtest pacman --runs 70 --set strategy=wary --set player=slow,fast");
+    assert!(
+        desk.ok(&format!("{line} --jobs 1 --out one")).contains("At what ghost time does the win rate average 75%?")
+    );
+    desk.ok(&format!("{line} --jobs 3 --out three"));
+    assert!(desk.results("one") == desk.results("three"));
+    assert_eq!(desk.read("one/runs.csv").lines().count(), 1 + 2 * 61 * 70);
+
+    let mut child =
+        desk.command(&format!("{line} --out killed")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while desk.path("killed/runs.csv").metadata().map_or(0, |file| file.len()) < 5000
+        && child.try_wait().unwrap().is_none()
+    {
+        std::thread::yield_now();
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let kept = desk.read("killed/runs.csv");
+    desk.write("killed/runs.csv", &kept[..kept.len() - 7]);
+    let resumed = desk.run(&format!("{line} --out killed"));
+    assert!(
+        resumed.err.contains(&format!("Keeping the {} games", kept[..kept.len() - 7].matches('\n').count() - 1)),
+        "{}",
+        resumed.err
+    );
+    assert!(desk.results("one") == desk.results("killed"));
+}
+
+#[test]
+fn a_row_can_be_played_again_and_recorded() {
+    let desk = Desk::with_game();
+    desk.ok(&format!("playtest game {SMALL}"));
+    let table = desk.read("results/game/runs.csv");
+    let row: Vec<(&str, &str)> =
+        table.lines().next().unwrap().split(',').zip(table.lines().last().unwrap().split(',')).collect();
+    let settings: String = row[..4].iter().map(|(name, value)| format!(" --set {name}={value}")).collect();
+    let json = desk.ok(&format!("run game --seed {} --json --record last.game{settings}", row[4].1));
+    assert!(row[5..8].iter().all(|(name, value)| json.contains(&format!("\"{name}\":{value},"))), "{json} {row:?}");
+    std::fs::remove_dir_all(desk.path("game")).unwrap();
+    assert_eq!(desk.ok("run last.game --json"), json);
+    assert!(desk.ok("run last.game --trace").contains("PRODUCTION-FIRED LOOK-FOR-SAFE-FOOD"));
+    desk.fails("run pacman --record results/game/runs.csv", 1, &["is not a recording"]);
+}
+
+#[test]
+fn results_of_an_edited_game_are_kept_apart_and_can_be_compared() {
+    let desk = Desk::with_game();
+    desk.ok(&format!("playtest game {SMALL}"));
+    let before = desk.results("results/game");
+    desk.edit("game/minds/ghost-smart.lisp", "pacman-distance lowest", "pacman-distance highest");
+    desk.fails(&format!("playtest game {SMALL} --out results/game"), 1, &["other sources", "--overwrite"]);
+    assert!(desk.ok(&format!("playtest game {SMALL}")).contains("game-2"));
+    assert!(desk.results("results/game") == before);
+
+    let said = desk.ok("compare results/game results/game-2 --threshold won=-0.05");
+    assert!(
+        said.lines().any(|line| line.trim().starts_with("won") && line.contains("all games") && line.ends_with("up")),
+        "{said}"
+    );
+    desk.fails("compare results/game-2 results/game --threshold won=-0.05", 1, &["past the threshold"]);
+    desk.ok("compare results/game results/game --threshold won=0");
+    desk.fails("compare results/game results/game --threshold wno=0", 1, &["did you mean `won`?"]);
+
+    desk.ok(&format!("playtest game {SMALL} --out results/game --overwrite"));
+    assert!(desk.results("results/game") == desk.results("results/game-2"));
+    desk.edit("results/game/runs.csv", "smart,normal", "smart,edited");
+    desk.fails(&format!("playtest game {SMALL} --out results/game"), 1, &["changed at line 2"]);
+}
+
+#[test]
+fn a_folder_in_use_or_holding_other_files_is_refused() {
+    let desk = Desk::with_game();
+    desk.ok(&format!("playtest pacman {SMALL} --out used"));
+    let lock = std::fs::File::open(desk.path("used/.fingerprint")).unwrap();
+    lock.lock().unwrap();
+    desk.fails(&format!("playtest pacman {SMALL} --out used --overwrite"), 1, &["another playtest"]);
+    desk.write("game/report.html", "mine");
+    desk.fails(&format!("playtest pacman {SMALL} --out game"), 1, &["--overwrite"]);
+    desk.fails("new pacman game", 1, &["exists already"]);
+    assert_eq!(desk.read("game/report.html"), "mine");
+}
+
+#[test]
+fn faults_time_outs_and_identical_games_are_rows_and_warnings() {
+    let desk = Desk::with_game();
+    let line = desk.edit("game/minds/pacman-wary.lisp", "+way> open t  ghost-distance highest", "!eval! (loop) +way>");
+    desk.edit("game/scenario.toml", "time_limit_s = 300", "time_limit_s = 4");
+    let reply = desk.run(&format!("playtest game {SMALL} --out out --limit step_work=2000"));
+    assert!(
+        reply.status == 1
+            && ["faulted", "time limit", &format!("pacman-wary.lisp:{line}:")]
+                .iter()
+                .all(|words| reply.out.contains(words)),
+        "{}",
+        reply.out
+    );
+    let [table, _, report] = desk.results("out");
+    assert!(
+        table.lines().count() == 81
+            && table.contains(",timed-out,")
+            && table.contains("endless loop")
+            && report.contains("endless loop")
+    );
+    assert_eq!(desk.run(&format!("playtest game {SMALL} --out out --limit step_work=2000")).out, reply.out);
+
+    desk.edit("game/scenario.toml", "P.....\n......\n......\n.....G", "P..... G");
+    desk.edit("game/scenario.toml", "pace_ms = \"{player}\"", "pace_ms = 100");
+    assert!(
+        desk.ok("playtest game --runs 5 --set strategy=smart --set ghost_ms=400 --out same")
+            .contains("identical games at every point")
+    );
+}
+
+#[test]
+fn each_misspelling_is_reported_with_its_line_and_the_nearest_name() {
+    for (file, right, wrong, nearest) in [
+        ("scenario.toml", "runs =", "rnus =", "runs"),
+        ("scenario.toml", "board =", "baord =", "board"),
+        ("scenario.toml", "role = \"ghost\"", "role = \"gohst\"", "ghost"),
+        ("scenario.toml", "{ghost_ms}", "{ghostms}", "ghost_ms"),
+        ("scenario.toml", "metric = \"won\"", "metric = \"wn\"", "won"),
+        ("scenario.toml", "ghost_ms = {", "ghost_sm = {", "ghost_ms"),
+        ("scenario.toml", "pace_ms = \"{player}\"", "settings = { \":egss\" = 1 }", ":egs"),
+        ("minds/pacman-dumb.lisp", "=goal> wanted food)", "=goal> wnated food)", "wanted"),
+        ("minds/pacman-dumb.lisp", "(define-chunks", "(sgp :ecs t) (define-chunks", ":esc"),
+        ("minds/pacman-dumb.lisp", "(isa turn)", "(isa trun)", "turn"),
+        ("minds/pacman-wary.lisp", "pellet-distance lowest", "pelet-distance lowest", "pellet-distance"),
+        ("minds/pacman-wary.lisp", "distance lowest", "distance lowets", "lowest"),
+        ("minds/pacman-wary.lisp", "=way> direction", "=wya> direction", "way"),
+        ("minds/pacman-wary.lisp", "buffer failure", "buffer faliure", "failure"),
+        ("minds/pacman-wary.lisp", "cmd move", "cmd mvoe", "move"),
+        ("minds/pacman-wary.lisp", "move  direction =direction", "move  direction nroth", "north"),
+        ("minds/pacman-wary.lisp", "move  direction =direction", "move  direction =directoin", "=direction"),
+        ("minds/ghost-wary.lisp", "+action>", "!eval! (lenght nil) +action>", "length"),
+    ] {
+        let (desk, file) = (Desk::with_game(), format!("game/{file}"));
+        let words = [format!("{file}:{}:", desk.edit(&file, right, wrong)), format!("did you mean `{nearest}`?")];
+        for target in ["game", &file] {
+            desk.fails(&format!("check {target}"), 1, &words.each_ref().map(String::as_str));
+        }
+        assert!(desk.run("check game --json").out.contains(&words[1]));
+    }
+    let desk = Desk::with_game();
+    let line = desk.edit("game/minds/pacman-wary.lisp", "ghost-distance highest)", "ghost-distance highest") - 3;
+    desk.fails("playtest game", 1, &[&format!("pacman-wary.lisp:{line}:3"), "never closed"]);
+    desk.fails("run pacman --set stratgy=wary", 1, &["did you mean `strategy`?"]);
+    desk.fails("run pacmna", 1, &["did you mean `pacman`?"]);
+    desk.fails("playtest pacman --runs 999999999999", 1, &["--limit games=N"]);
+    desk.fails("playtest pacman --runs 0", 2, &[]);
+}
+
+#[test]
+fn line_endings_and_a_byte_order_mark_change_nothing() {
+    let desk = Desk::with_game();
+    desk.ok(&format!("playtest game {SMALL} --out plain"));
+    for file in ["game/scenario.toml", "game/minds/pacman-wary.lisp"] {
+        desk.write(file, &format!("\u{feff}{}", desk.read(file).replace('\n', "\r\n")));
+    }
+    desk.ok(&format!("playtest game {SMALL} --out marked"));
+    assert!(desk.results("plain") == desk.results("marked"));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let desk = Desk::with_game();
+    desk.edit("game/scenario.toml", "\"Pac-Man\"", "\"<img src=x>\"\nparameters.note = \"=1+1 <img>\"");
+    desk.ok(&format!("playtest game {SMALL} --set note==2,<img> --out out"));
+    let [table, _, report] = desk.results("out");
+    assert!(table.contains("\n'=2,") && !report.contains("<img") && report.contains("&#39;note==2,&lt;img&gt;&#39;"));
+}
+
+#[test]
+fn every_built_in_scenario_is_sound() {
+    let desk = Desk::new();
+    for name in desk.ok("new").lines().filter_map(|line| line.split_whitespace().next()) {
+        assert_eq!(desk.ok(&format!("check {name}")), "No problems found.\n");
+        assert!(desk.ok(&format!("run {name} --json")).contains("\"status\":\"finished\""));
+    }
+}
+
+#[test]
+fn actr_loads_files_in_order_stops_at_a_fault_and_has_a_prompt() {
+    let desk = Desk::new();
+    desk.write("a.lisp", "(defun deep (n) (1+ (deep n))) (princ 'first)");
+    desk.write("b.lisp", "(princ 'second)\n(deep 1) (princ 'third)");
+    let reply = desk.run("actr a.lisp b.lisp");
+    assert!(
+        (reply.status, &*reply.out) == (1, "FIRSTSECOND")
+            && reply.err.contains("endless recursion")
+            && reply.err.contains("a.lisp:1:")
+    );
+    desk.write("spin.lisp", "(define-model m (sgp :v nil :dat 0) (p again ==>))\n(run 1)");
+    desk.fails("actr spin.lisp --limit load_work=100000", 1, &["endless loop", "spin.lisp:2:"]);
+    desk.write("typed", "(+ 1\n 2)\n(floor 7 2)\n");
+    assert_eq!(
+        desk.command("actr").stdin(std::fs::File::open(desk.path("typed")).unwrap()).output().unwrap().stdout,
+        b"3\n3\n1\n"
+    );
+}

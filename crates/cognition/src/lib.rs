@@ -57,7 +57,7 @@ pub fn base_level(uses: &Uses, now: f64, decay: f32, learning: Learning) -> f32 
 
 /// The strength from a cue that is found in `fan` places to a memory that holds it `held` times.
 pub fn association(maximum: f32, fan: u32, held: u32) -> f32 {
-    maximum - ln((f64::from(fan) / f64::from(held)) as f32)
+    maximum - libm::log(f64::from(fan) / f64::from(held)) as f32
 }
 
 /// A float in 0 to 1, inclusive, from a random word.

@@ -14,6 +14,7 @@ const SURE: f64 = 3.3;
 /// Values in a grid, ends included.
 const GRID: usize = 11;
 const MOST_NARROWINGS: usize = 6;
+const MOST_HALVINGS: usize = 4;
 
 /// Games at a value, as multiples of the sweep's.
 const PROBING: u64 = 2;
@@ -104,7 +105,7 @@ impl Problem {
             // A crossing may lie near the closest approach, where too few games have been played to show it.
             let near = self.closest(&curve);
             let grid = self.grid([curve[near.saturating_sub(1)].0, curve[(near + 1).min(curve.len() - 1)].0]);
-            if self.side(&curve[near].1, SURE * 2.0) == 0 || self.turn(&curve).is_some() {
+            if self.side(&curve[near].1, SURE * 2.0) == 0 {
                 absorb(&mut curve, &sample(&grid, TESTING)?);
                 bracket = self.bracket(&curve);
             }
@@ -132,9 +133,22 @@ impl Problem {
         }
         let samples = sample(&self.grid(bracket), TESTING)?;
         let interval = self.close_in(&samples, bracket, rising, Z95);
-        let value = self.tidy(self.crossing(&samples, rising)).clamp(interval[0], interval[1]);
+        let mut value = self.tidy(self.crossing(&samples, rising)).clamp(interval[0], interval[1]);
         absorb(&mut curve, &samples);
-        let confirmed = sample(&[value], CONFIRMING)?[0].1;
+        let mut confirmed = sample(&[value], CONFIRMING)?[0].1;
+        if self.side(&confirmed, Z95) != 0 {
+            // A bumpy curve misleads the fit. Halve the interval, then confirm once more on seeds that chose nothing.
+            let mut ends = interval;
+            for _ in 0..MOST_HALVINGS {
+                let side = self.side(&confirmed, 1.0);
+                if side != 0 {
+                    ends[usize::from((side > 0) == rising)] = value;
+                    value = self.tidy(ends[0].midpoint(ends[1]));
+                    confirmed = sample(&[value], CONFIRMING)?[0].1;
+                }
+            }
+            confirmed = sample(&[value], CONFIRMING)?[0].1;
+        }
         // The value is itself an estimate, so the check allows for that error as well as its own.
         let verdict = if self.side(&confirmed, SURE * 1.3) == 0 { Verdict::Found } else { Verdict::Jumps };
         Ok(Finding { verdict, value, interval: Some(interval), confirmed, turn: self.turn(&curve), curve })

@@ -38,6 +38,13 @@ pub(crate) fn result(scenario: &Scenario, searches: &[Search]) -> Option<GoalRes
     })
 }
 
+fn either(words: &[&str]) -> String {
+    match words {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
 impl Terms<'_> {
     fn span(&self, [low, high]: [f64; 2]) -> String {
         if low == high { self.parameter.show(low) } else { format!("{} to {}", number(low), self.parameter.show(high)) }
@@ -112,10 +119,18 @@ impl Terms<'_> {
             answers.iter().take(1).flat_map(|answer| answer.group.keys()).map(String::as_str).collect();
         let mut text = match names.split_first() {
             Some((first, others)) if families.len() <= 6 => {
-                let parts: Vec<String> =
-                    families.iter().map(|(value, answers)| format!("{value}, {}", self.family(answers))).collect();
-                let depending = (!others.is_empty()).then(|| format!(" (each span is over {})", others.join(" and ")));
-                format!("By {first}: {}{}.", parts.join("; "), depending.unwrap_or_default())
+                // Values with the same answer share a sentence, and those that reach the goal come first.
+                let mut alike = Map::<(bool, String), Vec<&str>>::default();
+                for (value, answers) in &families {
+                    let found = answers.iter().filter(|answer| answer.value.is_some()).count();
+                    let depending =
+                        if found > 1 { format!(", depending on {}", others.join(" and ")) } else { String::new() };
+                    alike.entry((found == 0, self.family(answers) + &depending)).or_default().push(value);
+                }
+                alike.sort_by_key(|(missed, _), _| *missed);
+                let sentences =
+                    alike.iter().map(|((_, answer), values)| format!("With {first} {}: {answer}.", either(values)));
+                sentences.collect::<Vec<_>>().join(" ")
             }
             _ => capitalised(&self.family(&answers.iter().collect::<Vec<_>>())) + ".",
         };
@@ -129,12 +144,10 @@ impl Terms<'_> {
                 _ if outside == found => "Every answer lies".to_owned(),
                 _ => format!("{outside} of the {found} answers {}", if outside == 1 { "lies" } else { "lie" }),
             };
-            text += &format!(" {subject} outside the sweep's {}, so the search went further.", self.span(self.swept));
+            text += &format!(" {subject} outside the sweep's {}.", self.span(self.swept));
         }
         if outside > 0 || found < answers.len() {
-            text +=
-                &format!(" It was bounded by {} and {}.", number(self.bounds[0]), self.parameter.show(self.bounds[1]))
-                    .replace("It", if outside > 0 { "It" } else { "The search" });
+            text += &format!(" The search was allowed to range from {}.", self.span(self.bounds));
         }
         text
     }

@@ -110,6 +110,7 @@ pub(super) fn goal(scenario: &Scenario, searches: &[Search]) -> String {
         *layout.series(point) =
             Series { points, answer: finding.interval.map(|[low, high]| [finding.value, low, high]) };
     }
+    layout.panels.sort_by_key(|_, panel| panel.iter().all(|series| series.answer.is_none()));
     let across = Scale::wide(layout.points().map(|(x, _)| *x));
     let chart = Chart { shaded: Some(ranges(scenario, goal)[0]), ..layout.chart(metric, across, Some(goal.target)) };
     let lead = "The dashed line is the target and the rings are the answers. The sweep covered the shaded range; the search played the rest. Bands are 95% intervals.";

@@ -81,7 +81,7 @@ pub(super) const TABLE: &[Builtin] = &[
     function("atan", 1, 2, |l, _, a| if a.len() == 1 { real(l, a, libm::atan) } else { real_pair(l, a, libm::atan2) }),
     function("log", 1, 2, |l, _, a| match a {
         _ if l.need_number(a[0])?.is_zero() => fail("zero has no logarithm"),
-        [_] => real(l, a, libm::log),
+        [x] => real_pair(l, &[*x, *x], |x, _| libm::log(x)),
         _ => real_pair(l, a, |x, base| libm::log2(x) / libm::log2(base)),
     }),
     function("expt", 2, 2, |l, _, a| power(l, a)),

@@ -41,7 +41,7 @@ impl Slots {
     }
 
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, Val)> + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, Val)> + DoubleEndedIterator + Clone {
         self.0.iter().copied()
     }
 

@@ -119,12 +119,15 @@ fn map(
     Ok(lisp.list(&results))
 }
 
+/// Prints the named parameters of a thing, and gives their values.
+type Show = fn(&mut Engine, &mut Lisp, u32, &[String]) -> Res<Vec<Val>>;
+
 /// The things that `sdp` or `spp` works on.
 struct Subjects {
     all: fn(&Engine) -> Vec<Val>,
     /// The number of the thing with this name; nothing, after a warning, if there is none.
     find: fn(&mut Engine, &mut Lisp, Val) -> Res<Option<u32>>,
-    show: fn(&mut Engine, &mut Lisp, u32, &[String]) -> Res<Vec<Val>>,
+    show: Show,
     set: fn(&mut Engine, &mut Lisp, u32, Val, Val) -> Res<Val>,
 }
 

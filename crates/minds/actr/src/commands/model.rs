@@ -117,12 +117,9 @@ fn sgp(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
         }
         return Ok(lisp.list(&results));
     }
-    let names: Vec<String> = given.iter().map(|token| lisp.show(token.value)).collect();
-    for name in names
-        .iter()
-        .map(String::as_str)
-        .chain(Engine::parameter_names().filter(|_| given.is_empty()).map(|name| &name[..]))
-    {
+    let all = Engine::parameter_names().filter(|_| given.is_empty()).map(String::from);
+    let names: Vec<String> = given.iter().map(|token| lisp.show(token.value)).chain(all).collect();
+    for name in &names {
         let Some((value, default, about)) = engine.parameter(lisp, name) else {
             results.push(lisp.keyword("BAD-PARAMETER-NAME"));
             continue;

@@ -84,7 +84,10 @@ fn each_rule(
 /// Disables or enables rules, and gives the names of all that are disabled. `penable` alone enables all.
 fn switch(engine: &mut Engine, lisp: &mut Lisp, names: Val, disabled: bool) -> Res<Val> {
     if names.is_true() || !disabled {
-        each_rule(engine, lisp, names, |engine, _, id| Ok(engine.model.rules.merits[id as usize].disabled = disabled))?;
+        each_rule(engine, lisp, names, |engine, _, id| {
+            engine.model.rules.merits[id as usize].disabled = disabled;
+            Ok(())
+        })?;
     }
     if !disabled {
         engine.resolve_now();

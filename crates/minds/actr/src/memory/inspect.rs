@@ -147,7 +147,7 @@ impl Engine {
             (":Last-Retrieval-Activation :Last-Retrieval-Time", retrieval.is_some()),
         ];
         let usual = usual.into_iter().filter(|(_, shown)| *shown && names.is_empty() && settings.subsymbolic);
-        let mut values = Vec::new();
+        let (mut values, mut held) = (Vec::new(), None);
         for label in usual.flat_map(|(labels, _)| labels.split(' ')).chain(names.iter().map(String::as_str)) {
             let Some((value, control)) = self.quantity(lisp, entry, &label.to_uppercase())? else {
                 self.refuse(
@@ -159,7 +159,18 @@ impl Engine {
                 continue;
             };
             let control = if label == ":Creation-Time" { control.trim_start() } else { &control };
-            self.say(lisp, &format!(" {label} {control}"), &[value])?;
+            // The spread waits for the strengths, whose warnings come before both.
+            let mut line = Some((format!(" {label} {control}"), value));
+            for (text, value) in if label == ":Source-Spread" {
+                [std::mem::replace(&mut held, line.take()), None]
+            } else {
+                [held.take(), line]
+            }
+            .into_iter()
+            .flatten()
+            {
+                self.say(lisp, &text, &[value])?;
+            }
             values.push(value);
         }
         Ok(values)

@@ -60,6 +60,16 @@ impl Engine {
             }
         }
         warnings.drain(..).try_for_each(|warning| self.caution(lisp, &crate::output::literal(&warning), &[]))?;
+        if rule.reordered {
+            let text = "RHS !bind!, !eval!, and/or !output! actions of production ~s had to be reordered because of \
+                interdependencies of variables.";
+            self.warn(lisp, text, &[name.value])?;
+            self.warn(
+                lisp,
+                "If those actions have side effects check the actions carefully to ensure proper operation.",
+                &[],
+            )?;
+        }
         for statement in rule.conditions.iter().chain(&rule.actions) {
             let patterns = statement.patterns.iter().filter(|_| !"+*".contains(statement.sign));
             for value in patterns.map(|pattern| pattern.value).chain(statement.chunk) {
@@ -348,7 +358,9 @@ impl Compiler<'_> {
     fn effects(&mut self, conditions: &[Statement], actions: &[Statement]) -> Parsed<()> {
         let mut effects = Vec::new();
         let in_lisp = actions.iter().filter(|action| action.sign == '!' && !action.items.is_empty());
-        for action in self.in_order_of_need(in_lisp.collect()) {
+        let ordered = self.in_order_of_need(in_lisp.clone().collect());
+        self.rule.reordered = !ordered.iter().zip(in_lisp).all(|(ordered, written)| std::ptr::eq(*ordered, written));
+        for action in ordered {
             effects.push(if self.lisp.word(action.head.value) == "!OUTPUT!" {
                 self.flow(action).1.into_iter().try_for_each(|read| self.variable(read).map(drop))?;
                 Effect::Output(action.items[0].value)

@@ -98,9 +98,10 @@ impl Engine {
             let utility = candidate.utility.value();
             if self.model.settings.trace_matching {
                 self.trace(lisp, "Production ~s matches", &[self.model.rules.name(candidate.rule)])?;
-                if let Some(threshold) = threshold.filter(|threshold| utility < *threshold) {
+                if threshold > Some(utility) {
+                    let threshold = self.parameter(lisp, ":UT").map(|(value, ..)| value);
                     let text = "Fails because:~%Utility ~s is below the threshold ~s";
-                    self.trace(lisp, text, &[utility, threshold].map(Val::single))?;
+                    self.trace(lisp, text, &[Val::single(utility), threshold.into()])?;
                 }
             }
             if utility >= highest {

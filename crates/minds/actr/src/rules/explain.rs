@@ -47,10 +47,8 @@ impl Engine {
         let mut shown =
             |form: Val, column| instantiate(lisp, rule, bindings, form).map(|value| lisp.print_at(value, true, column));
         let mut text = format!("   {head}");
-        let keeps = statement.sign == '='
-            && statement.items.is_empty()
-            && rule.actions.iter().any(|it| std::ptr::eq(it, statement));
-        if statement.sign == '!' || statement.chunk.is_some() || keeps {
+
+        if statement.sign == '!' || statement.chunk.is_some() {
             text.push(' ');
             for (index, item) in statement.items.iter().enumerate() {
                 text += if index == 0 { "" } else { " " };
@@ -100,6 +98,9 @@ impl Engine {
             }
             Test::Shape(index) => {
                 let condition = &rule.conditions[index as usize];
+                if self.model.buffers[condition.buffer].chunk.is_none() {
+                    return format!("The {} buffer is empty.", name(condition.buffer));
+                }
                 let lacks = self.misshapen(lisp, condition, true).next().is_some();
                 let slots: std::collections::BTreeSet<_> = self.misshapen(lisp, condition, lacks).collect();
                 let slots: Vec<String> =
@@ -159,15 +160,17 @@ impl Engine {
     }
 
     /// Why `rule` does not match, if it does not.
-    fn objection(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: &mut [Val]) -> Res<Option<String>> {
-        Ok(self.first_failure(lisp, rule, &rule.tests, bindings)?.map(|test| self.reason(lisp, rule, test, bindings)))
+    fn objection(&mut self, lisp: &mut Lisp, rule: &Rule, tests: &[Test], bindings: &mut [Val]) -> Res<Option<String>> {
+        Ok(self.first_failure(lisp, rule, tests, bindings)?.map(|test| self.reason(lisp, rule, test, bindings)))
     }
 
     /// Matches with the trace that `:crt` asks for.
     #[cold]
     pub(super) fn match_aloud(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: &mut [Val]) -> Res<bool> {
         self.trace(lisp, "Trying production: ~s", &[rule.name.value])?;
-        let Some(reason) = self.objection(lisp, rule, bindings)? else { return Ok(true) };
+        // This trace takes the conditions as they come, with no first look at which buffers are full.
+        let tests = &rule.tests[rule.tests.partition_point(|test| matches!(test, Test::Holds { .. }))..];
+        let Some(reason) = self.objection(lisp, rule, tests, bindings)? else { return Ok(true) };
         self.trace(lisp, &format!("Fails because: ~%{}", literal(&reason)), &[]).map(|()| false)
     }
 
@@ -176,8 +179,11 @@ impl Engine {
         let (book, mut results, mut matching) = (self.model.rules.book.lend(), Vec::new(), Vec::new());
         for (rule, merit) in book.rules.iter().zip(self.model.rules.merits.clone()) {
             let mut bindings = vec![Val::NIL; rule.variables.len()];
-            let objection =
-                if merit.disabled { Some(String::new()) } else { self.objection(lisp, rule, &mut bindings)? };
+            let objection = if merit.disabled {
+                Some(String::new())
+            } else {
+                self.objection(lisp, rule, &rule.tests, &mut bindings)?
+            };
             if objection.is_none() {
                 matching.push(rule.name.value);
                 if names.is_none() {

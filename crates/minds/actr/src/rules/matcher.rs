@@ -21,7 +21,8 @@ impl Engine {
                 Test::Holds { buffer, full } => self.model.buffers[buffer].chunk.is_some() == full,
                 Test::Shape(condition) => {
                     let condition = &rule.conditions[condition as usize];
-                    [true, false].iter().all(|filled| self.misshapen(lisp, condition, *filled).next().is_none())
+                    self.model.buffers[condition.buffer].chunk.is_some()
+                        && [true, false].iter().all(|filled| self.misshapen(lisp, condition, *filled).next().is_none())
                 }
                 Test::Compare { buffer, slot, relation, value } => self
                     .read(buffer, slot, bindings)

@@ -126,6 +126,8 @@ pub(crate) struct Rule {
     effects: Vec<Effect>,
     /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.
     copies_chunks: bool,
+    /// Whether its Lisp actions run in another order than they were written in.
+    reordered: bool,
 }
 
 /// What instances share until one of them defines a rule.

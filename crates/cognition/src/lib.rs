@@ -82,6 +82,14 @@ pub fn noise_bounds(scale: f32, word: u32) -> [f32; 2] {
     [scale * edges[byte + 1], scale * edges[byte]]
 }
 
+/// No less than [`logistic_noise`], and close to it where that is high. It has no table or branch, so it vectorises.
+#[inline]
+pub fn noise_ceiling(scale: f32, word: u32) -> f32 {
+    // The noise is below -ln p, and a float's bits, read as an integer, are a lower bound on its logarithm.
+    let log2 = ((word >> 1) as i32 as f32).to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0;
+    scale * std::f32::consts::LN_2 * (31.001 - log2)
+}
+
 /// How long it takes to retrieve a memory, in milliseconds.
 pub fn retrieval_time(activation: f32, factor_ms: i64, exponent: f32) -> i64 {
     (factor_ms as f32 * libm::exp((-exponent * activation).into()) as f32).round_ties_even() as i64
@@ -112,7 +120,7 @@ mod tests {
     fn noise_lies_within_its_bounds() {
         for word in (0..=u32::MAX).step_by(9973).chain((1..256).flat_map(|byte| [(byte << 24) - 1, byte << 24])) {
             let [least, most] = noise_bounds(0.3, word);
-            assert!((least..=most).contains(&logistic_noise(0.3, word)), "{word}");
+            assert!((least..=most.min(noise_ceiling(0.3, word))).contains(&logistic_noise(0.3, word)), "{word}");
         }
     }
 

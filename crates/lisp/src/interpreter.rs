@@ -186,13 +186,14 @@ impl Lisp {
     /// Replaces the values from `base` up with what `run` makes of them.
     #[inline(always)]
     fn with_arguments(&mut self, base: usize, run: impl FnOnce(&mut Lisp, &[Val]) -> Res<Val>) -> Res<()> {
-        let (mut few, many) = ([Val::NIL; 12], self.stack.get(base + 12).map(|_| self.stack[base..].to_vec()));
-        few.iter_mut().zip(&self.stack[base..]).take(4).for_each(|(place, value)| *place = *value);
-        let count = self.stack.len() - base;
-        if (5..=12).contains(&count) {
-            few[..count].copy_from_slice(&self.stack[base..]);
-        }
-        let result = run(self, many.as_deref().unwrap_or(&few[..count.min(12)]))?;
+        let arguments: &[Val] = match self.stack[base..] {
+            [a] => &[a],
+            [a, b] => &[a, b],
+            [a, b, c] => &[a, b, c],
+            [a, b, c, d] => &[a, b, c, d],
+            ref all => &all.to_vec(),
+        };
+        let result = run(self, arguments)?;
         self.stack.truncate(base);
         self.stack.push(result);
         Ok(())

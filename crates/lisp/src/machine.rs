@@ -231,7 +231,7 @@ impl Lisp {
         }
         self.work.depth += 1;
         // The outermost levels need no more stack than any Rust code does.
-        let result = if self.work.depth <= 2 { level(self) } else { with_stack(|| level(self)) };
+        let result = if self.work.depth <= 8 { level(self) } else { with_stack(|| level(self)) };
         self.work.depth -= 1;
         result
     }

@@ -23,9 +23,6 @@ pub(crate) const CHARACTER_NAMES: &[(&str, char)] = &[
     ("Null", '\0'),
 ];
 
-/// Within this many columns of the margin, a list that does not fit takes a line for each item.
-const MISER_WIDTH: usize = 40;
-
 /// A value laid out for printing: an opening, the items, and whether a `)` follows.
 struct Block {
     opening: String,
@@ -54,8 +51,7 @@ impl Block {
         for (index, item) in self.items.iter().enumerate() {
             let after = if index + 1 == self.items.len() { after + usize::from(self.closed) } else { 1 };
             if index > 0 {
-                let miser = margin <= indent + MISER_WIDTH;
-                let wrap = !fits && (miser || broke || *column + 1 + item.width + after > margin);
+                let wrap = !fits && (broke || *column + 1 + item.width + after > margin);
                 _ = if wrap { write!(out, "\n{:indent$}", "") } else { write!(out, " ") };
                 *column = if wrap { indent } else { *column + 1 };
             }

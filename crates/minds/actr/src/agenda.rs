@@ -204,9 +204,26 @@ impl Agenda {
 
     #[inline]
     pub fn add_resolution(&mut self, time: i64, priority: f32) -> u32 {
-        let (id, module, detail) = (self.next_id(), Module::Procedural, Detail::Medium);
-        self.insert(Event { time, priority, id, module, detail, maintenance: false, action: Action::Resolve });
+        self.add_cycle_event(time, priority, Detail::Medium, || Action::Resolve)
+    }
+
+    /// Adds one of the two events of every production cycle. Each is usually the next to run, and is made in place.
+    #[inline(always)]
+    pub fn add_cycle_event(&mut self, time: i64, priority: f32, detail: Detail, action: impl Fn() -> Action) -> u32 {
+        let id = self.next_id();
+        let event =
+            || Event { time, priority, id, module: Module::Procedural, detail, maintenance: false, action: action() };
+        if self.waiting == Waiting::No && self.peek().is_none_or(|next| next.time > time) {
+            self.events.resize_with(self.events.len() + 1, event);
+        } else {
+            self.insert_slowly(event());
+        }
         id
+    }
+
+    #[inline(never)]
+    fn insert_slowly(&mut self, event: Event) {
+        self.insert(event);
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 //!
 //! Every candidate's random word is drawn, but a candidate is scored only if a bound says that it could win. The bound
 //! is its last known base level (which only falls until it is used again), plus what the index says it gains from
-//! the request and the sources, plus the most noise that its word's top byte allows.
+//! the request and the sources, plus the most noise that its word allows.
 //! The scores that were skipped are *deferred*: worked out if a program asks for them or their inputs change.
 
 use super::activation::Context;
@@ -10,7 +10,7 @@ use super::retrieval::{Attempted, enter};
 use super::{ANY_SLOT, EntryId};
 use crate::agenda::Detail;
 use crate::engine::Engine;
-use mindwright_cognition::{Learning, association, noise_bounds};
+use mindwright_cognition::{Learning, association, noise_bounds, noise_ceiling};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ const LEAST_CANDIDATES: usize = 64;
 const SLACK: f32 = 1e-3;
 
 /// Candidates whose bounds are compared in one vector operation.
-const LANES: usize = 16;
+const LANES: usize = 32;
 
 /// A retrieval whose scores have not been recorded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,19 +53,19 @@ impl Clone for Bounds {
     }
 }
 
-/// Whether any of these candidates' bounds may reach `needed`. A run of neighbours is compared as one vector.
+/// Whether the bound of any of these members of one group may reach `needed`. Neighbours are compared as vectors.
 #[inline]
-fn might_win(totals: &[f32], entries: &[EntryId], words: &[u32], most_noise: &[f32; 256], needed: f32) -> bool {
-    let (Ok(entries), Ok(words)) = (<&[EntryId; LANES]>::try_from(entries), <&[u32; LANES]>::try_from(words)) else {
+fn might_win(totals: &[f32], entries: &[EntryId], words: &[u32], scale: f32, needed: f32) -> bool {
+    let (Some(entries), Some(words)) = (entries.first_chunk::<LANES>(), words.first_chunk::<LANES>()) else {
         return true;
     };
-    let neighbours = (0..LANES).fold(true, |all, lane| all & (entries[lane] == entries[0] + lane as u32));
-    let lanes: [f32; LANES] = match totals[entries[0] as usize..].first_chunk().filter(|_| neighbours) {
-        Some(run) => *run,
-        None => entries.map(|entry| totals[entry as usize]),
+    let any = |totals: &[f32; LANES]| {
+        (0..LANES).fold(false, |any, lane| any | (totals[lane] + noise_ceiling(scale, words[lane]) >= needed))
     };
-    let noise = most_noise[usize::from(words.map(|word| (word >> 24) as u8).into_iter().min().unwrap_or(0))];
-    lanes.into_iter().fold(false, |any, total| any | (total + noise >= needed))
+    match totals[entries[0] as usize..=entries[LANES - 1] as usize].try_into() {
+        Ok(neighbours) => any(neighbours),
+        Err(_) => any(&entries.map(|entry| totals[entry as usize])),
+    }
 }
 
 impl Engine {
@@ -170,10 +170,13 @@ impl Engine {
                 Some((place, entry)) => enough(self.score(lisp, &context, entry, Some(words[place]))?.activation),
                 None => f32::NEG_INFINITY,
             };
-            let most_noise: [f32; 256] = std::array::from_fn(|byte| noise_bounds(scale, (byte as u32) << 24)[1]);
-            let bound = |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + most_noise[(word >> 24) as usize];
-            for (entries, words) in attempt.matches.chunks(LANES).zip(words.chunks(LANES)) {
-                if !might_win(&totals, entries, words, &most_noise, needed) {
+            let bound = |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + noise_bounds(scale, *word)[1];
+            let parts =
+                groups.iter().scan(0, |end, (_, size)| Some(std::mem::replace(end, *end + *size as usize)..*end));
+            let lanes =
+                parts.flat_map(|part| attempt.matches[part.clone()].chunks(LANES).zip(words[part].chunks(LANES)));
+            for (entries, words) in lanes {
+                if !might_win(&totals, entries, words, scale, needed) {
                     continue;
                 }
                 for (entry, word) in entries.iter().zip(words) {

@@ -115,7 +115,7 @@ impl Engine {
 }
 
 /// The function's name and the arguments, if `form` calls a defined function with only variables and numbers.
-fn plain_call(lisp: &Lisp, form: Val, variables: &[Val]) -> Option<(Val, Vec<Term>)> {
+fn plain_call(lisp: &Lisp, form: Val, variables: &[Val]) -> Option<(Val, smallvec::SmallVec<[Term; 2]>)> {
     let name = Some(lisp.first(form)).filter(|name| name.is_symbol() && lisp.function(*name).is_some())?;
     let term = |argument: Val| match variables.iter().position(|variable| *variable == argument) {
         Some(variable) => Some(Term::Variable(variable as Variable)),
@@ -393,7 +393,7 @@ impl Compiler<'_> {
             sign: '-',
             buffer: statement.buffer,
             chunk: None,
-            slots: Vec::new(),
+            slots: Default::default(),
         };
         effects.extend(harvested.chain(requested).map(clear));
         self.rule.effects = effects;

@@ -3,7 +3,7 @@
 use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Term, Utility};
 use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module, Waiting};
 use crate::buffers::BufferId;
-use crate::engine::Engine;
+use crate::engine::{END_OF_TIME, Engine};
 use crate::schema::is_name;
 use crate::spec::{Constraint, Relation};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -83,8 +83,9 @@ impl Engine {
         // The leader is the rule with the highest floor. If no other's ceiling reaches that, no logarithm is needed.
         let (mut leader, mut floor, mut ceilings) = (0, f32::NEG_INFINITY, [f32::NEG_INFINITY; 2]);
         for candidate in &mut scratch.matches {
-            candidate.utility = self.compute_utility(lisp, candidate.rule)?;
-            let [low, high] = candidate.utility.bounds();
+            let utility = self.compute_utility(lisp, candidate.rule)?;
+            let [low, high] = utility.bounds();
+            candidate.utility = utility;
             (leader, floor) = if low > floor { (candidate.rule, low) } else { (leader, floor) };
             ceilings = if high > ceilings[0] {
                 [high, ceilings[0]]
@@ -155,14 +156,10 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn select(&mut self, id: RuleId) {
         if self.model.settings.trace_conditions && self.shows(Detail::High) {
-            let conditions =
-                self.model.rules.book.rules[id as usize].conditions.iter().filter(|condition| condition.sign != '!');
-            let reads: Vec<Action> =
-                conditions.map(|it| Action::Read { buffer: it.buffer, query: it.sign == '?' }).collect();
-            reads.into_iter().for_each(|read| _ = self.schedule(0, read).add());
+            self.trace_conditions(id);
         }
         let (settings, rules) = (&self.model.settings, &mut self.model.rules);
         rules.busy = true;
@@ -172,7 +169,17 @@ impl Engine {
         let delay = self
             .random
             .vary(rules.merits[id as usize].action_time, settings.variation.0.filter(|_| settings.vary_firing));
-        self.schedule(delay, Action::Fire(id)).by(Module::Procedural, Detail::Low).add();
+        self.agenda
+            .add_cycle_event((self.clock + delay.max(0)).min(END_OF_TIME), 0.0, Detail::Low, || Action::Fire(id));
+    }
+
+    #[cold]
+    fn trace_conditions(&mut self, id: RuleId) {
+        let conditions =
+            self.model.rules.book.rules[id as usize].conditions.iter().filter(|condition| condition.sign != '!');
+        let reads: Vec<Action> =
+            conditions.map(|it| Action::Read { buffer: it.buffer, query: it.sign == '?' }).collect();
+        reads.into_iter().for_each(|read| _ = self.schedule(0, read).add());
     }
 
     pub fn fire(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<()> {
@@ -259,7 +266,7 @@ impl Engine {
     }
 
     /// Schedules one action on a buffer.
-    #[inline]
+    #[inline(never)]
     fn act(
         &mut self,
         lisp: &mut Lisp,

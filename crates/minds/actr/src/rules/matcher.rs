@@ -53,11 +53,16 @@ impl Engine {
     }
 
     /// Sets `bindings` to those of a rule that has matched, given those that matching made.
-    #[inline]
+    /// Places beyond those, and those that its actions will bind, keep what they held.
+    #[inline(always)]
     pub(super) fn bind_all(&self, rule: &Rule, early: &[Val], bindings: &mut Vec<Val>) {
-        bindings.clear();
-        (0..rule.variables.len())
-            .for_each(|index| bindings.push(if rule.binds_early { early[index] } else { Val::NIL }));
+        let count = rule.variables.len();
+        if bindings.len() < count {
+            bindings.resize(count, Val::NIL);
+        }
+        if rule.binds_early {
+            bindings[..count].copy_from_slice(&early[..count]);
+        }
         for &(buffer, slot, variable) in &rule.late {
             bindings[variable as usize] = self.visible(self.read(buffer, SlotName::Fixed(slot), &[]).into());
         }
@@ -99,7 +104,7 @@ impl Engine {
     }
 
     /// Runs an expression and binds its outputs. Gives whether its value, or each one that it binds, is true.
-    #[inline]
+    #[inline(always)]
     pub(super) fn evaluate(&mut self, lisp: &mut Lisp, expression: &Expression, bindings: &mut [Val]) -> Res<bool> {
         let called =
             lisp.call_with(self, expression.function, expression.arguments.iter().map(|term| term.value(bindings)));

@@ -17,6 +17,7 @@ use mindwright_core::{Map, Shared, share};
 use mindwright_lisp::Val;
 use network::Network;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// A rule's place in the order of definition.
 pub(crate) type RuleId = u32;
@@ -51,8 +52,8 @@ enum SlotName {
 struct Expression {
     form: Val,
     function: Val,
-    arguments: Vec<Term>,
-    outputs: Vec<Variable>,
+    arguments: SmallVec<[Term; 2]>,
+    outputs: SmallVec<[Variable; 2]>,
     /// Whether the function gives a list of values.
     several: bool,
 }
@@ -104,7 +105,7 @@ enum Effect {
         sign: char,
         buffer: BufferId,
         chunk: Option<Term>,
-        slots: Vec<(Relation, SlotName, Term)>,
+        slots: SmallVec<[(Relation, SlotName, Term); 3]>,
     },
 }
 
@@ -115,14 +116,14 @@ pub(crate) struct Rule {
     conditions: Vec<Statement>,
     actions: Vec<Statement>,
     variables: Vec<Val>,
-    expressions: Vec<Expression>,
+    expressions: SmallVec<[Expression; 1]>,
     tests: Vec<Test>,
     /// The tests that the network has not settled.
     remaining: Vec<Test>,
     /// Whether any of those uses variables.
     binds_early: bool,
     /// The variables that only actions use, which are bound once the rule is chosen.
-    late: Vec<(BufferId, Slot, Variable)>,
+    late: SmallVec<[(BufferId, Slot, Variable); 2]>,
     effects: Vec<Effect>,
     /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.
     copies_chunks: bool,
@@ -156,7 +157,7 @@ pub(crate) struct Merit {
 pub(crate) struct Utility {
     u: f32,
     scale: f32,
-    word: u32,
+    word: u64,
 }
 
 /// A rule that matches.

@@ -33,7 +33,7 @@ type Edge = (u64, u64);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Node {
-    rules: Vec<RuleId>,
+    rules: smallvec::SmallVec<[RuleId; 4]>,
     branches: Vec<(Probe, Map<Edge, u32>)>,
 }
 
@@ -139,7 +139,7 @@ impl Network {
             Test::Bind { slot, .. } => matches!(slot, SlotName::Fixed(_)),
             _ => matches!(test, Test::Holds { .. }),
         };
-        (rule.binds_early, rule.late, rule.remaining) = (!left.iter().all(plain), Vec::new(), Vec::new());
+        (rule.binds_early, rule.late, rule.remaining) = (!left.iter().all(plain), Default::default(), Vec::new());
         for test in left {
             let (Test::Bind { buffer, slot: slot @ SlotName::Fixed(fixed), variable }, false) =
                 (test, rule.binds_early)

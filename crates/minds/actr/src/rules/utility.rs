@@ -14,18 +14,18 @@ impl Utility {
     }
 
     pub fn value(self) -> f32 {
-        if self.scale == 0.0 { self.u } else { logistic_noise(self.scale, self.word) + self.u }
+        if self.scale == 0.0 { self.u } else { logistic_noise(self.scale, self.word as u32) + self.u }
     }
 
     /// The least and the most that its value can be.
     #[inline]
     pub(super) fn bounds(self) -> [f32; 2] {
-        noise_bounds(self.scale, self.word).map(|noise| noise + self.u)
+        noise_bounds(self.scale, self.word as u32).map(|noise| noise + self.u)
     }
 }
 
 impl Engine {
-    #[inline]
+    #[inline(always)]
     pub(super) fn compute_utility(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<Utility> {
         let settings = &self.model.settings;
         let hooked = settings.utility_hook.is_true() || settings.utility_offsets.is_true();
@@ -34,15 +34,12 @@ impl Engine {
         Ok(utility)
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_utility(&mut self, id: RuleId) -> Utility {
         let (settings, u) = (&self.model.settings, self.model.rules.merits[id as usize].u);
         let scale = settings.utility_noise;
-        if settings.subsymbolic && scale > 0.0 {
-            Utility { u, scale, word: self.random.word() }
-        } else {
-            Utility::exactly(u)
-        }
+        let scale = if settings.subsymbolic && scale > 0.0 { scale } else { 0.0 };
+        Utility { u, scale, word: if scale > 0.0 { self.random.word().into() } else { 0 } }
     }
 
     #[cold]

@@ -143,6 +143,7 @@ impl Engine {
         if !self.model.memory.deferred.as_deref().is_none_or(covered) {
             self.record_deferred(lisp)?;
         }
+        let first = self.model.memory.deferred.is_none() || self.model.memory.bounds.ceilings.is_empty();
         let mut words = self.model.memory.deferred.take().map(|old| old.words).unwrap_or_default();
         let (scale, count) = (self.model.settings.activation_noise, attempt.matches.len());
         words.clear();
@@ -154,7 +155,8 @@ impl Engine {
 
         let (mut highest, scale) = (f32::NEG_INFINITY, scale.unwrap_or(0.0));
         lisp.free_of_charge(|lisp| {
-            if ceilings.iter().fold(false, |any, ceiling| any | (*ceiling == f32::INFINITY)) {
+            // Later, the few entries without a ceiling are simply scored.
+            if first {
                 for entry in attempt.matches.iter().copied() {
                     if ceilings[entry as usize] == f32::INFINITY {
                         let permanent = self.permanent_noise(self.model.memory.entries[entry].chunk);

@@ -10,14 +10,20 @@ use mindwright_lisp::{Lisp, Res, Val};
 
 impl Engine {
     pub fn resolve(&mut self, lisp: &mut Lisp) -> Res<()> {
+        let book = self.model.rules.book.lend();
+        self.resolve_among(lisp, &book).map(|()| self.model.rules.book.give_back(book))
+    }
+
+    #[inline(always)]
+    fn resolve_among(&mut self, lisp: &mut Lisp, book: &Book) -> Res<()> {
         self.agenda.waiting = Waiting::No;
-        let (book, mut scratch) = (self.model.rules.book.lend(), self.model.rules.scratch.0.take().unwrap_or_default());
-        self.find_matches(lisp, &book, &mut scratch)?;
+        let mut scratch = self.model.rules.scratch.0.take().unwrap_or_default();
+        self.find_matches(lisp, book, &mut scratch)?;
         self.rank(lisp, &mut scratch)?;
         let mut chosen = scratch.best.first().copied();
         let settings = &self.model.settings;
         if (settings.conflict_hooks.is_true() || settings.trace_conflicts)
-            && !self.review(lisp, &book, &scratch, &mut chosen)?
+            && !self.review(lisp, book, &scratch, &mut chosen)?
         {
             self.agenda.add_resolution(self.clock + self.model.settings.action_time, 0.0);
         } else if let Some(chosen) = scratch.matches.iter().find(|candidate| Some(candidate.rule) == chosen) {
@@ -33,11 +39,10 @@ impl Engine {
             self.wait_for_change();
         }
         self.model.rules.scratch.0 = Some(scratch);
-        self.model.rules.book.give_back(book);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_matches(&mut self, lisp: &mut Lisp, book: &Book, scratch: &mut Scratch) -> Res<()> {
         let Scratch { candidates, matches, bindings, .. } = scratch;
         candidates.clear();
@@ -75,7 +80,7 @@ impl Engine {
     }
 
     /// Gives each match its utility, and leaves the best in `scratch.best` with the winner first.
-    #[inline]
+    #[inline(always)]
     fn rank(&mut self, lisp: &mut Lisp, scratch: &mut Scratch) -> Res<()> {
         let (threshold, random_ties) = (self.model.settings.least_utility, self.model.settings.random_ties);
         let mut highest = threshold.unwrap_or(f32::NEG_INFINITY);
@@ -113,7 +118,7 @@ impl Engine {
                 scratch.best.push(candidate.rule);
             }
         }
-        if random_ties {
+        if random_ties && !scratch.best.is_empty() {
             self.random.permute(&mut scratch.best);
         }
         Ok(())
@@ -213,9 +218,16 @@ impl Engine {
         if let Some(reward) = self.model.rules.merits.get(id as usize).and_then(|merit| merit.reward.some()) {
             self.schedule(0, Action::TriggerReward(reward)).priority(LAST).add();
         }
-        self.agenda.add_resolution(self.clock, LAST);
-        self.notify(lisp, self.model.settings.cycle_hooks, &[rule.name.value])?;
+        let (hooks, same_rules) = (self.model.settings.cycle_hooks, std::ptr::eq(&*book, &*self.model.rules.book));
+        let at_once = hooks.is_nil() && same_rules && self.runs_next_unseen(LAST, Detail::Medium);
+        if !at_once {
+            self.agenda.add_resolution(self.clock, LAST);
+            self.notify(lisp, hooks, &[rule.name.value])?;
+        }
         (self.model.rules.bindings, self.model.rules.busy) = (bindings, false);
+        if at_once {
+            self.resolve_among(lisp, &book)?;
+        }
         self.model.rules.book.give_back(book);
         Ok(())
     }

@@ -16,25 +16,45 @@ use serde::{Deserialize, Serialize};
 /// A path has at most this many branches; a rule's other tests are made afterwards.
 const DEEPEST: usize = 16;
 
-/// Up to this many edges are searched in turn, which is quicker than hashing.
-const FEW: usize = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Probe {
     /// An edge is whether the buffer holds a chunk.
     Holds(BufferId),
     /// An edge is a value's fingerprint.
     Value(BufferId, Slot),
-    /// An edge is a closed range, as its `ordered` start and width. Several may apply.
+    /// An edge is a closed range of `ordered` numbers. Several may apply.
     Number(BufferId, Slot),
 }
 
+/// The first and last of a run of numbers. Only a range's two differ.
 type Edge = (u64, u64);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Branch {
+    probe: Probe,
+    /// In order, each with the node that it leads to.
+    edges: Vec<(Edge, u32)>,
+    /// Whether any two ranges have a number in common.
+    overlaps: bool,
+}
+
+impl Branch {
+    /// The node that `edge` leads to, which is `new` if the edge is.
+    fn add(&mut self, edge: Edge, new: u32) -> u32 {
+        let index = self.edges.partition_point(|(known, _)| *known < edge);
+        if self.edges.get(index).is_none_or(|(known, _)| *known != edge) {
+            self.edges.insert(index, (edge, new));
+            let around = &self.edges[index.saturating_sub(1)..self.edges.len().min(index + 2)];
+            self.overlaps |= around.windows(2).any(|pair| pair[0].0.1 >= pair[1].0.0);
+        }
+        self.edges[index].1
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Node {
     rules: smallvec::SmallVec<[RuleId; 4]>,
-    branches: Vec<(Probe, Map<Edge, u32>)>,
+    branches: Vec<Branch>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,14 +77,18 @@ fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
     for (index, test) in rule.tests.iter().enumerate() {
         match *test {
             Test::Holds { buffer, full } => {
-                states.push(Key { probe: Probe::Holds(buffer), edge: (full.into(), 0), settles: vec![index] });
+                states.push(Key {
+                    probe: Probe::Holds(buffer),
+                    edge: (full.into(), full.into()),
+                    settles: vec![index],
+                });
             }
             Test::Compare { buffer, slot: SlotName::Fixed(slot), relation, value: Term::Constant(value) } => {
                 if relation == Relation::Is {
                     let settles = if value.is_symbol() || value.as_int().is_some() { vec![index] } else { Vec::new() };
                     keys.push(Key {
                         probe: Probe::Value(buffer, slot),
-                        edge: (chunks.fingerprint(lisp, value), 0),
+                        edge: [chunks.fingerprint(lisp, value); 2].into(),
                         settles,
                     });
                 } else if let Some(bound) =
@@ -85,11 +109,7 @@ fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
         }
     }
     for ((buffer, slot), (low, high, settles)) in ranges.into_iter().filter(|(_, (low, high, _))| low <= high) {
-        keys.push(Key {
-            probe: Probe::Number(buffer, slot),
-            edge: (ordered(low), ordered(high) - ordered(low)),
-            settles,
-        });
+        keys.push(Key { probe: Probe::Number(buffer, slot), edge: (ordered(low), ordered(high)), settles });
     }
     let reads = |buffer| {
         keys.iter().any(|key| matches!(key.probe, Probe::Value(read, _) | Probe::Number(read, _) if read == buffer))
@@ -106,15 +126,15 @@ impl Network {
         let (mut keys, mut path, mut at) = (keys(lisp, chunks, rule), Vec::new(), 0);
         while !keys.is_empty() && path.len() < DEEPEST {
             let (next, branches) = (self.nodes.len() as u32, &mut self.nodes[at].branches);
-            let shared = |(branch, (probe, _)): (usize, &(Probe, _))| {
-                Some((branch, keys.iter().position(|key| key.probe == *probe)?))
+            let shared = |(index, branch): (usize, &Branch)| {
+                Some((index, keys.iter().position(|key| key.probe == branch.probe)?))
             };
             let (branch, key) = branches.iter().enumerate().find_map(shared).unwrap_or((branches.len(), 0));
             let key = keys.remove(key);
             if branch == branches.len() {
-                branches.push((key.probe, Map::default()));
+                branches.push(Branch { probe: key.probe, edges: Vec::new(), overlaps: false });
             }
-            at = *branches[branch].1.entry(key.edge).or_insert(next) as usize;
+            at = branches[branch].add(key.edge, next) as usize;
             self.nodes.resize_with(self.nodes.len().max(at + 1), Node::default);
             path.push(key);
         }
@@ -182,26 +202,21 @@ impl Network {
                     self.visit(earlier, lisp, model, found);
                 }
             };
-            for (probe, edges) in &node.branches {
-                let edge = match *probe {
+            for Branch { probe, edges, overlaps } in &node.branches {
+                let Some(x) = (match *probe {
                     Probe::Holds(buffer) => Some(model.buffers[buffer].chunk.is_some().into()),
                     Probe::Value(buffer, slot) => read(buffer, slot).map(|value| model.chunks.fingerprint(lisp, value)),
-                    Probe::Number(buffer, slot) => {
-                        let Some(x) = read(buffer, slot).and_then(|value| lisp.as_f64(value)).map(ordered) else {
-                            continue;
-                        };
-                        edges
-                            .iter()
-                            .filter(|((low, width), _)| x.wrapping_sub(*low) <= *width)
-                            .for_each(|(_, child)| follow(*child));
-                        continue;
-                    }
+                    Probe::Number(buffer, slot) => read(buffer, slot).and_then(|value| lisp.as_f64(value)).map(ordered),
+                }) else {
+                    continue;
                 };
-                let child = edge.and_then(|edge| match edges.len() {
-                    ..=FEW => edges.iter().find(|(known, _)| known.0 == edge).map(|(_, child)| child),
-                    _ => edges.get(&(edge, 0)),
-                });
-                child.into_iter().for_each(|child| follow(*child));
+                let started = &edges[..edges.partition_point(|((first, _), _)| *first <= x)];
+                for ((_, last), child) in if *overlaps { started } else { &started[started.len().saturating_sub(1)..] }
+                {
+                    if x <= *last {
+                        follow(*child);
+                    }
+                }
             }
             let Some(child) = next else { return };
             node = child;

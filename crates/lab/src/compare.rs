@@ -44,6 +44,8 @@ pub struct Comparison {
     pub unpaired: u64,
     /// Faulted games in the old playtest and in the new.
     pub faulted: [u64; 2],
+    /// Each parameter with one value in each playtest that differs, with the old value and the new.
+    pub settings: Vec<[String; 3]>,
     pub changes: Vec<Change>,
     /// Each group whose answer to the goal differs, with the old answer and the new.
     pub answers: Vec<[String; 3]>,
@@ -81,7 +83,10 @@ impl Results {
         let (columns, rows) = table.map_err(|error| Diagnostic::io("read", &runs, &error))?;
         let needed = [&summary.parameters[..], &summary.metrics, &["seed".into(), "status".into()]].concat();
         if let Some(missing) = needed.iter().find(|name| columns.iter().all(|column| column != *name)) {
-            return Err(Diagnostic::error(format!("{} has no column `{missing}`", runs.display())));
+            let problem = Diagnostic::error(format!("{} has no column `{missing}`", runs.display()));
+            return Err(
+                problem.help("it must be as `playtest` wrote it; a spreadsheet may have saved it in another form")
+            );
         }
         if rows.len() as u64 != summary.games {
             return Err(Diagnostic::error(format!(
@@ -205,10 +210,16 @@ pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Compariso
     });
     let (unpaired, faulted) =
         ((old.summary.games + new.summary.games).saturating_sub(2 * pairs), [old.summary.faulted, new.summary.faulted]);
+    let fixed = |side: &Results, name: &String| Some(side.summary.points.first()?.parameters.get(name)?.to_string());
+    let settings = new.summary.parameters.iter().filter(|name| !keys.contains(&name.as_str()));
+    let settings = settings
+        .filter_map(|name| Some([name.clone(), fixed(&old, name)?, fixed(&new, name)?]))
+        .filter(|[_, old, new]| old != new);
     Ok(Comparison {
         pairs,
         unpaired,
         faulted,
+        settings: settings.collect(),
         changes: changes.collect(),
         answers: answers(&old.summary, &new.summary),
     })
@@ -288,7 +299,14 @@ impl fmt::Display for Comparison {
         let shown =
             self.changes.iter().filter(|change| change.group.is_empty()).chain(clear.clone().take(MOST_GROUPS_SHOWN));
         let heading = ["metric", "group", "old", "new", "change (95% interval)", ""].map(String::from).to_vec();
-        let mut text = format!("{} of games, by parameters and seed.\n\n", counted(self.pairs, "pair"));
+        let mut text: String =
+            self.settings.iter().map(|[name, old, new]| format!("{name} was {old} and is now {new}.\n")).collect();
+        if !self.answers.is_empty() {
+            let rows = [["group", "old", "new"].map(String::from)].into_iter().chain(self.answers.iter().cloned());
+            text +=
+                &format!("The answers to the goal:\n\n{}\n", words::columns(&rows.map(Vec::from).collect::<Vec<_>>()));
+        }
+        text += &format!("Means over {} of games, matched by parameters and seed:\n\n", counted(self.pairs, "pair"));
         text += &words::columns(&[heading].into_iter().chain(shown.map(Change::row)).collect::<Vec<_>>());
         if self.changes.iter().any(|change| !change.group.is_empty()) {
             text += &match clear.count().saturating_sub(MOST_GROUPS_SHOWN) {
@@ -296,11 +314,7 @@ impl fmt::Display for Comparison {
                 more => format!("\n`--json` lists {more} more clear changes.\n"),
             };
         }
-        if !self.answers.is_empty() {
-            let rows = [["group", "old", "new"].map(String::from)].into_iter().chain(self.answers.iter().cloned());
-            text +=
-                &format!("\nThe answers to the goal:\n\n{}", words::columns(&rows.map(Vec::from).collect::<Vec<_>>()));
-        }
+
         if self.unpaired > 0 {
             text += &format!("\n{} had no partner, and were left out.\n", counted(self.unpaired, "game"));
         }

@@ -14,6 +14,7 @@ use std::fmt;
 /// The version of `summary.json` and `runs.csv`.
 pub(crate) const FORMAT: u32 = 1;
 
+const INTERVALS: &str = "Ranges in brackets are 95% confidence intervals.";
 const MOST_FAULTS: usize = 5;
 const MOST_ROWS_SHOWN: usize = 40;
 
@@ -123,6 +124,8 @@ pub struct Answer {
     pub confirmed: Option<Estimate>,
     pub outside_sweep: bool,
     pub turns_back: bool,
+    /// Whether any of the group's games faulted. Leaving those out can bias the answer.
+    pub faults: bool,
     pub games: u64,
     pub text: String,
 }
@@ -261,9 +264,9 @@ impl Summary {
         [heading.collect()].into_iter().chain(rows).collect()
     }
 
-    /// A heading, and a row for each answer or else for each of the first points.
+    /// A heading, and a row for each answer if there are several, or else for each of the first points.
     pub(crate) fn rows(&self) -> Vec<Vec<String>> {
-        let Some(goal) = &self.goal else { return self.overview.clone() };
+        let Some(goal) = self.grouped_goal() else { return self.overview.clone() };
         let heading =
             goal.answers.iter().take(1).flat_map(|answer| answer.group.keys().cloned()).chain(["answer".into()]);
         let rows = goal
@@ -273,12 +276,16 @@ impl Summary {
         [heading.collect()].into_iter().chain(rows).collect()
     }
 
+    pub(crate) fn grouped_goal(&self) -> Option<&GoalResult> {
+        self.goal.as_ref().filter(|goal| goal.answers.len() > 1)
+    }
+
     /// What the table leaves to be said.
     pub(crate) fn footnote(&self) -> String {
         let hidden = self.points.len().saturating_sub(MOST_ROWS_SHOWN) as u64;
-        let more = (self.goal.is_none() && hidden > 0)
+        let more = (self.grouped_goal().is_none() && hidden > 0)
             .then(|| format!(" summary.json has {}.", counted(hidden, "more point")));
-        format!("Ranges in brackets are 95% confidence intervals.{}", more.unwrap_or_default())
+        format!("{INTERVALS}{}", more.unwrap_or_default())
     }
 }
 
@@ -288,7 +295,10 @@ impl fmt::Display for Summary {
         if let Some(goal) = &self.goal {
             text += &format!("{}\n{}\n\n", goal.question, goal.conclusion);
         }
-        text += &format!("{}\n{}\n", words::columns(&self.rows()), self.footnote());
+        text += &match (&self.goal, self.grouped_goal()) {
+            (Some(_), None) => format!("{INTERVALS}\n"),
+            _ => format!("{}\n{}\n", words::columns(&self.rows()), self.footnote()),
+        };
         self.warnings.iter().for_each(|warning| text += &format!("{warning}\n"));
         formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', " "))
     }

@@ -111,7 +111,7 @@ impl Lisp {
                 .help("define a macro before the code that uses it");
         }
         let defined = self.symbols().filter(|symbol| self.data(*symbol).function != Val::UNBOUND);
-        self.suggest_symbol(Diagnostic::error(format!("there is no function `{name}`")), &name, defined)
+        self.suggest_symbol(Diagnostic::error(format!("`{name}` is not defined, or not supported")), &name, defined)
     }
 
     #[cold]

@@ -191,7 +191,7 @@ impl Lisp {
             [a, b] => &[a, b],
             [a, b, c] => &[a, b, c],
             [a, b, c, d] => &[a, b, c, d],
-            ref all => &all.to_vec(),
+            ref all => &Vec::from(all),
         };
         let result = run(self, arguments)?;
         self.stack.truncate(base);

@@ -69,6 +69,8 @@ fn mistakes_are_located_and_explained() {
         ("(print \"a)", (1, 8), "never closed"),
         ("(loop for i below 3 colect i)", (1, 2), "did you mean `collect`?"),
         ("(let ((x 'a))\n  (+ x 1))", (2, 4), "expected a number, found A"),
+        ("(handler-case (error \"x\") (error (e) 1))", (1, 2), "`handler-case` is not defined, or not supported"),
+        ("(defmethod area ((s square)) 1)", (1, 2), "`defmethod` is not defined, or not supported"),
         ("(/ 1 0)", (1, 2), "division by zero"),
         ("(defun list () 1)", (1, 2), "cannot be redefined"),
         ("(funcall (block a (lambda () (return-from a 1))))", (1, 31), "already ended"),

@@ -169,7 +169,7 @@ fn faults_time_outs_and_identical_games_are_rows_and_warnings() {
     let reply = desk.run(&format!("playtest game {SMALL} --out out --limit step_work=2000"));
     assert!(
         reply.status == 1
-            && ["faulted", "time limit", &format!("pacman-wary.lisp:{line}:")]
+            && ["unreliable", "time limit", &format!("pacman-wary.lisp:{line}:")]
                 .iter()
                 .all(|words| reply.out.contains(words)),
         "{}",
@@ -228,6 +228,25 @@ fn each_misspelling_is_reported_with_its_line_and_the_nearest_name() {
     desk.fails("run pacmna", 1, &["did you mean `pacman`?"]);
     desk.fails("playtest pacman --runs 999999999999", 1, &["--limit games=N"]);
     desk.fails("playtest pacman --runs 0", 2, &[]);
+}
+
+#[test]
+fn check_finds_setups_that_cannot_work_and_takes_a_mind_that_nothing_names_yet() {
+    let desk = Desk::with_game();
+    desk.write("game/minds/mine.lisp", &desk.read("game/minds/ghost-smart.lisp"));
+    desk.ok("check game/minds/mine.lisp");
+    desk.edit("game/minds/mine.lisp", "+way> open", "+way> opne");
+    desk.fails("check game/minds/mine.lisp", 1, &["did you mean `open`?"]);
+    desk.edit("game/scenario.toml", "\"{ghost_ms}\"", "300");
+    desk.edit("game/minds/ghost-smart.lisp", "+action> cmd move  direction =direction", "");
+    desk.fails("check game", 0, &["`ghost_ms` is varied, but nothing uses it", "starts an action"]);
+    desk.edit(
+        "game/scenario.toml",
+        "[[agents]]\nrole = \"ghost\"\nmind = \"minds/ghost-{ghost}.lisp\"\npace_ms = 300",
+        "",
+    );
+    desk.fails("check game", 1, &["no mind plays the role `ghost`", "scenario.toml:"]);
+    desk.fails("playtest pacman --set player=slow --set player=fast", 1, &["set twice"]);
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub(crate) struct Search {
     pub games: u64,
     pub timed_out: u64,
     pub faulted: u64,
+    /// Whether any game of the group faulted, in the sweep or the search.
+    pub tainted: bool,
 }
 
 /// The ends of what the sweep covers of the varied parameter, and of what the search may.
@@ -55,17 +57,15 @@ fn swept(scenario: &Scenario, goal: &Goal) -> Vec<f64> {
 pub(crate) fn search_all(playtest: &mut Playtest, tally: &Tally) -> Result<Vec<Search>, Diagnostics> {
     let scenario = playtest.scenario;
     let Some(goal) = &scenario.goal else { return Ok(Vec::new()) };
-    let mut groups = Map::<String, (Point, Vec<Sample>)>::default();
+    let mut groups = Map::<String, (Point, Vec<Sample>, u64)>::default();
     for (index, tallied) in (0..).zip(&tally.points) {
         let mut point = scenario.point(index);
         let x = std::mem::replace(&mut point[goal.vary], scenario.parameters[goal.vary].default.clone())
             .number()
             .unwrap_or(0.0);
-        groups
-            .entry(crate::table::prefix(&point))
-            .or_insert((point, Vec::new()))
-            .1
-            .push((x, tallied.metrics[goal.metric]));
+        let (_, curve, faulted) = groups.entry(crate::table::prefix(&point)).or_insert((point, Vec::new(), 0));
+        curve.push((x, tallied.metrics[goal.metric]));
+        *faulted += tallied.faulted;
     }
     let ([[low, high], bounds], values) = (ranges(scenario, goal), swept(scenario, goal));
     let problem = search::Problem {
@@ -77,7 +77,7 @@ pub(crate) fn search_all(playtest: &mut Playtest, tally: &Tally) -> Result<Vec<S
         runs: playtest.runs.max(LEAST_RUNS),
     };
     let (count, mut searches) = (groups.len() as u64, Vec::new());
-    for (point, curve) in groups.into_values() {
+    for (point, curve, faulted_before) in groups.into_values() {
         (playtest.progress)(Progress::Searching { done: searches.len() as u64, groups: count });
         let (mut rounds, mut games, mut timed_out, mut faulted) = (0, 0, 0, 0);
         let finding = problem.solve(curve, |xs, runs| {
@@ -107,7 +107,7 @@ pub(crate) fn search_all(playtest: &mut Playtest, tally: &Tally) -> Result<Vec<S
             );
             tallied.map(|()| sampled)
         })?;
-        searches.push(Search { point, finding, games, timed_out, faulted });
+        searches.push(Search { point, finding, games, timed_out, faulted, tainted: faulted + faulted_before > 0 });
     }
     Ok(searches)
 }

@@ -48,7 +48,7 @@ pub(crate) struct Finding {
     /// Where the target is met, or else approached most closely.
     pub value: f64,
     pub interval: Option<[f64; 2]>,
-    /// Fresh games at `value`.
+    /// Fresh games at `value`; for a flat curve, all the games.
     pub confirmed: Moments,
     /// Where the curve changes direction, if it clearly does.
     pub turn: Option<f64>,
@@ -73,6 +73,12 @@ fn absorb(curve: &mut Vec<Sample>, samples: &[Sample]) {
             Err(index) => curve.insert(index, (x, moments)),
         }
     }
+}
+
+fn pooled(samples: &[Sample]) -> Moments {
+    let mut all = Moments::default();
+    samples.iter().for_each(|(_, moments)| all.merge(*moments));
+    all
 }
 
 impl Problem {
@@ -100,26 +106,28 @@ impl Problem {
             absorb(&mut curve, &sample(&steps.collect::<Vec<_>>(), PROBING)?);
             (covered, reach) = (ends, reach * 2.0);
         }
-        let mut bracket = self.bracket(&curve);
-        if bracket.is_none() {
-            // A crossing may lie near the closest approach, where too few games have been played to show it.
-            let near = self.closest(&curve);
-            let grid = self.grid([curve[near.saturating_sub(1)].0, curve[(near + 1).min(curve.len() - 1)].0]);
-            if self.side(&curve[near].1, SURE * 2.0) == 0 {
-                absorb(&mut curve, &sample(&grid, TESTING)?);
-                bracket = self.bracket(&curve);
+        // A crossing may lie at or near the best value, where too few games have been played to show it.
+        for times in [TESTING, CONFIRMING, 4 * CONFIRMING] {
+            let best = self.best(&curve);
+            if self.bracket(&curve).is_none() && self.side(&curve[best].1, SURE * 1.5) == 0 {
+                let around = [curve[best.saturating_sub(1)].0, curve[(best + 1).min(curve.len() - 1)].0];
+                let values = if times == TESTING { self.grid(around) } else { vec![curve[best].0] };
+                absorb(&mut curve, &sample(&values, times)?);
             }
         }
-        let Some((mut bracket, rising)) = bracket else {
-            let value = curve[self.closest(&curve)].0;
-            let confirmed = sample(&[value], CONFIRMING)?[0].1;
+        let Some((mut bracket, rising)) = self.bracket(&curve) else {
+            let value = curve[self.best(&curve)].0;
+            let mut confirmed = sample(&[value], CONFIRMING)?[0].1;
             let verdict = match () {
-                () if self.side(&confirmed, Z95) == 0 || self.side(&confirmed, Z95) == -self.side(&curve[0].1, 0.0) => {
+                () if self.side(&confirmed, Z95) != self.usual_side(&curve) || self.usual_side(&curve) == 0 => {
                     Verdict::Borders
                 }
-                () if self.is_flat(&curve) => Verdict::Flat,
+                () if self.is_flat(&curve, confirmed) => Verdict::Flat,
                 () => Verdict::Unreachable,
             };
+            if verdict == Verdict::Flat {
+                confirmed = pooled(&curve);
+            }
             return Ok(Finding { verdict, value, interval: None, confirmed, turn: self.turn(&curve), curve });
         };
         for _ in 0..MOST_NARROWINGS {
@@ -211,9 +219,20 @@ impl Problem {
         }
     }
 
-    fn closest(&self, curve: &[Sample]) -> usize {
-        let gap = |index: &usize| (curve[*index].1.mean() - self.target).abs();
-        (0..curve.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0)
+    /// The side of the target that a curve with no clear crossing is clearly on somewhere, or 0.
+    fn usual_side(&self, curve: &[Sample]) -> i8 {
+        curve.iter().map(|(_, moments)| self.side(moments, SURE)).find(|side| *side != 0).unwrap_or(0)
+    }
+
+    /// The sample that reaches furthest from the usual side, judged by its interval so that luck counts for less.
+    fn best(&self, curve: &[Sample]) -> usize {
+        let side = self.usual_side(curve);
+        let shortfall = |index: &usize| match (side, curve[*index].1.interval(self.share, 1.0)) {
+            (0, _) => (curve[*index].1.mean() - self.target).abs(),
+            (1, [_, high]) => high,
+            (_, [low, _]) => -low,
+        };
+        (0..curve.len()).min_by(|a, b| shortfall(a).total_cmp(&shortfall(b))).unwrap_or(0)
     }
 
     /// Intervals that all hold together.
@@ -222,8 +241,14 @@ impl Problem {
         curve.iter().map(|(_, moments)| moments.interval(self.share, z)).collect()
     }
 
-    fn is_flat(&self, curve: &[Sample]) -> bool {
-        let intervals = self.intervals(curve);
+    /// Whether one level fits every sample, every quarter of the curve taken together, and `fresh` games.
+    fn is_flat(&self, curve: &[Sample], fresh: Moments) -> bool {
+        let quarters = curve
+            .chunks(curve.len().div_ceil(4))
+            .map(pooled)
+            .chain([fresh])
+            .map(|moments| moments.interval(self.share, Z95 * 1.25));
+        let intervals: Vec<[f64; 2]> = self.intervals(curve).into_iter().chain(quarters).collect();
         intervals.iter().map(|[low, _]| *low).reduce(f64::max)
             <= intervals.iter().map(|[_, high]| *high).reduce(f64::min)
     }
@@ -257,6 +282,10 @@ mod tests {
 
     /// Searches a sweep of 100 to 400 in which games are won with the chance that `chance` gives.
     fn search(seed: u64, chance: impl Fn(f64) -> f64) -> Finding {
+        search_with(100, seed, chance)
+    }
+
+    fn search_with(runs: u64, seed: u64, chance: impl Fn(f64) -> f64) -> Finding {
         let mut random = Random::new(seed);
         let mut play = |xs: &[f64], games: u64| {
             let sample = |x: &f64| {
@@ -267,10 +296,8 @@ mod tests {
             Ok::<_, ()>(xs.iter().map(sample).collect::<Vec<_>>())
         };
         let xs: Vec<f64> = (0..=12).map(|step| 100.0 + 25.0 * f64::from(step)).collect();
-        let sweep = xs.iter().copied().zip(play(&xs, 100).unwrap()).collect();
-        Problem { target: 0.75, share: true, bounds: [10.0, 5000.0], whole: false, runs: 100 }
-            .solve(sweep, play)
-            .unwrap()
+        let sweep = xs.iter().copied().zip(play(&xs, runs).unwrap()).collect();
+        Problem { target: 0.75, share: true, bounds: [10.0, 5000.0], whole: false, runs }.solve(sweep, play).unwrap()
     }
 
     /// A curve that is 0.75 at `answer`.
@@ -299,6 +326,14 @@ mod tests {
     }
 
     #[test]
+    fn few_games_a_point_do_not_hide_a_rise() {
+        for seed in 0..40 {
+            assert_eq!(search_with(20, seed, |x| 0.92 * logistic(450.0, 100.0)(x)).verdict, Verdict::Found, "{seed}");
+            assert_eq!(search_with(20, seed, |x| 0.25 * x / 5000.0).verdict, Verdict::Unreachable, "{seed}");
+        }
+    }
+
+    #[test]
     fn curves_that_do_not_simply_cross_are_named() {
         let hump = |height: f64| move |x: f64| height * libm::exp(-(x - 300.0) * (x - 300.0) / 20_000.0);
         for seed in 0..10 {
@@ -309,7 +344,8 @@ mod tests {
             assert_eq!((low.verdict, high.verdict), (Verdict::Unreachable, Verdict::Found));
             assert!([low, high].iter().all(|finding| (finding.turn.unwrap() - 300.0).abs() <= 60.0));
         }
-        let level = (0..20).filter(|seed| search(*seed, |x| 0.75 * (x / 300.0).min(1.0)).verdict == Verdict::Borders);
-        assert!(level.count() >= 17);
+        let level: Vec<Verdict> = (0..100).map(|seed| search(seed, |x| 0.75 * (x / 300.0).min(1.0)).verdict).collect();
+        // The confirmation has one chance in forty of falling clearly below a level that is the target.
+        assert!(level.iter().filter(|verdict| **verdict == Verdict::Borders).count() >= 92, "{level:?}");
     }
 }

@@ -69,7 +69,13 @@ impl Terms<'_> {
             outside_sweep: finding.interval.is_some() && !(self.swept[0]..=self.swept[1]).contains(&finding.value),
             turns_back: finding.turn.is_some(),
             games: search.games,
-            text: self.sentence(finding),
+            faults: search.tainted,
+            text: self.sentence(finding)
+                + if search.tainted && finding.verdict != Verdict::NoData {
+                    "; unreliable, as games faulted"
+                } else {
+                    ""
+                },
         }
     }
 
@@ -84,7 +90,9 @@ impl Terms<'_> {
             Verdict::Jumps => {
                 format!("jumps past the target within {}; at {at} it is {confirmed}", self.span([low, high]))
             }
-            Verdict::Borders => format!("comes close without clearly crossing: {confirmed} at {at}"),
+            Verdict::Borders => {
+                format!("comes close without clearly crossing: {confirmed} at {at}; more runs may settle it")
+            }
             Verdict::Unreachable => format!("not reached; the closest is {confirmed}, at {at}"),
             Verdict::Flat => format!("not reached; flat at about {confirmed}"),
             Verdict::NoData => "no answer, as every game faulted".into(),
@@ -123,8 +131,14 @@ impl Terms<'_> {
                 let mut alike = Map::<(bool, String), Vec<&str>>::default();
                 for (value, answers) in &families {
                     let found = answers.iter().filter(|answer| answer.value.is_some()).count();
-                    let depending =
-                        if found > 1 { format!(", depending on {}", others.join(" and ")) } else { String::new() };
+                    let differ = answers
+                        .windows(2)
+                        .any(|pair| pair[0].value.map(|it| it.mean) != pair[1].value.map(|it| it.mean));
+                    let depending = if found > 1 && differ {
+                        format!(", depending on {}", others.join(" and "))
+                    } else {
+                        String::new()
+                    };
                     alike.entry((found == 0, self.family(answers) + &depending)).or_default().push(value);
                 }
                 alike.sort_by_key(|(missed, _), _| *missed);
@@ -132,6 +146,7 @@ impl Terms<'_> {
                     alike.iter().map(|((_, answer), values)| format!("With {first} {}: {answer}.", either(values)));
                 sentences.collect::<Vec<_>>().join(" ")
             }
+            None if answers.len() == 1 => capitalised(&answers[0].text) + ".",
             _ => capitalised(&self.family(&answers.iter().collect::<Vec<_>>())) + ".",
         };
         let (found, outside) = (
@@ -145,6 +160,9 @@ impl Terms<'_> {
                 _ => format!("{outside} of the {found} answers {}", if outside == 1 { "lies" } else { "lie" }),
             };
             text += &format!(" {subject} outside the sweep's {}.", self.span(self.swept));
+        }
+        if answers.len() > 1 && answers.iter().any(|answer| answer.faults) {
+            text += " Some games faulted, which can bias these answers: mend the faults first.";
         }
         if outside > 0 || found < answers.len() {
             text += &format!(" The search was allowed to range from {}.", self.span(self.bounds));

@@ -58,7 +58,7 @@ pub(crate) fn page(
         Use the results to compare designs, not to predict a person&#39;s score.</p>\n</header>\n";
     body += &curves::goal(scenario, searches);
     body += &section(
-        if summary.goal.is_some() { "Every group" } else { "Results" },
+        if summary.grouped_goal().is_some() { "Every group" } else { "Results" },
         &summary.footnote(),
         &table(&summary.rows()),
     );

@@ -8,7 +8,7 @@ mod setups;
 pub use parameters::Choice;
 pub(crate) use parameters::{Parameter, Point};
 
-use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Map, Registry, Setting, Source, Stage};
+use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Map, MindRequest, Registry, Setting, Source, Stage};
 use setups::Compiled;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -110,6 +110,14 @@ impl Scenario {
         let Some((name, values)) = assignment.split_once('=') else {
             return Err(Diagnostic::error(format!("`{assignment}` has no `=`")).help("write NAME=VALUE"));
         };
+        if self
+            .options
+            .chunks(2)
+            .any(|pair| pair[0] == "--set" && pair[1].split('=').next().map(str::trim) == Some(name.trim()))
+        {
+            return Err(Diagnostic::error(format!("`{name}` is set twice"))
+                .help(format!("list its values together: {name}=A,B")));
+        }
         self.set(name.trim(), &values.split(',').map(str::trim).collect::<Vec<_>>())?;
         self.options.extend(["--set".into(), assignment.into()]);
         Ok(())
@@ -126,9 +134,16 @@ impl Scenario {
         problems
     }
 
+    /// The problems of one game at the parameters' present values.
+    pub fn check_defaults(&self) -> Diagnostics {
+        let mut problems = Diagnostics::default();
+        self.try_point(&self.defaults(), &mut problems);
+        problems
+    }
+
     /// The problems of the default point, of each value of each axis, and of each mind that the sweep names.
     pub(crate) fn check_sweep(&self) -> Diagnostics {
-        let mut problems = Diagnostics::default();
+        let mut problems = self.unused();
         let along = self.axes.iter().flat_map(|axis| {
             let step = axis.values.len().div_ceil(64).max(1);
             axis.values
@@ -143,6 +158,35 @@ impl Scenario {
             .chain(self.casts())
             .for_each(|point| self.try_point(&point, &mut problems));
         problems
+    }
+
+    /// A problem for each parameter that is varied and changes nothing.
+    fn unused(&self) -> Diagnostics {
+        let (mut problems, vary) = (Diagnostics::default(), self.goal.as_ref().map(|goal| goal.vary));
+        let entries = self.document.get("parameters").and_then(|table| table.table().ok()).unwrap_or_default();
+        for (index, entry) in entries.iter().enumerate() {
+            let used = ["world", "agents", "time_limit_s"]
+                .iter()
+                .filter_map(|key| self.document.get(key))
+                .any(|part| parameters::mentions(part, &entry.key));
+            if !used && (vary == Some(index) || self.varied().any(|axis| axis.parameter == index)) {
+                let problem = Diagnostic::warning(format!("`{}` is varied, but nothing uses it", entry.key));
+                let help = format!("write \"{{{}}}\" where it should apply, under [world] or [[agents]]", entry.key);
+                problems.push(problem.help(help).at(entry.key_span.as_ref().map(|span| span.locate())));
+            }
+        }
+        problems
+    }
+
+    /// The problems of a mind that the scenario does not name, in the role that suits it best.
+    pub fn check_mind(&self, source: &Arc<Source>) -> Diagnostics {
+        let in_role = |role| {
+            let (interface, mut problems) = (self.interface(), Diagnostics::default());
+            let request = MindRequest { source, interface, role, settings: &[], limits: self.limits };
+            problems.keep(self.registry.mind(source.name())).map(|load| load(&request, &mut problems));
+            problems
+        };
+        self.interface().roles.iter().map(in_role).min_by_key(|problems| problems.iter().count()).unwrap_or_default()
     }
 
     pub(crate) fn defaults(&self) -> Point {

@@ -192,6 +192,16 @@ pub(super) fn references(text: &str) -> impl Iterator<Item = &str> {
     text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).filter(named)
 }
 
+/// Whether `{name}` occurs in `setting`.
+pub(super) fn mentions(setting: &Setting, name: &str) -> bool {
+    match &setting.data {
+        Data::Text(text) => references(text).any(|used| used == name),
+        Data::List(items) => items.iter().any(|item| mentions(item, name)),
+        Data::Table(entries) => entries.iter().any(|entry| mentions(&entry.value, name)),
+        _ => false,
+    }
+}
+
 /// `setting` with each `{name}` replaced. Text that is only `{name}` becomes the value itself, of whatever kind.
 pub(super) fn fill(setting: &Setting, parameters: &[Parameter], point: &Point) -> Result<Setting, Diagnostic> {
     let data = match &setting.data {

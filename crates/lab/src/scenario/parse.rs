@@ -108,11 +108,18 @@ fn goal(table: &Setting, parameters: &[Parameter], interface: &Interface, proble
             .position(|known| known == name)
             .ok_or_else(|| setting.error(format!("the world has no metric `{name}`")).suggest(name, known))
     }));
-    let target = problems.keep(table.require("[goal]", "target").and_then(|setting| match setting.number()? {
-        share if metric.is_some_and(|metric| interface.metrics[metric].yes_or_no) && !(share > 0.0 && share < 1.0) => {
-            Err(setting.error("a share of games lies between 0 and 1").help("write 75% as 0.75"))
+    let target = problems.keep(table.require("[goal]", "target").and_then(|setting| {
+        match setting.number()? {
+            share
+                if metric.is_some_and(|metric| interface.metrics[metric].yes_or_no)
+                    && !(share > 0.0 && share < 1.0) =>
+            {
+                Err(setting
+                    .error("a target share of games must be above 0 and below 1")
+                    .help("write 75% as 0.75, and \"always\" as 0.99"))
+            }
+            target => Ok(target),
         }
-        target => Ok(target),
     }));
     let vary = problems.keep(table.require("[goal]", "vary").and_then(|setting| {
         let index = parameters::find(parameters, setting.text()?).map_err(|problem| problem.at(setting.locate()))?;

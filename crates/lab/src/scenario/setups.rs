@@ -4,7 +4,7 @@ use super::{Axis, Files, Point, Scenario, parameters};
 use mindwright_core::{
     Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time, saved,
 };
-use mindwright_sim::{Casting, Pace, Setup};
+use mindwright_sim::{Casting, Game, Pace, Setup};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
 /// How many compiled worlds, and as many minds, are kept.
@@ -87,7 +87,22 @@ impl Scenario {
     }
 
     pub(super) fn try_point(&self, point: &Point, problems: &mut Diagnostics) {
-        self.build(point, problems);
+        let Some(setup) = self
+            .build(point, problems)
+            .filter(|setup| setup.cast.iter().any(Option::is_none) && !problems.has_errors())
+        else {
+            return;
+        };
+        // A role may go uncast if no agent takes it, which the start of a game shows.
+        let mut game = Game::new(&setup, 0);
+        game.step();
+        for fault in game.outcome().faults {
+            problems.push(
+                fault
+                    .help("add an [[agents]] entry for that role")
+                    .at(self.document.get("agents").and_then(Setting::locate)),
+            );
+        }
     }
 
     /// A point for each combination of the swept parameters that the minds' file names depend on.

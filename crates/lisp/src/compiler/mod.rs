@@ -227,6 +227,18 @@ impl Compiler<'_> {
         if let (FUNCALL, [function, arguments @ ..]) = (head, &arguments[..]) {
             return self.funcall(*function, arguments);
         }
+        if !self.lisp.is_operator(head)
+            && ["WITH-", "DEF", "DO-", "HANDLER-", "RESTART-"]
+                .iter()
+                .any(|start| self.lisp.name(head).starts_with(start))
+        {
+            // It is likely to be a macro that we lack: look it up first, as its arguments may be no forms at all.
+            let function = self.lisp.list(&[FUNCTION, head]);
+            return self.funcall(function, &arguments).map_err(|unwind| match *unwind {
+                crate::Unwind::Error(_) => self.lisp.no_such_function(head).into(),
+                _ => unwind,
+            });
+        }
         if self.open_coded(head, &arguments)? {
             return self.single(several);
         }

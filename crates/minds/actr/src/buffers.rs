@@ -103,7 +103,8 @@ impl Engine {
         let problem = Diagnostic::error(format!("there is no buffer `{name}`"));
         match &*name {
             "visual" | "visual-location" | "manual" | "aural" | "aural-location" | "vocal" | "temporal"
-            | "imaginal-action" => problem.help("the perceptual, motor and temporal modules are not supported"),
+            | "imaginal-action" => Diagnostic::error(format!("the `{name}` buffer is not supported"))
+                .help("of ACT-R's modules, only the cognitive core is here"),
             "action" if !self.body.is_attached() => {
                 problem.help("this model acts in a world: give the scenario that names it")
             }

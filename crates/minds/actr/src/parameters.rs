@@ -275,7 +275,8 @@ impl Engine {
         let spread = self.spreading_buffer(lisp, word).map(|_| Takes::Number);
         let Some(takes) = index_of(word).map(|index| PARAMETERS[index].takes).or(spread) else {
             let known = PARAMETERS.iter().map(|parameter| parameter.name).chain([":GA", ":IMAGINAL-ACTIVATION"]);
-            let problem = Diagnostic::error(format!("there is no parameter `{shown}`"));
+            let problem = Diagnostic::error(format!("the parameter `{shown}` is unknown or not supported"))
+                .help("`(sgp)` lists the parameters");
             let warning = format!("Parameter {} is not the name of an available parameter", lisp.show(name));
             return Some((warning, problem.suggest(&shown, known.map(str::to_lowercase))));
         };

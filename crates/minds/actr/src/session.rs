@@ -74,6 +74,9 @@ impl Session {
             let result = session.evaluate(form);
             session.engine.survive(result)
         });
+        if source.text().trim().is_empty() {
+            self.engine.output.note(Diagnostic::warning("this file is empty").at(source.locate(0..1)));
+        }
         self.all_problems(loaded.err().filter(|unwind| !matches!(**unwind, Unwind::Quit(_))))
     }
 

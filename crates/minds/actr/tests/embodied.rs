@@ -94,8 +94,9 @@ fn with_a_pace_an_action_comes_at_each_turn_however_long_the_rules_take() {
     let shouter = "(define-model m (sgp :dat 0.4) (p shout ?action> - state error ==> +action> cmd shout words \"a\"))";
     let trace = traced(&setup(shouter, &[], Pace::Every(Time::from_millis(290))), 1);
     let shouts: Vec<&str> =
-        trace.lines().filter(|line| line.starts_with("worker 0") && line.contains("starts shout")).collect();
-    assert!(shouts.len() == 10 && shouts[9].contains("2.900"), "{trace}");
+        trace.lines().filter(|line| line.starts_with("worker 1") && line.contains("s: shout")).collect();
+    // The yard's second worker joins at half a second, and so has eight turns.
+    assert!(shouts.len() == 8 && shouts[7].contains("2.820"), "{trace}");
 }
 
 #[test]

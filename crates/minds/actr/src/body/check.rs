@@ -124,7 +124,7 @@ impl Engine {
                 problems.push((
                     value.position,
                     match field.holds {
-                        Type::Flag => problem.help("write `t` or `nil`"),
+                        Type::Flag => Diagnostic::error(format!("`{name}` holds `t` or `nil`, never `{text}`")),
                         Type::Number if searching => problem.suggest(&text, ["lowest", "highest"]),
                         _ => problem,
                     },

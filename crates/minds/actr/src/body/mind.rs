@@ -51,6 +51,11 @@ pub fn load(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Arc
             Diagnostic::error("this file defines no model").help("put its rules inside `(define-model name ...)`");
         problems.push(problem.at(request.source.locate(0..1)));
     }
+    if !problems.has_errors() && !loaded.engine.model.rules.book.requests(loaded.engine.body.wiring.actions) {
+        let problem = Diagnostic::warning("no rule of this model starts an action")
+            .help("add a request such as `+action> cmd NAME`");
+        problems.push(problem.at(request.source.locate(0..1)));
+    }
     for entry in request.settings.iter().filter(|entry| !entry.key.starts_with(':')) {
         if !loaded.lisp.find_symbol(&entry.key.to_uppercase()).is_some_and(|name| loaded.lisp.is_special(name)) {
             let problem = entry.error(format!("{} has no global variable `{}`", request.source.name(), entry.key));

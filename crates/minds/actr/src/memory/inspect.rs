@@ -28,7 +28,7 @@ pub(super) fn times(references: &[f64]) -> String {
 impl Engine {
     fn stored_score(&mut self, lisp: &mut Lisp, entry: EntryId) -> Res<Score> {
         self.settle(lisp, entry)?;
-        Ok(self.model.memory.scores.get(entry as usize).copied().unwrap_or_default())
+        Ok(self.model.memory.scores.get(&entry).unwrap_or_default())
     }
 
     /// Works out a chunk's base level now.
@@ -283,8 +283,7 @@ impl Engine {
         }
         let (subsymbolic, matched) =
             (self.model.settings.subsymbolic, mindwright_core::Set::<EntryId>::from_iter(last.matches.iter().copied()));
-        let activation =
-            |engine: &Engine, entry: EntryId| Some(engine.model.memory.scores.get(entry as usize)?.retrieval?.1);
+        let activation = |engine: &Engine, entry: EntryId| Some(engine.model.memory.scores.get(&entry)?.retrieval?.1);
         for &name in names {
             self.say(lisp, "", &[])?;
             let Some((chunk, entry)) =

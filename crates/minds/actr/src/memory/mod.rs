@@ -104,8 +104,7 @@ pub(crate) struct Memory {
     by_content: LayeredMap<u64, ChunkId>,
     similarities: Shared<Relations>,
     associations: Shared<Relations>,
-    /// As far as any have been computed.
-    scores: Vec<Score>,
+    scores: LayeredMap<EntryId, Score>,
     /// Recently retrieved chunks and when, newest first.
     finsts: Vec<(ChunkId, i64)>,
     /// The event that will take the present retrieval further.
@@ -120,8 +119,8 @@ pub(crate) struct Memory {
 }
 
 share!(Memory {
-    shared: [entries, groups, postings, links, by_content, similarities, associations],
-    own: [scores, finsts, attempt, failed, last, deferred, bounds, spare]
+    shared: [entries, groups, postings, links, by_content, similarities, associations, scores],
+    own: [finsts, attempt, failed, last, deferred, bounds, spare]
 });
 
 impl Memory {
@@ -155,10 +154,7 @@ impl Memory {
 
     #[inline]
     fn score_mut(&mut self, entry: EntryId) -> &mut Score {
-        if self.scores.len() <= entry as usize {
-            self.scores.resize(self.entries.len() as usize, Score::default());
-        }
-        &mut self.scores[entry as usize]
+        self.scores.entry(entry)
     }
 
     pub fn roots(&self, roots: &mut Vec<Val>) {

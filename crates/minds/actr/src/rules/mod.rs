@@ -207,6 +207,10 @@ pub(crate) struct Rules {
 share!(Rules { shared: [book], own: [merits, bindings, history, busy, last_fired, scratch] });
 
 impl Book {
+    /// Whether any rule makes a request to `buffer`.
+    pub fn requests(&self, buffer: BufferId) -> bool {
+        self.rules.iter().flat_map(|rule| &rule.actions).any(|action| action.sign == '+' && action.buffer == buffer)
+    }
     /// Whether the network tests any slot for the chunk called `name`.
     pub fn mentions(&self, name: Val) -> bool {
         self.network.constants.contains(&name)

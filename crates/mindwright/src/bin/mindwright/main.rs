@@ -111,12 +111,12 @@ fn run(options: &arguments::Run, limits: &[String]) -> Done {
 
 fn compare(old: &Path, new: &Path, thresholds: &[Threshold], json: bool) -> Done {
     let (comparison, mut problems) = (mindwright::compare(old, new)?, Diagnostics::default());
-    if json { print(serde_json::json!(comparison).to_string() + "\n") } else { print(&comparison) }?;
     for Threshold { metric, amount, signed } in thresholds {
         for change in comparison.past(metric, *amount, *signed)? {
             problems.push(Diagnostic::error(format!("past the threshold of {amount}: {change}")));
         }
     }
+    if json { print(serde_json::json!(comparison).to_string() + "\n") } else { print(&comparison) }?;
     if !thresholds.is_empty() && comparison.faulted[1] > comparison.faulted[0] {
         problems.push(Diagnostic::error("more games fault than before, and no threshold can judge those"));
     }

@@ -32,7 +32,7 @@ pub fn run(scenario: &Scenario, options: &arguments::Playtest) -> Done {
                 let (played, seconds) = (games - earlier, started.elapsed().as_secs_f64());
                 bar.suspend(|| {
                     tell(format_args!(
-                        "Played {played} games in {seconds:.1} s, {:.0} a second.",
+                        "Games played: {played} in {seconds:.1} s, {:.0} a second.",
                         played as f64 / seconds
                     ))
                 });

@@ -312,15 +312,17 @@ impl Interner {
         self.len() == 0
     }
 
+    #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
         let own = || self.own.get_index_of(name).map(|index| index + self.base.len());
-        self.base.get_index_of(name).or_else(own).map(|index| index as u32)
+        (!self.base.is_empty()).then(|| self.base.get_index_of(name)).flatten().or_else(own).map(|index| index as u32)
     }
 
     pub fn intern(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| (self.base.len() + self.own.insert_full(name.into()).0) as u32)
     }
 
+    #[inline]
     pub fn name(&self, index: u32) -> &str {
         let index = index as usize;
         self.base.get_index(index).unwrap_or_else(|| &self.own[index - self.base.len()])

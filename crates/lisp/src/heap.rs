@@ -58,6 +58,7 @@ impl Array {
 pub(crate) const CONS_BYTES: usize = size_of::<Cons>();
 
 impl Object {
+    #[inline]
     pub fn bytes(&self) -> usize {
         size_of::<Object>()
             + match self {
@@ -90,6 +91,7 @@ impl Lisp {
         })
     }
 
+    #[inline]
     pub(crate) fn allocate(&mut self, object: Object) -> Val {
         self.counters.bytes += object.bytes() as u64;
         Val::object(match self.free_objects.pop() {
@@ -209,6 +211,7 @@ impl Lisp {
         if let Object::String { text, .. } = self.object(value) { Some(text) } else { None }
     }
 
+    #[inline]
     pub fn need_str(&self, value: Val) -> Res<&str> {
         self.as_str(value).map_or_else(|| self.expected("a string", value), Ok)
     }

@@ -413,6 +413,9 @@ fn unquoted(lisp: &mut Lisp, form: Val) -> Res<Option<Val>> {
         let items = lisp.list(&run);
         parts.push(lisp.cons(LIST_STAR, items));
     }
+    if let ([only], false) = (&parts[..], run.is_empty()) {
+        return Ok(Some(*only));
+    }
     let parts = lisp.list(&parts);
     Ok(Some(lisp.cons(APPEND, parts)))
 }

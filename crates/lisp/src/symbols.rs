@@ -40,12 +40,13 @@ impl Lisp {
     }
 
     /// The symbol whose name is exactly `name`.
+    #[inline]
     pub fn intern(&mut self, name: &str) -> Val {
         if name.starts_with([':', '#', '\\']) { self.by_key(&format!("\\{name}")) } else { self.by_key(name) }
     }
 
     pub fn find_symbol(&self, name: &str) -> Option<Val> {
-        let escaped = name.starts_with([':', '#', '\\']);
+        let escaped = matches!(name.as_bytes().first(), Some(b':' | b'#' | b'\\'));
         if escaped { self.names.find(&format!("\\{name}")) } else { self.names.find(name) }.map(Val::symbol)
     }
 
@@ -79,6 +80,7 @@ impl Lisp {
     }
 
     /// The name of `symbol`, with no colon before a keyword's.
+    #[inline]
     pub fn name(&self, symbol: Val) -> &str {
         let key = self.names.name(symbol.index());
         match key.as_bytes().first() {
@@ -89,6 +91,7 @@ impl Lisp {
     }
 
     /// The name of `value` if it is a symbol, with a keyword's colon: for matching against known words.
+    #[inline]
     pub fn word(&self, value: Val) -> &str {
         if value.is_symbol() { self.names.name(value.index()) } else { "" }
     }

@@ -9,10 +9,14 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-const ROUNDS: usize = 5;
+/// The command's allocator, as the sweeps run in this process.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const ROUNDS: usize = 7;
 /// Our runs are so short that each round takes the mean of several.
-const REPEATS: u32 = 10;
-const MODELS: [&str; 2] = ["many-rules", "big-memory"];
+const REPEATS: u32 = 6;
+const MODELS: [&str; 2] = ["big-memory", "many-rules"];
 const FIRINGS_OF_MANY_RULES: f64 = 400_000.0;
 
 /// User and system seconds of all the child processes that have ended.
@@ -42,14 +46,12 @@ fn cpu_seconds(command: &[String], model: &Path, expected: Option<&str>, repeats
     (children_seconds() - start) / f64::from(repeats)
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// The default sweep on `jobs` threads: games a second, firings a second, and its rows.
+/// The default sweep, without the search for its goal, on `jobs` threads: games a second, firings a second, and its rows.
 fn sweep(jobs: usize) -> (f64, f64, Vec<u8>) {
-    let (folder, scenario, mut rates) = (tempfile::tempdir().unwrap(), mindwright::open("pacman").unwrap(), (0.0, 0.0));
+    let (folder, mut rates) = (tempfile::tempdir().unwrap(), (0.0, 0.0));
+    let file = mindwright::BuiltIn::find("pacman").unwrap().copy_to(folder.path()).unwrap().swap_remove(0);
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().split("[goal]").next().unwrap()).unwrap();
+    let scenario = mindwright::open(file).unwrap();
     let start = Instant::now();
     let watch = |progress: Progress| {
         if let Progress::Sweeping { done, firings, .. } = progress {
@@ -61,48 +63,69 @@ fn sweep(jobs: usize) -> (f64, f64, Vec<u8>) {
     (rates.0, rates.1, std::fs::read(folder.path().join("runs.csv")).unwrap())
 }
 
-fn main() {
-    let peer: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+/// One figure from each round.
+#[derive(Default)]
+struct Figures(Vec<(String, Vec<f64>)>);
+
+impl Figures {
+    fn note(&mut self, label: String, value: f64) {
+        match self.0.iter_mut().find(|(known, _)| *known == label) {
+            Some((_, values)) => values.push(value),
+            None => self.0.push((label, vec![value])),
+        }
+    }
+}
+
+/// Measures everything once. What a ratio compares is measured back to back, as a shared machine's speed drifts.
+fn round(peer: &[String], figures: &mut Figures) -> Vec<u8> {
     let ours = [env!("CARGO_BIN_EXE_mindwright").to_owned(), "actr".to_owned()];
     let (folder, mut peer_rate) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/actr"), None);
-    println!("Medians of {ROUNDS} rounds; whole-process CPU time.");
     for name in MODELS {
         let model = folder.join(name).with_extension("lisp");
         let expected = std::fs::read_to_string(model.with_extension("out")).unwrap();
-        let round = |_| {
-            (
-                cpu_seconds(&ours, &model, Some(&expected), REPEATS),
-                (!peer.is_empty()).then(|| cpu_seconds(&peer, &model, Some(&expected), 1)),
-            )
-        };
-        let (own, theirs): (Vec<f64>, Vec<Option<f64>>) = (0..ROUNDS).map(round).unzip();
-        let (own, theirs) = (median(own), theirs.into_iter().collect::<Option<_>>().map(median));
-        let beside = theirs.map(|theirs| format!(", peer {theirs:.2} s: {:.0} times as fast", theirs / own));
-        println!("{name}: {:.1} ms{}", own * 1000.0, beside.unwrap_or_default());
-        if let Some(theirs) = theirs.filter(|_| name == "many-rules") {
+        let before = cpu_seconds(&ours, &model, Some(&expected), REPEATS);
+        let theirs = (!peer.is_empty()).then(|| cpu_seconds(peer, &model, Some(&expected), 1));
+        let own = before.midpoint(cpu_seconds(&ours, &model, Some(&expected), REPEATS));
+        figures.note(format!("{name}: CPU ms"), own * 1000.0);
+        let Some(theirs) = theirs else { continue };
+        figures.note(format!("{name}: the peer's CPU ms"), theirs * 1000.0);
+        figures.note(format!("{name}: times as fast"), theirs / own);
+        if name == "many-rules" {
             // The peer's rate leaves out the time it takes to start and to define the rules.
-            let (idle, text) = (
-                tempfile::Builder::new().suffix(".lisp").tempfile().unwrap(),
-                std::fs::read_to_string(&model).unwrap(),
-            );
-            std::fs::write(&idle, text.replace("(run *seconds*)", "")).unwrap();
-            peer_rate = Some(
-                FIRINGS_OF_MANY_RULES
-                    / (theirs - median((0..3).map(|_| cpu_seconds(&peer, idle.path(), None, 1)).collect())),
-            );
+            let idle = tempfile::Builder::new().suffix(".lisp").tempfile().unwrap();
+            std::fs::write(&idle, std::fs::read_to_string(&model).unwrap().replace("(run *seconds*)", "")).unwrap();
+            peer_rate = Some(FIRINGS_OF_MANY_RULES / (theirs - cpu_seconds(peer, idle.path(), None, 1)));
         }
     }
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| (sweep(1), sweep(2))).collect();
-    assert!(rounds.iter().all(|(one, two)| one.2 == rounds[0].0.2 && two.2 == one.2), "the sweeps' rows differ");
-    let [games, firings] = [0, 1].map(|rate| median(rounds.iter().map(|(one, _)| [one.0, one.1][rate]).collect()));
-    let beside = peer_rate.map(|rate| format!(", {:.0} times the peer's {rate:.0} in many-rules", firings / rate));
-    println!(
-        "pacman sweep, one thread: {games:.0} games and {firings:.0} firings a second{}",
-        beside.unwrap_or_default()
-    );
-    let [games, gain] = [
-        median(rounds.iter().map(|(_, two)| two.0).collect()),
-        median(rounds.iter().map(|(one, two)| two.0 / one.0).collect()),
-    ];
-    println!("pacman sweep, two threads: {games:.0} games a second, {gain:.2} times one thread");
+    let (one, two) = (sweep(1), sweep(2));
+    assert!(one.2 == two.2, "the rows depend on the number of threads");
+    figures.note("sweep, one thread: games a second".into(), one.0);
+    figures.note("sweep, one thread: firings a second".into(), one.1);
+    peer_rate
+        .into_iter()
+        .for_each(|rate| figures.note("sweep, one thread: times the peer's firings".into(), one.1 / rate));
+    figures.note("sweep, two threads: games a second".into(), two.0);
+    figures.note("sweep, two threads: times one thread".into(), two.0 / one.0);
+    // Two sweeps that share nothing show what a second core is worth on this machine.
+    let apart = std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| sweep(1).0)).map(|run| run.join().unwrap()));
+    figures.note("two separate sweeps at once: times one".into(), (apart[0] + apart[1]) / one.0);
+    one.2
+}
+
+fn main() {
+    let peer: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let mut figures = Figures::default();
+    let rows: Vec<Vec<u8>> = (0..ROUNDS).map(|_| round(&peer, &mut figures)).collect();
+    assert!(rows.iter().all(|other| *other == rows[0]), "the rows differ between rounds");
+    println!("The median of {ROUNDS} rounds, and their range:");
+    for (label, mut values) in figures.0 {
+        values.sort_by(f64::total_cmp);
+        let places = if values[0] < 20.0 { 2 } else { 0 };
+        println!(
+            "{label:46} {:10.places$}  ({:.places$} to {:.places$})",
+            values[ROUNDS / 2],
+            values[0],
+            values[ROUNDS - 1]
+        );
+    }
 }

@@ -69,12 +69,16 @@ impl Lisp {
 
     /// The common case: only `~a`, `~d` and `~%`, of integers, symbols and short strings.
     pub(crate) fn format_plainly(&self, control: &str, arguments: &[Val]) -> Option<String> {
-        let (mut out, mut arguments, mut rest) = (String::with_capacity(24), arguments.iter(), control);
-        while let Some(tilde) = rest.bytes().position(|byte| byte == b'~') {
-            out.push_str(&rest[..tilde]);
-            match rest.as_bytes().get(tilde + 1)? {
-                b'%' => out.push('\n'),
-                b'a' | b'A' | b'd' | b'D' => match arguments.next().map(|value| (*value, value.as_int()))? {
+        let (mut out, mut arguments, mut rest) =
+            (String::with_capacity(control.len() + 16), arguments.iter(), control.chars());
+        while let Some(c) = rest.next() {
+            if c != '~' {
+                out.push(c);
+                continue;
+            }
+            match rest.next()? {
+                '%' => out.push('\n'),
+                'a' | 'A' | 'd' | 'D' => match arguments.next().map(|value| (*value, value.as_int()))? {
                     (_, Some(n)) => out.push_str(itoa::Buffer::new().format(n)),
                     (symbol, _) if symbol.is_symbol() && self.global(PRINT_CASE) != Some(DOWNCASE) => {
                         out.push_str(self.name(symbol))
@@ -83,9 +87,8 @@ impl Lisp {
                 },
                 _ => return None,
             }
-            rest = &rest[tilde + 2..];
         }
-        Some(out + rest)
+        Some(out)
     }
 }
 

@@ -83,7 +83,21 @@ pub(crate) fn define(lisp: &mut Lisp) {
 #[inline]
 pub(crate) fn call(engine: &mut Engine, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<Val> {
     let command = COMMANDS[id as usize / 2];
-    if id % 2 == 1 {
+    if id % 2 == 0 && engine.has_model() && (command.least.max(1)..=command.most).contains(&arguments.len()) {
+        return (command.run)(engine, lisp, arguments);
+    }
+    call_unusually(engine, lisp, command, id % 2 == 1, arguments)
+}
+
+#[inline(never)]
+fn call_unusually(
+    engine: &mut Engine,
+    lisp: &mut Lisp,
+    command: &Command,
+    quoting: bool,
+    arguments: &[Val],
+) -> Res<Val> {
+    if quoting {
         let (function, forms) = (lisp.internal(&format!("{}-fct", command.name)), lisp.rest(arguments[0]));
         if command.form == Form::QuotesList {
             return Ok(lisp.template("($0 '$1)", &[function, forms]));
@@ -115,8 +129,11 @@ fn map(
     list: Val,
     mut each: impl FnMut(&mut Engine, &mut Lisp, Val) -> Res<Val>,
 ) -> Res<Val> {
-    let results: Vec<Val> = lisp.items(list)?.into_iter().map(|item| each(engine, lisp, item)).collect::<Res<_>>()?;
-    Ok(lisp.list(&results))
+    let mut items = lisp.items(list)?;
+    for item in &mut items {
+        *item = each(engine, lisp, *item)?;
+    }
+    Ok(lisp.list(&items))
 }
 
 /// Prints the named parameters of a thing, and gives their values.

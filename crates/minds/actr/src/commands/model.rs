@@ -1,6 +1,6 @@
 //! Commands about the model as a whole: definition, parameters, printing and random numbers.
 
-use super::{ANY, Command, expander, function, listed, optional, quoted};
+use super::{ANY, Command, expander, function, listed, quoted};
 use crate::engine::{Engine, seconds};
 use crate::spec::tokens;
 use mindwright_cognition::fraction;
@@ -59,7 +59,11 @@ pub(super) const TABLE: &[Command] = &[
     function("print-warning", 1, ANY, |e, l, a| print(e, l, a, Engine::warn)).anytime(),
     function("act-r-output", 1, ANY, |e, l, a| print(e, l, a, |e, l, text, a| e.print(l, &format!("{text}~%"), a)))
         .anytime(),
-    function("act-r-random", 1, 1, random).anytime(),
+    function("act-r-random", 1, 1, |e, l, a| match a[0].as_int() {
+        Some(small @ 1..0xffff_ffff) => Ok(e.random.below(small as usize).into()),
+        _ => random_below(e, l, a[0]),
+    })
+    .anytime(),
     function("act-r-noise", 1, 1, |e, l, a| match l.as_f32(a[0]).filter(|scale| *scale > 0.0) {
         Some(_) => l.multiply(a[0], Val::single(e.random.noise(1.0))),
         None => e.warn(l, "Act-r-noise called with an invalid s ~S", a).map(|()| Val::NIL),
@@ -130,11 +134,11 @@ fn sgp(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     Ok(lisp.list(&results))
 }
 
-fn random(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    let limit = optional(arguments, 0);
-    match limit.as_int() {
-        Some(small @ 1..0xffff_ffff) => Ok(engine.random.below(small as usize).into()),
-        _ if lisp.as_f32(limit) <= Some(0.0) => {
+/// `act-r-random` for a limit that is not a small integer.
+#[inline(never)]
+fn random_below(engine: &mut Engine, lisp: &mut Lisp, limit: Val) -> Res<Val> {
+    match () {
+        () if lisp.as_f32(limit) <= Some(0.0) => {
             engine.warn(lisp, "Act-r-random called with an invalid value ~s", &[limit]).map(|()| Val::NIL)
         }
         _ if lisp.is_integer(limit) => {

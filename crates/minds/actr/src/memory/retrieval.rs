@@ -151,6 +151,9 @@ impl Engine {
                     .iter()
                     .filter(|group| group.fits(&request.tests))
                     .for_each(|group| group.members.copy_into(found));
+                if partial && request.recent.is_none() && request.tests.iter().all(|test| !test.relation.is_order()) {
+                    return lisp.spend(found.len() / 8);
+                }
                 found.reverse();
             }
         }

@@ -172,7 +172,8 @@ impl Compiler<'_> {
         self.side = "RHS";
         self.effects(&conditions, &actions)?;
         let copies_chunks = actions.iter().any(|action| action.chunk.is_some() && "=*".contains(action.sign));
-        Ok(Rule { conditions, actions, copies_chunks, ..self.rule })
+        let only_requests = actions.iter().all(|action| action.sign == '+' && action.chunk.is_none());
+        Ok(Rule { conditions, actions, copies_chunks, only_requests, ..self.rule })
     }
 
     fn listed(&self, list: Val, statement: &Statement) -> bool {

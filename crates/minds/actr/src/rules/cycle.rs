@@ -1,8 +1,8 @@
 //! The production cycle: conflict resolution, selection and firing.
 
 use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Term, Utility};
-use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module, Waiting};
-use crate::buffers::BufferId;
+use crate::agenda::{Action, Content, Detail, Event, FIRST, LAST, Module, Waiting};
+use crate::buffers::{BufferId, Owner};
 use crate::engine::{END_OF_TIME, Engine};
 use crate::schema::is_name;
 use crate::spec::{Constraint, Relation};
@@ -195,6 +195,7 @@ impl Engine {
             match effect {
                 Effect::Buffer { sign: '=', buffer, chunk: None, slots }
                     if !rule.copies_chunks && self.modify_at_once(lisp, *buffer, slots, &bindings)? => {}
+                Effect::Buffer { sign: '-', buffer, .. } if rule.only_requests && self.clear_at_once(*buffer) => {}
                 Effect::Buffer { sign, buffer, chunk, slots } => {
                     self.act(lisp, *sign, *buffer, chunk.map(|chunk| chunk.value(&bindings)), slots, &bindings)?;
                 }
@@ -258,6 +259,22 @@ impl Engine {
             }
         }
         lisp.spend(1).map(|()| true)
+    }
+
+    /// Clears a percept's or an action's buffer without an event, if no event that is due could tell.
+    /// Their chunks do not enter memory, and their modules never look at them.
+    #[inline]
+    fn clear_at_once(&mut self, id: BufferId) -> bool {
+        let blind = |event: &Event| matches!(event.action, Action::Request(buffer, _) if self.model.buffers[buffer].is_bodily());
+        let at_once = matches!(self.model.buffers[id].owner, Owner::Search | Owner::Actions)
+            && !self.shows(Detail::Medium)
+            && self.model.settings.cycle_hooks.is_nil()
+            && self.agenda.peek().is_some_and(|next| next.time == self.clock)
+            && self.agenda.iter().take_while(|event| event.time == self.clock).all(blind);
+        if at_once {
+            (self.model.buffers[id].chunk, self.model.buffers[id].failure) = (None, false);
+        }
+        at_once
     }
 
     fn replace_nil(&mut self, lisp: &mut Lisp, rule: &Rule, outputs: &[u32], bindings: &mut [Val]) -> Res<()> {

@@ -127,6 +127,8 @@ pub(crate) struct Rule {
     effects: Vec<Effect>,
     /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.
     copies_chunks: bool,
+    /// Whether its actions are all plain requests, so that none reads or changes a buffer.
+    only_requests: bool,
     /// Whether its Lisp actions run in another order than they were written in.
     reordered: bool,
 }

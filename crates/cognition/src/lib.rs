@@ -14,6 +14,13 @@ fn ln(x: f32) -> f32 {
 }
 
 fn power(base: f64, exponent: f32) -> f32 {
+    if exponent == -0.5 && (1e-9..1e18).contains(&base) {
+        // The usual decay. A root is far quicker, and rounds to the same single unless it is next to a tie.
+        let root = 1.0 / base.sqrt();
+        if (root.to_bits() & ((1 << 29) - 1)).abs_diff(1 << 28) > 8 {
+            return root as f32;
+        }
+    }
     libm::pow(base, exponent.into()) as f32
 }
 
@@ -122,6 +129,13 @@ mod tests {
             let [least, most] = noise_bounds(0.3, word);
             assert!((least..=most.min(noise_ceiling(0.3, word))).contains(&logistic_noise(0.3, word)), "{word}");
         }
+    }
+
+    #[test]
+    fn the_quick_root_is_the_general_power() {
+        assert!(
+            (1..300_000).map(|age| f64::from(age) * 0.37).all(|age| power(age, -0.5) == libm::pow(age, -0.5) as f32)
+        );
     }
 
     #[test]

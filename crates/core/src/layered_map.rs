@@ -26,6 +26,10 @@ impl<K: Hash + Eq, V: Copy + Default> LayeredMap<K, V> {
         self.own.get(key).or_else(|| self.base.get(key)).copied()
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.own.reserve(more);
+    }
+
     /// The value for `key`, which starts as the default.
     #[inline]
     pub fn entry(&mut self, key: K) -> &mut V {

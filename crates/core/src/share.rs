@@ -211,6 +211,10 @@ impl<T: Clone> Layered<T> {
         (0..self.len()).map(|index| &self[index])
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.own.reserve(more);
+    }
+
     /// Adds a copy of each item to `out`.
     pub fn copy_into(&self, out: &mut Vec<T>) {
         let start = out.len();

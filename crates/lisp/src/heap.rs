@@ -6,6 +6,7 @@ use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C, packed(4))]
 pub(crate) struct Cons {
     pub car: Val,
     pub cdr: Val,

@@ -233,8 +233,11 @@ impl Lisp {
                 Op::Entry { .. } => {}
                 Op::Const(value) => self.stack.push(value),
                 Op::Local(slot) => self.stack.push(self.local(base + slot as usize)),
-                Op::SetLocal(slot) => *self.local_mut(base + slot as usize) = self.top(),
-                Op::StoreLocal(slot) => *self.local_mut(base + slot as usize) = self.pop(),
+                Op::SetLocal(slot) => self.set_local(base + slot as usize, self.top()),
+                Op::StoreLocal(slot) => {
+                    let value = self.pop();
+                    self.set_local(base + slot as usize, value);
+                }
                 Op::StoreGlobal(slot) => self.globals[slot as usize] = self.pop(),
                 Op::Captured(index) => self.stack.push(self.conses[self.captured(index).index()].car),
                 Op::SetCaptured(index) => {
@@ -388,9 +391,9 @@ impl Lisp {
     }
 
     #[inline(always)]
-    fn local_mut(&mut self, index: usize) -> &mut Val {
-        let value = self.stack[index];
-        if value.is_cell() { &mut self.conses[value.index()].car } else { &mut self.stack[index] }
+    fn set_local(&mut self, index: usize, value: Val) {
+        let old = self.stack[index];
+        if old.is_cell() { self.conses[old.index()].car = value } else { self.stack[index] = value }
     }
 
     fn captured(&self, index: u32) -> Val {

@@ -108,7 +108,7 @@ fn follow(lisp: &Lisp, path: &str, list: Val) -> Res<Val> {
 
 fn store(lisp: &mut Lisp, path: &str, value: Val, list: Val) -> Res<Val> {
     let cons = lisp.cons_mut(follow(lisp, &path[1..], list)?)?;
-    *if path.starts_with('a') { &mut cons.car } else { &mut cons.cdr } = value;
+    (cons.car, cons.cdr) = if path.starts_with('a') { (value, cons.cdr) } else { (cons.car, value) };
     Ok(value)
 }
 

@@ -295,6 +295,8 @@ impl Engine {
             return self.refuse(lisp, text, &[definitions]).map(|_| Vec::new());
         }
         let mut made = Vec::with_capacity(all.len());
+        lisp.reserve(all.len() * size_of::<Chunk>())?;
+        self.model.chunks.all.reserve(all.len() + all.len() / 16);
         for definition in all {
             match self.parse_chunk(lisp, definition)? {
                 Ok(chunk) => made.push(self.add_chunk(lisp, chunk)?),
@@ -313,7 +315,9 @@ impl Engine {
             }
         }
         for id in &made {
-            self.model.chunks[*id].slots.clone().values().try_for_each(|value| self.ensure_chunk(lisp, value))?;
+            if !self.model.chunks[*id].slots.values().all(|value| self.model.chunks.is_known(value)) {
+                self.model.chunks[*id].slots.clone().values().try_for_each(|value| self.ensure_chunk(lisp, value))?;
+            }
         }
         Ok(made)
     }

@@ -12,6 +12,7 @@ const CHUNKS: Subjects = Subjects { all, find: entry, show: Engine::show_quantit
 pub(super) const TABLE: &[Command] = &[
     listed("add-dm", |e, l, a| {
         let made = e.define_chunks(l, a[0])?;
+        e.model.memory.reserve(made.len());
         made.iter().try_for_each(|chunk| e.add_to_memory(l, *chunk)).map(|()| names(e, l, made))
     }),
     listed("merge-dm", merge),

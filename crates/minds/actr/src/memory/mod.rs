@@ -133,6 +133,14 @@ impl Memory {
         self.groups.iter().rev().flat_map(|group| group.members.iter().rev()).map(|entry| self.entries[*entry].chunk)
     }
 
+    /// Makes room for `more` chunks at once, so that the indexes are not rebuilt as they grow.
+    pub fn reserve(&mut self, more: usize) {
+        self.entries.reserve(more);
+        self.by_content.reserve(more);
+        self.postings.reserve(more);
+        self.links.reserve(more * 4);
+    }
+
     fn post(&mut self, slot: Slot, fingerprint: u64, entry: EntryId) {
         let posting = self.postings.entry((slot, fingerprint));
         *posting = Posting { newest: self.links.push((entry, posting.newest)), count: posting.count + 1 };

@@ -38,8 +38,10 @@ pub fn run(files: &[PathBuf], limits: Limits) -> Done {
     let writer = console.clone();
     // As in the reference, a model that sets no seed differs from run to run.
     let seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u32);
-    let mut session =
+    let session =
         Actr::new(limits, seed.into(), Some(Arc::new(move |text| writer.with(|out| out.write_all(text.as_bytes())))))?;
+    // The process is about to end, so freeing a large model would be wasted work.
+    let mut session = std::mem::ManuallyDrop::new(session);
     for file in files {
         let result = session.load(&Source::read(file, &limits)?);
         console.settle(&mut session, result)?;

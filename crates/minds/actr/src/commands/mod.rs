@@ -83,7 +83,7 @@ pub(crate) fn define(lisp: &mut Lisp) {
 #[inline]
 pub(crate) fn call(engine: &mut Engine, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<Val> {
     let command = COMMANDS[id as usize / 2];
-    if id % 2 == 0 && engine.has_model() && (command.least.max(1)..=command.most).contains(&arguments.len()) {
+    if id.is_multiple_of(2) && engine.has_model() && (command.least.max(1)..=command.most).contains(&arguments.len()) {
         return (command.run)(engine, lisp, arguments);
     }
     call_unusually(engine, lisp, command, id % 2 == 1, arguments)

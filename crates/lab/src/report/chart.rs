@@ -8,7 +8,7 @@ use std::fmt::Write;
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 220.0;
 /// The plot's left and right edges, and its bottom and top.
-const ACROSS: [f64; 2] = [46.0, WIDTH - 16.0];
+const ACROSS: [f64; 2] = [46.0, WIDTH - 22.0];
 const UP: [f64; 2] = [HEIGHT - 40.0, 10.0];
 
 /// A line with at most this many points shows each as a dot.

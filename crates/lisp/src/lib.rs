@@ -25,7 +25,6 @@ mod template;
 mod value;
 
 pub use fault::{Position, Res, Unwind, fail};
-pub use format::fixed;
 pub use machine::{Budget, Host, Lisp};
 pub use number::Number;
 pub use reader::Reader;

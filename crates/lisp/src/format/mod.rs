@@ -3,7 +3,6 @@
 mod numbers;
 mod parse;
 
-pub use numbers::fixed;
 pub(crate) use numbers::general;
 
 use crate::known::{DOWNCASE, PRINT_CASE};

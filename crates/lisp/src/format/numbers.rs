@@ -83,12 +83,6 @@ pub(crate) fn general(number: &Number, marker: Option<char>) -> String {
     format!("{sign}{}{}{}", decimal.positional(1, decimal.places(1)), marker.unwrap_or('e'), decimal.point - 1)
 }
 
-/// `number` as `~width,placesF` shows it.
-pub fn fixed(number: &Number, width: usize, places: usize) -> String {
-    let given = [if width == 0 { Val::NIL } else { width.into() }, places.into()];
-    fixed_point(number, &Given(given[..].into()), false)
-}
-
 fn fixed_point(number: &Number, given: &Given, signed: bool) -> String {
     let (shortest, sign, width) = (Decimal::shortest(number), sign(number, signed), given.size(0));
     let (scale, room) = (given.int(2).unwrap_or(0), width.map(|width| width as i64 - sign.len() as i64));

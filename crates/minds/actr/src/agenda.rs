@@ -24,6 +24,18 @@ pub(crate) enum Detail {
     Never,
 }
 
+impl Detail {
+    /// The level that a model names with `word`; any other word is the highest.
+    pub fn named(word: &str) -> Self {
+        match word {
+            "LOW" => Self::Low,
+            "MEDIUM" => Self::Medium,
+            "NIL" => Self::Never,
+            _ => Self::High,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Module {
     Procedural,

@@ -116,12 +116,7 @@ decode! {
     f32: |lisp, value| lisp.as_f32(value).unwrap_or(0.0);
     Option<f32>: |lisp, value| lisp.as_f32(value);
     i64: |lisp, value| lisp.as_f32(value).map_or(0, |seconds| (f64::from(seconds) * 1000.0).round() as i64);
-    Detail: |lisp, value| match lisp.word(value) {
-        "LOW" => Detail::Low,
-        "MEDIUM" => Detail::Medium,
-        "NIL" => Detail::Never,
-        _ => Detail::High,
-    };
+    Detail: |lisp, value| Detail::named(lisp.word(value));
 }
 
 impl<const FOR_T: u8> Decode for Count<FOR_T> {

@@ -128,13 +128,7 @@ impl Timing {
             Some((number, _)) => lisp.need_number(number)?.to_f32(),
             None => 0.0,
         };
-        let detail = match output.map(|output| lisp.word(output)) {
-            None => detail,
-            Some("LOW") => Detail::Low,
-            Some("MEDIUM") => Detail::Medium,
-            Some("NIL") => Detail::Never,
-            Some(_) => Detail::High,
-        };
+        let detail = output.map_or(detail, |output| Detail::named(lisp.word(output)));
         Ok(Timing {
             in_ms: in_ms.is_some_and(Val::is_true),
             priority,

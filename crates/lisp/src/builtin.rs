@@ -26,8 +26,9 @@ pub(crate) const fn expander(name: &'static str, least: usize, most: usize, run:
     Builtin { name, least, most, run, is_macro: true }
 }
 
-pub(crate) static BUILTINS: LazyLock<Vec<&'static Builtin>> =
-    LazyLock::new(|| library::TABLES.iter().chain(macros::TABLES).copied().flatten().collect());
+pub(crate) static BUILTINS: LazyLock<Vec<&'static Builtin>> = LazyLock::new(|| {
+    library::TABLES.iter().chain(macros::TABLES).chain(crate::io::TABLES).copied().flatten().collect()
+});
 
 /// An optional argument, `nil` if it is missing.
 pub(crate) fn optional(arguments: &[Val], index: usize) -> Val {

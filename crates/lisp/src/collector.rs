@@ -46,6 +46,7 @@ impl Lisp {
         roots.extend(self.dynamic.iter().map(|entry| match *entry {
             Dynamic::Binding { old: value, .. } | Dynamic::Catch(value) | Dynamic::Exit { tag: value, .. } => value,
         }));
+        roots.extend(self.pins.iter().map(|(_, value)| value));
         host.roots(&mut roots);
         roots
     }
@@ -79,6 +80,7 @@ impl Lisp {
                         Object::Closure { cells: held, .. } | Object::Structure { fields: held, .. } => {
                             pending.extend_from_slice(held);
                         }
+                        Object::Stream(stream) => stream.held(&mut pending),
                         Object::Array(array) => pending.extend_from_slice(&array.items),
                         Object::Table(table) => pending.extend(table.entries().flat_map(|(key, value)| [key, value])),
                         _ => {}

@@ -83,6 +83,9 @@ impl Lisp {
                 (_, Object::Double(x)) => key.extend([NUMBER, x.to_bits()]),
                 (_, Object::Rational(ratio)) => push_text(&mut key, NUMBER | TEXT << 4, &ratio.to_string(), false),
                 (_, Object::String { text, .. }) if sameness > Sameness::Eql => push_text(&mut key, TEXT, text, loose),
+                (_, Object::Pathname(text)) if sameness > Sameness::Eql => {
+                    push_text(&mut key, TEXT | TEXT << 4, text, false)
+                }
                 (_, Object::Array(array)) if loose => {
                     key.extend([SEVERAL, array.dimensions.len() as u64, array.active().len() as u64]);
                     key.extend(array.dimensions.iter().skip(1).map(|size| *size as u64));

@@ -30,6 +30,15 @@ pub enum Unwind {
     Quit(i32),
 }
 
+/// What is known of the error on its way out, beyond its diagnostic.
+#[derive(Clone, Debug)]
+pub(crate) struct Raised {
+    /// The diagnostic's message, which tells this error from a later one.
+    pub message: String,
+    /// The type of its condition.
+    pub kind: &'static str,
+}
+
 impl Unwind {
     pub fn into_diagnostic(self) -> Diagnostic {
         match self {
@@ -58,6 +67,22 @@ pub(crate) fn over_limit<T>(message: String, limit: &str) -> Res<T> {
 }
 
 impl Lisp {
+    /// Fails with an error whose condition is of the type `kind`.
+    #[cold]
+    pub(crate) fn raise<T>(&mut self, kind: &'static str, message: impl Into<String>) -> Res<T> {
+        Err(self.classify(Diagnostic::error(message).into(), kind))
+    }
+
+    /// Says that the condition of `unwind`, if it is an error, is of the type `kind`.
+    pub(crate) fn classify(&mut self, unwind: Box<Unwind>, kind: &'static str) -> Box<Unwind> {
+        if let Unwind::Error(problem) = &*unwind
+            && self.raised.as_ref().is_none_or(|raised| raised.message != problem.message || raised.kind != kind)
+        {
+            self.raised = Some(Box::new(Raised { message: problem.message.clone(), kind }));
+        }
+        unwind
+    }
+
     /// Registers `source`, and gives the position of its first byte.
     pub(crate) fn add_source(&mut self, source: &Arc<Source>) -> Res<Position> {
         let same = |known: &Source| known.name() == source.name() && known.text() == source.text();
@@ -110,8 +135,12 @@ impl Lisp {
             return Diagnostic::error(format!("`{name}` is a macro, and is used here as a function"))
                 .help("define a macro before the code that uses it");
         }
+        let problem = Diagnostic::error(format!("`{name}` is not defined, or not supported"));
+        if let Some((_, hint)) = self.lent.hints.iter().find(|(missing, _)| *missing == name) {
+            return problem.help(*hint);
+        }
         let defined = self.symbols().filter(|symbol| self.data(*symbol).function != Val::UNBOUND);
-        self.suggest_symbol(Diagnostic::error(format!("`{name}` is not defined, or not supported")), &name, defined)
+        self.suggest_symbol(problem, &name, defined)
     }
 
     #[cold]

@@ -19,9 +19,11 @@ pub(crate) struct Cons {
 pub(crate) enum Object {
     Free,
     /// `ascii` lets a character be found without walking the text.
+    /// A string that has a fill pointer has a `capacity`, and holds only the text before the pointer.
     String {
-        text: String,
         ascii: bool,
+        capacity: Option<u32>,
+        text: String,
     },
     Double(f64),
     /// A ratio, or an integer too large for a [`Val`].
@@ -36,9 +38,9 @@ pub(crate) enum Object {
         name: Val,
         fields: Box<[Val]>,
     },
-    /// A string output stream.
-    Stream(String),
-    /// Standard output.
+    Pathname(String),
+    Stream(Box<crate::io::Stream>),
+    /// Standard input and output.
     Terminal,
 }
 
@@ -63,7 +65,8 @@ impl Object {
     pub fn bytes(&self) -> usize {
         size_of::<Object>()
             + match self {
-                Object::String { text, .. } | Object::Stream(text) => text.len(),
+                Object::String { text, .. } | Object::Pathname(text) => text.len(),
+                Object::Stream(stream) => stream.bytes(),
                 Object::Rational(number) => 64 + (number.numer().bits() + number.denom().bits()) as usize / 8,
                 Object::Closure { cells: items, .. } | Object::Structure { fields: items, .. } => items.len() * 8,
                 Object::Array(array) => 64 + array.items.len() * 8,
@@ -204,7 +207,7 @@ impl Lisp {
     pub fn string(&mut self, text: impl Into<String>) -> Val {
         let text = text.into();
         self.work.fuel -= text.len() as i64 / 32;
-        self.allocate(Object::String { ascii: text.is_ascii(), text })
+        self.allocate(Object::String { ascii: text.is_ascii(), capacity: None, text })
     }
 
     #[inline]
@@ -215,6 +218,14 @@ impl Lisp {
     #[inline]
     pub fn need_str(&self, value: Val) -> Res<&str> {
         self.as_str(value).map_or_else(|| self.expected("a string", value), Ok)
+    }
+
+    /// The part of a string between two optional bounds.
+    pub(crate) fn substring(&mut self, string: Val, start: Option<Val>, end: Option<Val>) -> Res<String> {
+        self.spend(self.need_str(string)?.len() / 16)?;
+        let text = self.need_str(string)?;
+        let part = crate::library::range(self, start, end, text.chars().count())?;
+        Ok(text.chars().skip(part.start).take(part.len()).collect())
     }
 
     /// The text of a string, symbol or character.

@@ -2,8 +2,9 @@
 
 use crate::builtin::BUILTINS;
 use crate::code::Op;
-use crate::fault::over_limit;
+use crate::fault::{Raised, over_limit};
 use crate::heap::{Cons, Object};
+use crate::host::Lent;
 use crate::interpreter::{Dynamic, Frame};
 use crate::symbols::SymbolData;
 use crate::{Position, Res, Val, known, library};
@@ -11,15 +12,8 @@ use mindwright_core::{Interner, Layered, Limits, Random, Shared, Source, share};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// The program that embeds a Lisp.
-pub trait Host {
-    /// Runs the function or macro that was given `id` by [`Lisp::define_host`]. A macro gets its whole form.
-    fn call(&mut self, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<Val>;
-    /// Adds every value that the host holds, so that the collector keeps it.
-    fn roots(&self, roots: &mut Vec<Val>);
-    /// Takes text for standard output.
-    fn write(&mut self, text: &str) -> Res<()>;
-}
+/// How much work is done between looks at the interrupt flag.
+const SLICE: i64 = 1 << 16;
 
 /// Which limit on work is in force.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +38,12 @@ pub struct Lisp {
     pub(crate) limits: Limits,
     pub(crate) counters: Counters,
     pub(crate) random: Random,
+    /// Variables that the host holds at a value.
+    pub(crate) pins: Vec<(Val, Val)>,
+    #[serde(skip)]
+    pub(crate) lent: Lent,
+    #[serde(skip)]
+    pub(crate) raised: Option<Box<Raised>>,
     #[serde(skip)]
     pub(crate) stack: Vec<Val>,
     #[serde(skip)]
@@ -63,8 +63,10 @@ pub struct Lisp {
 }
 
 share!(Lisp {
-    shared: [names, symbol_data, conses, objects, code, positions, sources],
+    shared: [names, symbol_data, conses, objects, code, positions, sources, lent],
     own: [
+        pins,
+        raised,
         globals,
         free_conses,
         free_objects,
@@ -96,7 +98,9 @@ pub(crate) struct Counters {
 /// What is true only while code runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
+    /// What is left of the present slice of the budget, and of the rest of it.
     pub fuel: i64,
+    pub spare_fuel: i64,
     pub stepping: bool,
     /// How deeply Rust functions have recursed.
     pub depth: u64,
@@ -123,6 +127,9 @@ impl Lisp {
             limits,
             counters: Counters::default(),
             random: Random::new(0),
+            pins: Vec::new(),
+            lent: Lent::default(),
+            raised: None,
             stack: Vec::new(),
             frames: Vec::new(),
             dynamic: Vec::new(),
@@ -162,8 +169,9 @@ impl Lisp {
     /// Runs `task` on a budget of its own, for work that a program did not ask for.
     pub fn free_of_charge<T>(&mut self, task: impl FnOnce(&mut Lisp) -> T) -> T {
         let fuel = std::mem::replace(&mut self.work.fuel, self.limits.load_work.clamp(1 << 24, 1 << 60) as i64);
+        let spare = std::mem::take(&mut self.work.spare_fuel);
         let result = task(self);
-        self.work.fuel = fuel;
+        (self.work.fuel, self.work.spare_fuel) = (fuel, spare);
         result
     }
 
@@ -183,28 +191,35 @@ impl Lisp {
     pub fn refuel(&mut self, budget: Budget) {
         self.work.stepping = budget == Budget::Step;
         let work = if self.work.stepping { self.limits.step_work } else { self.limits.load_work };
-        self.work.fuel = work.min(i64::MAX as u64 / 2) as i64;
+        let work = work.min(i64::MAX as u64 / 2) as i64;
+        self.work.fuel = if self.is_interrupted() { 0 } else { work.min(SLICE) };
+        self.work.spare_fuel = work - self.work.fuel;
     }
 
     /// Adds to the budget in force.
     #[inline]
     pub fn grant(&mut self, work: u64) {
-        self.work.fuel = self.work.fuel.saturating_add_unsigned(work);
+        self.work.spare_fuel = self.work.spare_fuel.saturating_add_unsigned(work);
     }
 
     #[inline]
     pub fn fuel(&self) -> u64 {
-        self.work.fuel.max(0) as u64
+        self.work.fuel.saturating_add(self.work.spare_fuel).max(0) as u64
     }
 
     #[inline]
     pub fn spend(&mut self, work: usize) -> Res<()> {
         self.work.fuel = self.work.fuel.wrapping_sub(work.min(1 << 48) as i64);
-        if self.work.fuel < 0 { self.out_of_fuel() } else { Ok(()) }
+        if self.work.fuel < 0 { self.next_slice() } else { Ok(()) }
     }
 
     #[cold]
-    fn out_of_fuel(&self) -> Res<()> {
+    fn next_slice(&mut self) -> Res<()> {
+        let left = self.work.fuel.saturating_add(self.work.spare_fuel);
+        (self.work.fuel, self.work.spare_fuel) = (left.min(SLICE), left - left.min(SLICE));
+        if left >= 0 {
+            return self.check_interrupt();
+        }
         let (name, work) = if self.work.stepping {
             ("step_work", self.limits.step_work)
         } else {

@@ -215,6 +215,8 @@ impl Printer<'_> {
             },
             (_, Object::String { text, .. }) if self.escape => escaped(text, '"'),
             (_, Object::String { text, .. }) => text.clone(),
+            (_, Object::Pathname(text)) if self.escape => format!("#P{}", escaped(text, '"')),
+            (_, Object::Pathname(text)) => text.clone(),
             (_, Object::Closure { entry, .. }) => match lisp.code[*entry] {
                 Op::Entry { name, .. } => format!("#<FUNCTION {}>", lisp.name(Val::symbol(name))),
                 _ => "#<FUNCTION>".into(),

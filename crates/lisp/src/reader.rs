@@ -73,6 +73,10 @@ impl Reader {
         self.unfinished
     }
 
+    pub(crate) fn starting_at(self, at: usize) -> Reader {
+        Reader { at, ..self }
+    }
+
     pub(crate) fn offset(&self) -> usize {
         self.at
     }
@@ -295,6 +299,10 @@ impl Reader {
             Some('.') => {
                 let form = self.form(lisp, host, start)?;
                 lisp.eval(host, form)?
+            }
+            Some('P') => {
+                let name = self.form(lisp, host, start)?;
+                lisp.pathname(&lisp.namestring(name)?)
             }
             Some('A') if count.is_some() => {
                 let contents = self.form(lisp, host, start)?;

@@ -88,6 +88,9 @@ impl Lisp {
         let function = self.compile_from(host, &[], expanded, form)?;
         let end = self.code.len();
         let result = self.call_collecting(host, function, &[]);
+        if self.first(expanded) == SETQ && !self.pins.is_empty() {
+            self.items(self.rest(expanded))?.into_iter().step_by(2).for_each(|symbol| self.restore_pin(symbol));
+        }
         // Code that made no closure can never run again.
         if self.code.len() == end && !(start..end).any(|pc| matches!(self.code[pc], Op::Closure { .. })) {
             self.code.truncate(start);

@@ -134,7 +134,7 @@ fn cons_at(lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
 fn read(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
     match lisp.object(arguments[0]) {
         Object::Array(array) => Ok(array.items[offset(lisp, &array.dimensions, &arguments[1..])?]),
-        Object::String { text, ascii: true } => {
+        Object::String { text, ascii: true, .. } => {
             Ok(Val::char(text.as_bytes()[offset(lisp, &[text.len()], &arguments[1..])?].into()))
         }
         _ => {

@@ -101,7 +101,7 @@ pub(super) const KEY: Part = |lisp, item| Ok(lisp.split(lisp.need_list(item)?).m
 pub(super) const DATUM: Part = |lisp, item| Ok(lisp.split(lisp.need_list(item)?).map(|(_, cdr)| cdr));
 
 /// The checked bounds of a part of a sequence.
-pub(super) fn range(lisp: &Lisp, start: Option<Val>, end: Option<Val>, length: usize) -> Res<Range<usize>> {
+pub(crate) fn range(lisp: &Lisp, start: Option<Val>, end: Option<Val>, length: usize) -> Res<Range<usize>> {
     let bound = |given: Option<Val>, default| given.and_then(Val::some).map_or(Ok(default), |n| lisp.need_index(n));
     let (start, end) = (bound(start, 0)?, bound(end, length)?);
     if start > end || end > length {

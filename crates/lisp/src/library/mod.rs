@@ -6,14 +6,16 @@ mod lists;
 mod matching;
 mod numbers;
 mod sequences;
-mod streams;
+
 mod strings;
 mod symbols;
 mod tables;
 mod types;
 
 pub(crate) use arrays::array_of;
+pub(crate) use matching::range;
 pub(crate) use numbers::modulo;
+pub(crate) use sequences::overwrite;
 pub(crate) use strings::capitalize;
 pub(crate) use tables::Table;
 
@@ -26,7 +28,6 @@ pub(crate) const TABLES: &[&[crate::builtin::Builtin]] = &[
     lists::TABLE,
     numbers::TABLE,
     sequences::TABLE,
-    streams::TABLE,
     strings::TABLE,
     symbols::TABLE,
     tables::TABLE,
@@ -40,6 +41,12 @@ pub(crate) fn define_variables(lisp: &mut Lisp) {
         ("*error-output*", terminal),
         ("*trace-output*", terminal),
         ("*terminal-io*", terminal),
+        ("*standard-input*", terminal),
+        ("*query-io*", terminal),
+        ("*debug-io*", terminal),
+        ("*default-pathname-defaults*", lisp.pathname("")),
+        ("*load-pathname*", Val::NIL),
+        ("*load-truename*", Val::NIL),
         ("*features*", lisp.template("(:mindwright :common-lisp :ansi-cl)", &[])),
         ("*print-pretty*", Val::T),
         ("*print-right-margin*", Val::NIL),

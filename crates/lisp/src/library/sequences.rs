@@ -23,7 +23,7 @@ pub(super) const TABLE: &[Builtin] = with_searches![
     "find" 2 find "position" 2 position "count" 2 count "remove" 2 remove "delete" 2 delete
     "substitute" 3 substitute "nsubstitute" 3 substitute_in_place;
     function("length", 1, 1, |l, _, a| match l.object(a[0]) {
-        Object::String { text, ascii: true } => Ok(text.len().into()),
+        Object::String { text, ascii: true, .. } => Ok(text.len().into()),
         _ => l.as_vector(a[0]).map(<[Val]>::len).map_or_else(|| Ok(l.elements(a[0])?.len().into()), |n| Ok(n.into())),
     }),
     function("subseq", 2, 3, |l, _, a| {
@@ -119,10 +119,10 @@ pub(super) fn of_type(lisp: &mut Lisp, specifier: Val, items: &[Val]) -> Res<Val
 }
 
 /// Puts `items` in the place of as many in `sequence`.
-pub(super) fn overwrite(lisp: &mut Lisp, sequence: Val, items: &[Val]) -> Res<Val> {
+pub(crate) fn overwrite(lisp: &mut Lisp, sequence: Val, items: &[Val]) -> Res<Val> {
     let new = lisp.as_str(sequence).map(|_| text_of(lisp, items)).transpose()?;
     match (lisp.object_mut(sequence), new) {
-        (Some(string), Some(text)) => *string = Object::String { ascii: text.is_ascii(), text },
+        (Some(Object::String { ascii, text, .. }), Some(new)) => (*ascii, *text) = (new.is_ascii(), new),
         (Some(Object::Array(array)), _) => array.items.iter_mut().zip(items).for_each(|(old, new)| *old = *new),
         _ => {
             let tails: Vec<Val> = lisp.tails(sequence).collect();

@@ -17,7 +17,7 @@ pub(super) const TABLE: &[Builtin] = with_predicates![
     "null" "NULL" "not" "NULL" "atom" "ATOM" "consp" "CONS" "listp" "LIST" "symbolp" "SYMBOL" "keywordp" "KEYWORD"
     "numberp" "NUMBER" "realp" "NUMBER" "integerp" "INTEGER" "rationalp" "RATIONAL" "floatp" "FLOAT"
     "characterp" "CHARACTER" "stringp" "STRING" "vectorp" "VECTOR" "arrayp" "ARRAY" "functionp" "FUNCTION"
-    "hash-table-p" "HASH-TABLE" "streamp" "STREAM";
+    "hash-table-p" "HASH-TABLE" "streamp" "STREAM" "pathnamep" "PATHNAME";
     function("eq", 2, 2, |_, _, a| Ok((a[0] == a[1]).into())),
     function("eql", 2, 2, |l, _, a| Ok(l.eql(a[0], a[1]).into())),
     function("equal", 2, 2, |l, _, a| l.equal(a[0], a[1]).map(Val::from)),
@@ -65,7 +65,8 @@ fn is_a(lisp: &Lisp, value: Val, name: &str) -> Option<bool> {
         "SEQUENCE" => value.is_list() || vector(),
         "FUNCTION" => lisp.is_function(value),
         "HASH-TABLE" => matches!(object, Object::Table(_)),
-        "STREAM" => matches!(object, Object::Stream(_) | Object::Terminal),
+        "STREAM" => lisp.is_stream(value),
+        "PATHNAME" => lisp.is_pathname(value),
         _ => return None,
     })
 }

@@ -75,8 +75,24 @@ pub(super) const TABLE: &[Builtin] = &[
         Ok(l.template("(unless (typep $0 '$1) (error $2 '$0 $0 '$1))", &[a[0], a[1], message]))
     }),
     expander("with-output-to-string", 1, ANY, |l, _, a| {
-        let text = "(let (($1 (make-string-output-stream))) @0 (get-output-stream-string $1))";
-        Ok(l.template_with(text, &a[1..], &[l.first(a[0])]))
+        let text = match l.second(a[0]) {
+            Val::NIL => "(let (($1 (make-string-output-stream))) @0 (get-output-stream-string $1))",
+            _ => "(let (($1 $2)) @0)",
+        };
+        Ok(l.template_with(text, &a[1..], &[l.first(a[0]), l.second(a[0])]))
+    }),
+    expander("with-input-from-string", 1, ANY, |l, _, a| {
+        let options = l.items(l.rest(l.rest(a[0])))?;
+        let [start, end] = l.keywords(&options, [":START", ":END"])?;
+        let holes = [l.first(a[0]), l.second(a[0]), start.into(), end.into()];
+        Ok(l.template_with("(let (($1 (make-string-input-stream $2 $3 $4))) @0)", &a[1..], &holes))
+    }),
+    expander("with-open-file", 1, ANY, |l, _, a| {
+        Ok(l.template_with("(with-open-stream ($1 (open @2)) @0)", &a[1..], &[l.first(a[0]), l.rest(a[0])]))
+    }),
+    expander("with-open-stream", 1, ANY, |l, _, a| {
+        let text = "(let ((%stream $2)) (unwind-protect (let (($1 %stream)) @0) (if %stream (close %stream))))";
+        Ok(l.template_with(text, &a[1..], &[l.first(a[0]), l.second(a[0])]))
     }),
 ];
 

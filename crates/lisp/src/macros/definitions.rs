@@ -22,7 +22,12 @@ pub(super) const TABLE: &[Builtin] = &[
     }),
     expander("defparameter", 2, 3, |l, _, a| {
         make_special(l, a[0])?;
-        Ok(l.template("(progn (set '$0 $1) '$0)", a))
+        Ok(l.template("(%initialize '$0 $1)", a))
+    }),
+    function("%initialize", 2, 2, |l, _, a| {
+        l.set_global(a[0], a[1]);
+        l.restore_pin(a[0]);
+        Ok(a[0])
     }),
     expander("defconstant", 2, 3, |l, _, a| Ok(l.template("(%constant '$0 $1)", a))),
     function("%constant", 2, 2, |l, _, a| {
@@ -30,6 +35,7 @@ pub(super) const TABLE: &[Builtin] = &[
             return l.expected("the name of a variable", a[0]);
         }
         l.set_global(a[0], a[1]);
+        l.restore_pin(a[0]);
         l.data_mut(a[0]).constant = true;
         Ok(a[0])
     }),

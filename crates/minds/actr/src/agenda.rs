@@ -4,11 +4,11 @@
 //! Never here: what an event does.
 
 use crate::buffers::BufferId;
-use crate::chunks::ChunkId;
+
 use crate::engine::{END_OF_TIME, Engine};
 use crate::rules::RuleId;
 use crate::spec::Spec;
-use mindwright_lisp::Val;
+use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const FIRST: f32 = f32::INFINITY;
@@ -44,6 +44,11 @@ pub(crate) enum Module {
     Imaginal,
     Utility,
     Senses,
+    Vision,
+    Motor,
+    Audio,
+    Speech,
+    Temporal,
     None,
     Named(Val),
 }
@@ -65,18 +70,45 @@ pub(crate) struct Call {
     pub period: Option<i64>,
 }
 
+/// The events of one module.
+pub(crate) trait Task {
+    fn perform(self, engine: &mut Engine, lisp: &mut Lisp) -> Res<()>;
+    /// What the trace shows after the module's name.
+    fn text(&self, engine: &Engine, lisp: &Lisp) -> String;
+    fn roots(&self, roots: &mut Vec<Val>);
+}
+
+/// Evaluates `$with` for the step of any module's own event, and matches other actions against the remaining arms.
+macro_rules! by_task {
+    ($action:expr, $step:ident => $with:expr, $($arms:tt)*) => {
+        match $action {
+            Action::Rules($step) => $with,
+            Action::Compilation($step) => $with,
+            Action::Memory($step) => $with,
+            Action::Blending($step) => $with,
+            Action::Vision($step) => $with,
+            Action::Motor($step) => $with,
+            Action::Audio($step) => $with,
+            Action::Temporal($step) => $with,
+            $($arms)*
+        }
+    };
+}
+pub(crate) use by_task;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(u8)]
 pub(crate) enum Action {
     Resolve,
-    Select(RuleId),
     Fire(RuleId),
-    /// Shows in the trace that the selected rule read a buffer, or queried it.
-    Read {
-        buffer: BufferId,
-        query: bool,
-    },
-    Extend(BufferId),
+    Rules(crate::rules::Step),
+    Compilation(crate::rules::compilation::Step),
+    Memory(crate::memory::Step),
+    Blending(crate::blending::Step),
+    Vision(crate::vision::Step),
+    Motor(crate::motor::Step),
+    Audio(crate::audio::Step),
+    Temporal(crate::modules::temporal::Step),
     Modify(BufferId, Spec),
     RequestChange(BufferId, Spec),
     Request(BufferId, Spec),
@@ -94,12 +126,7 @@ pub(crate) enum Action {
     ChangeGoal(Spec),
     Imagined(Spec),
     ImaginalFree,
-    StartRetrieval(Spec),
-    Retrieved(ChunkId),
     Find(BufferId, Spec),
-    RetrievalFailed,
-    TriggerReward(Val),
-    PropagateReward(Val),
     CheckSubsymbolic,
     Call(Box<Call>),
     Break(Val),
@@ -260,7 +287,7 @@ impl Agenda {
 
     pub fn roots(&self, roots: &mut Vec<Val>) {
         for event in &self.events {
-            match &event.action {
+            by_task! { &event.action, step => step.roots(roots),
                 Action::Modify(_, spec)
                 | Action::RequestChange(_, spec)
                 | Action::Request(_, spec)
@@ -269,11 +296,8 @@ impl Agenda {
                 | Action::Overwrite(_, Content::Spec(spec))
                 | Action::ChangeGoal(spec)
                 | Action::Imagined(spec)
-                | Action::Find(_, spec)
-                | Action::StartRetrieval(spec) => roots.extend(spec.iter().map(|constraint| constraint.value)),
-                Action::TriggerReward(value) | Action::PropagateReward(value) | Action::Break(value) => {
-                    roots.push(*value)
-                }
+                | Action::Find(_, spec) => roots.extend(spec.iter().map(|constraint| constraint.value)),
+                Action::Break(details) => roots.push(*details),
                 Action::Call(call) => roots.extend(call.arguments.iter().chain([&call.function, &call.details])),
                 _ => {}
             }

@@ -3,6 +3,7 @@
 use crate::agenda::Content;
 use crate::chunks::{Chunk, ChunkId, Heritage, Slots};
 use crate::engine::Engine;
+use crate::modules::{FACULTIES, State};
 use crate::spec::Spec;
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -10,9 +11,33 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) type BufferId = usize;
 
-pub(crate) const IMAGINAL: BufferId = 0;
-pub(crate) const GOAL: BufferId = 2;
-pub(crate) const RETRIEVAL: BufferId = 3;
+/// The buffers that every model has, in the reference's order.
+pub(crate) const STANDARD: [&str; 12] = [
+    "temporal",
+    "imaginal",
+    "imaginal-action",
+    "vocal",
+    "aural-location",
+    "aural",
+    "manual",
+    "visual-location",
+    "visual",
+    "production",
+    "goal",
+    "retrieval",
+];
+
+pub(crate) const TEMPORAL: BufferId = 0;
+pub(crate) const IMAGINAL: BufferId = 1;
+pub(crate) const IMAGINAL_ACTION: BufferId = 2;
+pub(crate) const VOCAL: BufferId = 3;
+pub(crate) const AURAL_LOCATION: BufferId = 4;
+pub(crate) const AURAL: BufferId = 5;
+pub(crate) const MANUAL: BufferId = 6;
+pub(crate) const VISUAL_LOCATION: BufferId = 7;
+pub(crate) const VISUAL: BufferId = 8;
+pub(crate) const GOAL: BufferId = 10;
+pub(crate) const RETRIEVAL: BufferId = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Owner {
@@ -20,6 +45,8 @@ pub(crate) enum Owner {
     Procedural,
     Goal,
     Declarative,
+    /// By its place in [`FACULTIES`].
+    Faculty(u8),
     /// It always shows the one percept of its kind.
     Mirror,
     /// A request picks one of the percepts of its kind.
@@ -85,15 +112,14 @@ pub(crate) fn queries_of(buffer: BufferId) -> &'static [(&'static str, &'static 
     &QUERIES[..if buffer == RETRIEVAL { 10 } else { 8 }]
 }
 
-impl Query {
-    pub fn named(lisp: &Lisp, buffer: BufferId, name: Val, value: Val) -> Option<Query> {
+impl Engine {
+    /// The query with this name and value, if the core can answer it.
+    pub fn standard_query(&self, lisp: &Lisp, buffer: BufferId, name: Val, value: Val) -> Option<Query> {
         let words = (lisp.word(name), lisp.word(value));
         let error = (words == ("ERROR", "T")).then_some(Query::Error);
         queries_of(buffer).iter().find(|(name, value, _)| (*name, *value) == words).map(|query| query.2).or(error)
     }
-}
 
-impl Engine {
     pub fn find_buffer(&self, lisp: &Lisp, name: &str) -> Option<BufferId> {
         self.model.buffers.iter().position(|buffer| lisp.name(buffer.name) == name)
     }
@@ -102,9 +128,7 @@ impl Engine {
         let name = name.to_lowercase();
         let problem = Diagnostic::error(format!("there is no buffer `{name}`"));
         match &*name {
-            "visual" | "visual-location" | "manual" | "aural" | "aural-location" | "vocal" | "temporal"
-            | "imaginal-action" => Diagnostic::error(format!("the `{name}` buffer is not supported"))
-                .help("of ACT-R's modules, only the cognitive core is here"),
+            "blending" => problem.help("put `(require-extra \"blending\")` before the model"),
             "action" if !self.body.is_attached() => {
                 problem.help("this model acts in a world: give the scenario that names it")
             }
@@ -119,6 +143,10 @@ impl Engine {
             Owner::Imaginal => (model.imaginal.busy, false),
             Owner::Procedural => (model.rules.busy, false),
             Owner::Declarative => (model.memory.attempt.is_some(), model.memory.failed),
+            Owner::Faculty(index) => {
+                let State { busy, error } = (FACULTIES[usize::from(index)].state)(self, id);
+                (busy, error)
+            }
             Owner::Actions => (self.body.is_acting(), self.body.last_failed),
             _ => (false, buffer.failure),
         };

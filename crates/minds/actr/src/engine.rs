@@ -1,17 +1,24 @@
 //! The state of the architecture, and the life of a model: definition and reset.
 
 use crate::agenda::{Action, Agenda, Detail, Module};
+use crate::audio::Audio;
+use crate::blending::Blending;
 use crate::body::Body;
 use crate::buffers::Buffer;
 use crate::chunks::Chunks;
 use crate::commands;
+use crate::dispatcher::Dispatcher;
 use crate::memory::Memory;
-use crate::modules::{Goal, Imaginal};
+use crate::modules::temporal::Temporal;
+use crate::modules::{FACULTIES, Goal, Imaginal};
+use crate::motor::{Devices, Motor};
 use crate::output::Output;
 use crate::parameters::{Pinned, Settings};
 use crate::random::Stream;
 use crate::rules::Rules;
+use crate::rules::compilation::Compilation;
 use crate::schema::Schema;
+use crate::vision::{Vision, Windows};
 use mindwright_core::{Diagnostic, Map, Shared, share};
 use mindwright_lisp::{Host, Lisp, Res, Unwind, Val};
 use serde::{Deserialize, Serialize};
@@ -29,9 +36,18 @@ pub(crate) struct Model {
     pub rules: Rules,
     pub goal: Goal,
     pub imaginal: Imaginal,
+    pub temporal: Temporal,
+    pub vision: Vision,
+    pub motor: Motor,
+    pub audio: Audio,
+    pub compilation: Compilation,
+    pub blending: Blending,
 }
 
-share!(Model { shared: [schema, chunks, given, memory, rules], own: [buffers, settings, goal, imaginal] });
+share!(Model {
+    shared: [schema, chunks, given, memory, rules],
+    own: [buffers, settings, goal, imaginal, temporal, vision, motor, audio, compilation, blending]
+});
 
 /// A `define-model`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -54,6 +70,11 @@ pub(crate) struct Engine {
     /// The functions of rules' expressions, by their place and text, so that a reset compiles nothing.
     pub expressions: Shared<Map<String, Val>>,
     pub pinned: Shared<Pinned>,
+    /// The names that `require-extra` has been given.
+    pub extras: Vec<String>,
+    pub dispatcher: Shared<Dispatcher>,
+    pub windows: Windows,
+    pub devices: Devices,
     pub random: Stream,
     pub output: Output,
     pub body: Body,
@@ -68,8 +89,8 @@ pub(crate) struct Engine {
 }
 
 share!(Engine {
-    shared: [model, definition, pristine, expressions, pinned, body],
-    own: [clock, agenda, random, output, fired, running, counts_events, keep_going, reserve]
+    shared: [model, definition, pristine, expressions, pinned, dispatcher, body],
+    own: [extras, windows, devices, clock, agenda, random, output, fired, running, counts_events, keep_going, reserve]
 });
 
 impl Host for Engine {
@@ -83,11 +104,13 @@ impl Host for Engine {
             model.chunks.roots(roots);
             model.memory.roots(roots);
             model.rules.roots(roots);
+            FACULTIES.iter().for_each(|faculty| (faculty.roots)(self, model, roots));
             roots.extend(model.given.iter().chain(&model.goal.pending));
             roots.extend(model.buffers.iter().map(|buffer| buffer.spread));
         }
         self.agenda.roots(roots);
         self.body.roots(roots);
+        roots.extend(self.dispatcher.added.values().flat_map(|command| [command.function, command.documentation]));
         roots.extend(self.definition.forms.iter().flat_map(|(form, function)| [*form, *function]));
         roots.extend(self.expressions.values().chain(self.pinned.values.values()));
     }
@@ -110,6 +133,21 @@ impl Engine {
         self.definition.name.is_true()
     }
 
+    pub fn model_name(&self) -> Val {
+        self.definition.name
+    }
+
+    pub fn require_extra(&mut self, lisp: &mut Lisp, name: Val) -> Res<Val> {
+        let name = lisp.need_str(name)?.to_lowercase();
+        if !self.has_extra(&name) {
+            self.extras.push(name);
+            self.model = Model::default();
+            self.predefine(lisp)?;
+            self.pristine = Shared::new(self.model.clone());
+        }
+        Ok(Val::T)
+    }
+
     pub fn clear_all(&mut self, lisp: &mut Lisp) {
         (self.definition, self.expressions) = Default::default();
         self.rewind(lisp);
@@ -120,6 +158,7 @@ impl Engine {
         self.clock = 0;
         self.agenda.clear();
         self.model.clone_from(&self.pristine);
+        FACULTIES.iter().for_each(|faculty| (faculty.rewind)(self));
     }
 
     pub fn define_model(&mut self, lisp: &mut Lisp, name: Val, body: Val) -> Res<Val> {
@@ -148,6 +187,7 @@ impl Engine {
     fn build(&mut self, lisp: &mut Lisp, again: bool) -> Res<()> {
         self.schedule(0, Action::CheckSubsymbolic).priority(f32::INFINITY).by(Module::None, Detail::Never).quietly();
         self.wait_for_change();
+        self.each_faculty(lisp, |faculty| faculty.begin)?;
         self.apply_pinned(lisp)?;
         let mut index = 0;
         while let Some(&(form, mut function)) = self.definition.forms.get(index) {
@@ -159,7 +199,7 @@ impl Engine {
             self.survive(result)?;
             index += 1;
         }
-        Ok(())
+        self.each_faculty(lisp, |faculty| faculty.built)
     }
 
     /// Notes the error of a form and goes on, if that is wanted and safe.
@@ -181,13 +221,13 @@ impl Engine {
 
     /// What each function of a hook that holds several returns.
     pub fn poll(&mut self, lisp: &mut Lisp, hooks: Val, arguments: &[Val]) -> Res<Vec<Val>> {
-        lisp.items(hooks)?.into_iter().map(|hook| lisp.call(self, hook, arguments)).collect()
+        lisp.items(hooks)?.into_iter().map(|hook| self.invoke(lisp, hook, arguments)).collect()
     }
 
     /// The number that a hook returns, if it is set and returns one.
     #[inline]
     pub fn ask(&mut self, lisp: &mut Lisp, hook: Val, arguments: &[Val]) -> Res<Option<f32>> {
-        if hook.is_nil() { Ok(None) } else { lisp.call(self, hook, arguments).map(|value| lisp.as_f32(value)) }
+        if hook.is_nil() { Ok(None) } else { self.invoke(lisp, hook, arguments).map(|value| lisp.as_f32(value)) }
     }
 }
 

@@ -5,13 +5,17 @@
 //! Never here: files, the wall clock, or any one world.
 
 mod agenda;
+mod audio;
+mod blending;
 mod body;
 mod buffers;
 mod chunks;
 mod commands;
+mod dispatcher;
 mod engine;
 mod memory;
 mod modules;
+mod motor;
 mod output;
 mod parameters;
 mod predefined;
@@ -21,6 +25,7 @@ mod scheduler;
 mod schema;
 mod session;
 mod spec;
+mod vision;
 
 pub use body::load;
 pub use output::Sink;

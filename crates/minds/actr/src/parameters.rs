@@ -2,13 +2,15 @@
 
 use crate::agenda::Detail;
 use crate::buffers::{BufferId, GOAL, IMAGINAL};
-use crate::engine::{Engine, milliseconds, seconds};
+use crate::engine::{Engine, Model, milliseconds, seconds};
+use crate::modules::{FACULTIES, Faculty};
 use crate::output::written;
 use crate::random::Stream;
 use crate::spec::Token;
 use mindwright_core::{Diagnostic, Map};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 /// What a scenario has fixed, whatever the model says.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,8 +20,13 @@ pub(crate) struct Pinned {
     pub values: Map<Val, Val>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Takes {
+/// The values that a parameter takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Takes {
+    /// What passes a test, and how a warning says so.
+    Passing(fn(&Lisp, Val) -> bool, &'static str),
+    /// The same as another, in other words.
+    Worded(&'static Takes, &'static str),
     Flag,
     Number,
     NumberOrNil,
@@ -43,11 +50,18 @@ enum Takes {
 }
 
 impl Takes {
-    fn admits(self, lisp: &Lisp, value: Val) -> bool {
+    /// Without its wording.
+    fn plain(self) -> Takes {
+        if let Takes::Worded(plain, _) = self { *plain } else { self }
+    }
+
+    fn admits(self, engine: &Engine, lisp: &Lisp, value: Val) -> bool {
         let (number, flag, word) = (lisp.as_f32(value), value == Val::T || value.is_nil(), lisp.word(value));
         let (level, removal) = (matches!(word, "LOW" | "MEDIUM" | "HIGH"), lisp.word(lisp.first(value)) == ":REMOVE");
-        let callable = value.is_nil() || lisp.is_function(value) || value.is_symbol() && lisp.function(value).is_some();
+        let callable = value.is_nil() || engine.is_callable(lisp, value);
         match self {
+            Takes::Passing(test, _) => test(lisp, value),
+            Takes::Worded(plain, _) => plain.admits(engine, lisp, value),
             Takes::Flag => flag,
             Takes::Number => number.is_some(),
             Takes::NumberOrNil => number.is_some() || value.is_nil(),
@@ -69,6 +83,7 @@ impl Takes {
 
     fn wording(self) -> &'static str {
         match self {
+            Takes::Passing(_, wording) | Takes::Worded(_, wording) => wording,
             Takes::Flag => "T or nil",
             Takes::Number => "a number",
             Takes::NumberOrNil => "a number or nil",
@@ -94,7 +109,7 @@ impl Takes {
 pub(crate) struct Count<const FOR_T: u8>(pub Option<f64>);
 
 /// The engine's own form of a checked value.
-trait Decode {
+pub(crate) trait Decode {
     fn decode(lisp: &Lisp, value: Val) -> Self;
 }
 
@@ -114,6 +129,7 @@ decode! {
     bool: |_, value| value.is_true();
     Val: |_, value| value;
     f32: |lisp, value| lisp.as_f32(value).unwrap_or(0.0);
+    f64: |lisp, value| lisp.as_f64(value).unwrap_or(0.0);
     Option<f32>: |lisp, value| lisp.as_f32(value);
     i64: |lisp, value| lisp.as_f32(value).map_or(0, |seconds| (f64::from(seconds) * 1000.0).round() as i64);
     Detail: |lisp, value| Detail::named(lisp.word(value));
@@ -125,40 +141,53 @@ impl<const FOR_T: u8> Decode for Count<FOR_T> {
     }
 }
 
-struct Parameter {
-    name: &'static str,
-    default: &'static str,
-    takes: Takes,
-    about: &'static str,
-    store: fn(&mut Settings, &Lisp, Val),
+pub(crate) struct Parameter {
+    pub name: &'static str,
+    pub default: &'static str,
+    pub takes: Takes,
+    pub about: &'static str,
+    pub store: fn(&mut Model, &Lisp, Val),
 }
 
+/// Defines `PARAMETERS`, and the `Settings` that hold them at the path `in` a model.
 macro_rules! parameters {
-    ($($name:literal $field:ident: $type:ty = $default:literal, $takes:ident, $about:literal;)*) => {
+    (in $($path:ident).+; $($rows:tt)*) => {
+        fn settings_of(model: &mut $crate::engine::Model) -> &mut Settings {
+            &mut model.$($path).+
+        }
+
+        $crate::parameters::parameters!($($rows)*);
+    };
+    ($($name:literal $field:ident: $type:ty = $default:literal, $takes:expr, $about:literal;)*) => {
         /// The parameters as the engine uses them. Times are in milliseconds.
-        #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
         pub(crate) struct Settings { $(pub $field: $type),* }
 
-        const PARAMETERS: &[Parameter] = &[$(Parameter {
-            name: $name,
-            default: $default,
-            takes: Takes::$takes,
-            about: $about,
-            store: |settings, lisp, value| settings.$field = Decode::decode(lisp, value),
-        }),*];
+        pub(crate) const PARAMETERS: &[$crate::parameters::Parameter] = {
+            use $crate::parameters::{Decode, Parameter, Takes::*};
+            &[$(Parameter {
+                name: $name,
+                default: $default,
+                takes: $takes,
+                about: $about,
+                store: |model, lisp, value| settings_of(model).$field = Decode::decode(lisp, value),
+            }),*]
+        };
     };
 }
+pub(crate) use parameters;
 
 parameters! {
+    in settings;
     ":V" verbose: bool = "t", Flag, "Verbose controls model output";
     ":CMDT" commands: bool = "t", Flag, "Commands trace controls output of commands";
     ":MODEL-WARNINGS" warnings: bool = "t", Flag, "Whether to output model warnings";
-    ":TRACE-DETAIL" detail: Detail = "medium", Level, "Determines which events show in the trace";
+    ":TRACE-DETAIL" detail: Detail = "medium", Worded(&Level, "Must be one of high, medium, or low"), "Determines which events show in the trace";
     ":SEED" _seed: () = "no-default", Seed, "Current seed of the random number generator";
     ":RANDOMIZE-TIME" variation: Count<3> = "nil", FlagOrInteger, "Allows the timing of certain actions to vary";
     ":NCNAR" normalise: bool = "t", Flag, "Normalize chunk names after run";
-    ":ESC" subsymbolic: bool = "nil", Flag, "Enable Subsymbolic Computations";
-    ":ER" random_ties: bool = "nil", Flag, "Enable Randomness";
+    ":ESC" subsymbolic: bool = "nil", Worded(&Flag, "either t or nil"), "Enable Subsymbolic Computations";
+    ":ER" random_ties: bool = "nil", Worded(&Flag, "either t or nil"), "Enable Randomness";
     ":OL" kept_references: Count<0> = "t", FlagOrCount, "Optimized Learning";
     ":BLC" base_constant: f32 = "0.0", Number, "Base Level Constant";
     ":BLL" decay: Option<f32> = "nil", PositiveOrNil, "Base Level Learning";
@@ -187,7 +216,7 @@ parameters! {
     ":RETRIEVED-CHUNK-HOOK" retrieved_hooks: Val = "nil", Hooks, "Retrieval completion hook";
     ":CHUNK-MERGE-HOOK" merge_hooks: Val = "nil", Hooks, "Hook called when a chunk is merged into dm";
     ":CHUNK-ADD-HOOK" add_hooks: Val = "nil", Hooks, "Hook called when a chunk is added to dm";
-    ":IMAGINAL-DELAY" imaginal_delay: i64 = "0.2", Seconds, "Time in seconds to respond to an imaginal request";
+    ":IMAGINAL-DELAY" imaginal_delay: i64 = "0.2", Worded(&Seconds, "non-negative number"), "Time in seconds to respond to an imaginal request";
     ":VIDT" vary_imaginal: bool = "nil", Flag, "Variable Imaginal Delay Time";
     ":DAT" action_time: i64 = "0.05", Seconds, "Default Action Time";
     ":VPFT" vary_firing: bool = "nil", Flag, "Variable Production Firing Time";
@@ -219,9 +248,12 @@ const SUBSYMBOLIC: &str = ":BLC :ANS :PAS :LF :LE :MP :MS :MD :RT :BLL :MAS :EGS
 const PROCEDURAL: &str = ":ER :V :DAT :VPFT :CRT :CST :LHST :RHST :USE-TREE :STYLE-WARNINGS :DO-NOT-HARVEST \
     :DO-NOT-QUERY :CYCLE-HOOK :CONFLICT-SET-HOOK";
 
-fn index_of(name: &str) -> Option<usize> {
-    PARAMETERS.iter().position(|parameter| parameter.name == name)
-}
+/// Every parameter by name, with the faculty that it belongs to.
+static ALL: LazyLock<Map<&str, (&Parameter, &Faculty)>> = LazyLock::new(|| {
+    let core = PARAMETERS.iter().map(|parameter| (parameter, &Faculty::PLAIN));
+    let others = FACULTIES.iter().flat_map(|faculty| faculty.parameters.iter().map(|parameter| (parameter, *faculty)));
+    core.chain(others).map(|entry| (entry.0.name, entry)).collect()
+});
 
 fn default_of(lisp: &mut Lisp, parameter: &Parameter) -> Val {
     let float = parameter.default.parse().ok().filter(|_| parameter.default.contains('.'));
@@ -230,8 +262,8 @@ fn default_of(lisp: &mut Lisp, parameter: &Parameter) -> Val {
 
 impl Engine {
     pub fn set_defaults(&mut self, lisp: &mut Lisp) -> Res<()> {
-        self.model.given.edit().resize(PARAMETERS.len(), Val::NIL);
-        for (index, parameter) in PARAMETERS.iter().enumerate() {
+        self.model.given.edit().resize(ALL.len(), Val::NIL);
+        for (index, (parameter, _)) in ALL.values().enumerate() {
             let default = match parameter.name {
                 ":DO-NOT-HARVEST" => lisp.template("(temporal goal)", &[]),
                 ":DO-NOT-QUERY" => lisp.template("(visual-location temporal goal retrieval)", &[]),
@@ -244,7 +276,11 @@ impl Engine {
 
     fn store(&mut self, lisp: &Lisp, index: usize, value: Val) {
         self.model.given.edit()[index] = value;
-        (PARAMETERS[index].store)(&mut self.model.settings, lisp, value);
+        (ALL[index].0.store)(&mut self.model, lisp, value);
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        ALL.get_full(name).filter(|(_, _, (_, faculty))| self.is_on(faculty)).map(|(index, ..)| index)
     }
 
     /// Sets the parameters that a scenario has fixed.
@@ -268,21 +304,17 @@ impl Engine {
     pub fn vet_parameter(&self, lisp: &Lisp, name: Val, value: Val) -> Option<(String, Diagnostic)> {
         let (word, shown) = (lisp.word(name), written(lisp, name));
         let spread = self.spreading_buffer(lisp, word).map(|_| Takes::Number);
-        let Some(takes) = index_of(word).map(|index| PARAMETERS[index].takes).or(spread) else {
-            let known = PARAMETERS.iter().map(|parameter| parameter.name).chain([":GA", ":IMAGINAL-ACTIVATION"]);
+        let Some(takes) = self.index_of(word).map(|index| ALL[index].0.takes).or(spread) else {
+            let known = self.parameter_names().chain([":GA", ":IMAGINAL-ACTIVATION"]);
             let problem = Diagnostic::error(format!("the parameter `{shown}` is unknown or not supported"))
                 .help("`(sgp)` lists the parameters");
             let warning = format!("Parameter {} is not the name of an available parameter", lisp.show(name));
             return Some((warning, problem.suggest(&shown, known.map(str::to_lowercase))));
         };
-        let wording = match word {
-            ":ESC" | ":ER" => "either t or nil",
-            ":TRACE-DETAIL" => "Must be one of high, medium, or low",
-            ":IMAGINAL-DELAY" => "non-negative number",
-            _ => takes.wording(),
-        };
-        (!takes.admits(lisp, value)).then(|| {
-            let message = format!("`{shown}` takes {}, not `{}`", takes.wording().to_lowercase(), written(lisp, value));
+        let wording = takes.wording();
+        (!takes.admits(self, lisp, value)).then(|| {
+            let message =
+                format!("`{shown}` takes {}, not `{}`", takes.plain().wording().to_lowercase(), written(lisp, value));
             let warning =
                 format!("Parameter {word} cannot take value {} because it must be {wording}.", lisp.show(value));
             (warning, Diagnostic::error(message))
@@ -296,13 +328,13 @@ impl Engine {
             return self.admit(lisp, *crate::spec::Mistake::new(warning, name, problem)).map(|()| result);
         }
         self.settle_all(lisp)?;
-        let Some(index) = index_of(lisp.word(name.value)) else {
+        let Some(index) = self.index_of(lisp.word(name.value)) else {
             let buffer = self.spreading_buffer(lisp, lisp.word(name.value)).unwrap_or(GOAL);
             self.model.buffers[buffer].spread = value;
             return Ok(value);
         };
-        let (Parameter { name, takes, .. }, old) = (&PARAMETERS[index], self.model.given[index]);
-        let stored = match takes {
+        let ((Parameter { name, takes, .. }, faculty), old) = (ALL[index], self.model.given[index]);
+        let stored = match takes.plain() {
             Takes::Seconds => seconds(milliseconds(lisp, value)?),
             Takes::Hooks | Takes::BufferNames if value.is_true() => {
                 let target = if value.is_cons() { lisp.second(value) } else { value };
@@ -332,7 +364,8 @@ impl Engine {
         if PROCEDURAL.split_whitespace().any(|procedural| procedural == *name) {
             self.resolve_now();
         }
-        Ok(if *takes == Takes::Seconds { value } else { stored })
+        (faculty.changed)(self, lisp, name)?;
+        Ok(if matches!(takes.plain(), Takes::Seconds) { value } else { stored })
     }
 
     /// A parameter's value, its default and its description.
@@ -344,17 +377,17 @@ impl Engine {
             let about = format!("source spread for the {} buffer", lisp.name(buffer.name));
             return Some((buffer.spread, default.unwrap_or(Val::int(0)), about));
         }
-        let index = index_of(name)?;
+        let index = self.index_of(name)?;
         let mut value = self.model.given[index];
         if name == ":SEED" {
             let parts = [self.random.seed, self.random.draws].map(|part| lisp.integer(part));
             value = lisp.list(&parts);
         }
-        Some((value, default_of(lisp, &PARAMETERS[index]), PARAMETERS[index].about.into()))
+        Some((value, default_of(lisp, ALL[index].0), ALL[index].0.about.into()))
     }
 
-    pub fn parameter_names() -> impl Iterator<Item = &'static str> {
-        PARAMETERS.iter().map(|parameter| parameter.name)
+    pub fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
+        ALL.values().filter(|(_, faculty)| self.is_on(faculty)).map(|(parameter, _)| parameter.name)
     }
 
     pub fn check_subsymbolic(&mut self, lisp: &mut Lisp) -> Res<()> {
@@ -363,7 +396,7 @@ impl Engine {
         }
         let mut changed =
             |index: usize| !self.model.chunks.same(lisp, self.model.given[index], self.pristine.given[index]);
-        if SUBSYMBOLIC.split(' ').filter_map(index_of).any(&mut changed) {
+        if SUBSYMBOLIC.split(' ').filter_map(|name| ALL.get_index_of(name)).any(&mut changed) {
             self.caution(lisp, "Subsymbolic parameters have been set but :esc is currently nil.", &[])?;
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! The types, chunks and buffers that every model starts with. Their order sets the order in which slots print.
 
-use crate::buffers::{Buffer, Owner};
+use crate::buffers::{Buffer, GOAL, IMAGINAL, Owner, STANDARD};
 use crate::chunks::{Chunk, Slots};
 use crate::engine::Engine;
+use crate::modules::FACULTIES;
 use crate::schema::ChunkType;
 use mindwright_lisp::{Lisp, Res, Val};
 
@@ -82,14 +83,32 @@ impl Engine {
             .into_iter()
             .for_each(|name| predefine(name, name, Val::T));
         crate::memory::REQUEST_PARAMETERS.iter().for_each(|name| _ = schema.declare(lisp.internal(name)));
-        let buffers = [
-            ("imaginal", Owner::Imaginal, Val::single(1.0)),
-            ("production", Owner::Procedural, Val::int(0)),
-            ("goal", Owner::Goal, Val::single(0.0)),
-            ("retrieval", Owner::Declarative, Val::int(0)),
-        ];
-        self.model.buffers =
-            buffers.map(|(name, owner, spread)| Buffer::new(lisp.internal(name), owner, spread)).into();
-        self.set_defaults(lisp)
+        self.add_buffers(lisp);
+        self.set_defaults(lisp)?;
+        self.each_faculty(lisp, |faculty| faculty.prepare)
+    }
+
+    fn add_buffers(&mut self, lisp: &mut Lisp) {
+        for name in STANDARD {
+            let owner = match name {
+                "imaginal" | "imaginal-action" => Owner::Imaginal,
+                "goal" => Owner::Goal,
+                "retrieval" => Owner::Declarative,
+                _ => Owner::Procedural,
+            };
+            self.model.buffers.push(Buffer::new(lisp.internal(name), owner, Val::int(0)));
+        }
+        (self.model.buffers[GOAL].spread, self.model.buffers[IMAGINAL].spread) = (Val::single(0.0), Val::single(1.0));
+        for (index, faculty) in (0..).zip(FACULTIES.iter()) {
+            for port in if self.is_on(faculty) { faculty.buffers } else { &[] } {
+                let buffer = Buffer::new(lisp.internal(port.name), Owner::Faculty(index), Val::int(0));
+                match STANDARD.iter().position(|name| *name == port.name) {
+                    Some(id) if self.model.buffers[id].owner == Owner::Procedural => self.model.buffers[id] = buffer,
+                    Some(_) => {}
+                    None => self.model.buffers.push(buffer),
+                }
+                port.parameters.iter().for_each(|name| _ = self.model.schema.edit().declare(lisp.internal(name)));
+            }
+        }
     }
 }

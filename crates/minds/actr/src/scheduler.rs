@@ -1,6 +1,6 @@
 //! Runs events, and prints them as the standard trace.
 
-use crate::agenda::{Action, Content, Detail, Event, FIRST, Module};
+use crate::agenda::{Action, Content, Detail, Event, Module, Task, by_task};
 use crate::buffers::{GOAL, IMAGINAL};
 use crate::engine::Engine;
 use crate::output::clock_text;
@@ -84,9 +84,8 @@ impl Engine {
 
     #[inline]
     fn perform(&mut self, lisp: &mut Lisp, event: Event) -> Res<()> {
-        match event.action {
+        by_task! { event.action, step => step.perform(self, lisp)?,
             Action::Resolve => self.resolve(lisp)?,
-            Action::Select(rule) => self.select(rule),
             Action::Fire(rule) => self.fire(lisp, rule)?,
             Action::Modify(buffer, spec) => {
                 self.modify_buffer(lisp, buffer, &spec)?;
@@ -103,27 +102,18 @@ impl Engine {
             Action::GoalPlaced => self.model.goal.pending = None,
             Action::Imagined(spec) => self.place_soon(lisp, IMAGINAL, Module::Imaginal, spec)?,
             Action::ImaginalFree => self.model.imaginal.busy = false,
-            Action::StartRetrieval(spec) => self.start_retrieval(lisp, spec)?,
-            Action::Retrieved(chunk) => self.retrieved(lisp, chunk)?,
-            Action::RetrievalFailed => self.retrieval_failed(lisp)?,
             Action::Find(buffer, spec) => self.find_percept(lisp, buffer, spec)?,
-            Action::TriggerReward(reward) => self.trigger_reward(reward),
-            Action::PropagateReward(reward) => self.propagate_reward(lisp, reward)?,
             Action::CheckSubsymbolic => self.check_subsymbolic(lisp)?,
             Action::Call(call) => {
                 if let Some(period) = call.period {
                     let time = event.time + period;
                     self.agenda.insert(Event { time, action: Action::Call(call.clone()), ..event });
                 }
-                lisp.call(self, call.function, &call.arguments)?;
+                self.invoke(lisp, call.function, &call.arguments)?;
             }
-            Action::Read { .. } | Action::Extend(_) | Action::Break(_) | Action::Nothing => {}
+            Action::Break(_) | Action::Nothing => {}
         }
         Ok(())
-    }
-
-    pub fn trigger_reward(&mut self, reward: Val) {
-        self.schedule(0, Action::PropagateReward(reward)).priority(FIRST).by(Module::Utility, Detail::Medium).add();
     }
 
     pub fn event_line(&self, lisp: &Lisp, event: &Event) -> String {
@@ -135,6 +125,11 @@ impl Engine {
             Module::Imaginal => "IMAGINAL",
             Module::Utility => "UTILITY",
             Module::Senses => "SENSES",
+            Module::Vision => "VISION",
+            Module::Motor => "MOTOR",
+            Module::Audio => "AUDIO",
+            Module::Speech => "SPEECH",
+            Module::Temporal => "TEMPORAL",
             Module::None => "NONE",
             Module::Named(name) => lisp.name(name),
         };
@@ -151,13 +146,9 @@ impl Engine {
                 Content::Spec(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
             }
         };
-        match &event.action {
+        by_task! { &event.action, step => step.text(self, lisp),
             Action::Resolve => "CONFLICT-RESOLUTION".into(),
-            Action::Select(rule) => of("PRODUCTION-SELECTED", self.model.rules.name(*rule)),
             Action::Fire(rule) => of("PRODUCTION-FIRED", self.model.rules.name(*rule)),
-            Action::Read { buffer, query: false } => on("BUFFER-READ-ACTION", *buffer),
-            Action::Read { buffer, query: true } => on("QUERY-BUFFER-ACTION", *buffer),
-            Action::Extend(buffer) => on("EXTEND-BUFFER-CHUNK", *buffer),
             Action::Modify(buffer, _) => on("MOD-BUFFER-CHUNK", *buffer),
             Action::RequestChange(buffer, _) => on("MODULE-MOD-REQUEST", *buffer),
             Action::Request(buffer, _) | Action::RequestLike(buffer, ..) => on("MODULE-REQUEST", *buffer),
@@ -169,12 +160,7 @@ impl Engine {
             Action::ChangeGoal(_) => "GOAL-MODIFICATION".into(),
             Action::Imagined(_) => "GOAL-STYLE-REQUEST".into(),
             Action::ImaginalFree => "SET-IMAGINAL-FREE".into(),
-            Action::StartRetrieval(_) => "start-retrieval".into(),
-            Action::Retrieved(chunk) => of("RETRIEVED-CHUNK", self.model.chunks[*chunk].name),
-            Action::RetrievalFailed => "RETRIEVAL-FAILURE".into(),
             Action::Find(buffer, _) => on("FIND", *buffer),
-            Action::TriggerReward(reward) => of("TRIGGER-REWARD", *reward),
-            Action::PropagateReward(reward) => of("PROPAGATE-REWARD", *reward),
             Action::CheckSubsymbolic => "CHECK-FOR-ESC-NIL".into(),
             Action::Call(call) if call.details.is_true() => lisp.princ(call.details),
             Action::Call(call) => {

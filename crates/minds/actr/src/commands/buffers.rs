@@ -4,7 +4,7 @@ use super::chunks::changes;
 use super::events::Timing;
 use super::{ANY, Command, function, listed, map, optional, quoted};
 use crate::agenda::{Action, Content, Detail, FIRST, Module};
-use crate::buffers::{BufferId, GOAL, Query, queries_of};
+use crate::buffers::{BufferId, GOAL, Owner, queries_of};
 use crate::engine::Engine;
 use crate::spec::Relation;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -147,9 +147,9 @@ fn query(engine: &mut Engine, lisp: &mut Lisp, id: BufferId, list: Val) -> Res<V
         );
     };
     for pattern in description.patterns {
-        let holds = match Query::named(lisp, id, pattern.slot.value, pattern.value.value) {
+        let holds = match engine.standard_query(lisp, id, pattern.slot.value, pattern.value.value) {
             Some(query) => engine.query(lisp, id, query),
-            None => engine.unknown_query(lisp, id, pattern.slot.value, pattern.value.value).map(|()| false)?,
+            None => engine.ask_module(lisp, id, pattern.slot.value, pattern.value.value)?,
         };
         if holds != (pattern.relation == Relation::Is) {
             return Ok(Val::NIL);
@@ -178,7 +178,10 @@ fn buffer_status(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Val> {
     engine.say(lisp, "~S:", &[name])?;
     for (kind, value, query) in queries_of(id) {
         let answer = engine.query(lisp, id, *query);
-        engine.say(lisp, &format!("  {:22}: ~S", format!("{kind} {value}").to_lowercase()), &[answer.into()])?;
+        engine.say_status(lisp, &format!("{kind} {value}").to_lowercase(), answer.into())?;
+    }
+    if let Owner::Faculty(index) = engine.model.buffers[id].owner {
+        (crate::modules::FACULTIES[usize::from(index)].status)(engine, lisp, id)?;
     }
     Ok(name)
 }

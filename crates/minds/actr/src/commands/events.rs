@@ -14,7 +14,7 @@ pub(super) const TABLE: &[Command] = &[
         run_until(e, l, "event limit reached", |_, _, _, count| Ok(Some(count as i64) >= a[0].as_int()))
     }),
     function("run-until-condition", 1, 2, |e, l, a| {
-        run_until(e, l, "condition is true", |e, l, time, _| Ok(l.call(e, a[0], &[Val::int(time)])?.is_true()))
+        run_until(e, l, "condition is true", |e, l, time, _| Ok(e.invoke(l, a[0], &[Val::int(time)])?.is_true()))
     }),
     function("schedule-event", 2, ANY, |e, l, a| schedule_call(e, l, a[0], true, false, &a[1..])),
     function("schedule-event-relative", 2, ANY, |e, l, a| schedule_call(e, l, a[0], false, false, &a[1..])),
@@ -95,7 +95,7 @@ fn run_until(
 }
 
 /// The keyword arguments that the scheduling commands share.
-pub(super) struct Timing {
+pub(crate) struct Timing {
     in_ms: bool,
     priority: f32,
     module: Module,
@@ -174,7 +174,7 @@ fn schedule_call(
     arguments: &[Val],
 ) -> Res<Val> {
     let (function, timing) = (arguments[0], Timing::read(lisp, &arguments[1..], Detail::High)?);
-    if !(function.is_nil() || lisp.is_function(function) || function.is_symbol() && lisp.function(function).is_some()) {
+    if function.is_true() && !engine.is_callable(lisp, function) {
         return engine.refuse(lisp, "Can't schedule ~S because it is not a valid command identifier.", &[function]);
     }
     let period = periodic

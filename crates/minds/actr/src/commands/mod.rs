@@ -2,7 +2,8 @@
 
 mod buffers;
 mod chunks;
-mod events;
+mod dispatch;
+pub(crate) mod events;
 mod memory;
 mod model;
 mod rules;
@@ -11,13 +12,13 @@ use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
 use std::sync::LazyLock;
 
-type Run = fn(&mut Engine, &mut Lisp, &[Val]) -> Res<Val>;
+pub(crate) type Run = fn(&mut Engine, &mut Lisp, &[Val]) -> Res<Val>;
 
 /// No upper limit on the number of arguments.
-const ANY: usize = usize::MAX;
+pub(crate) const ANY: usize = usize::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+pub(crate) enum Form {
     Function,
     /// A macro that passes its arguments to `NAME-FCT` as one quoted list.
     QuotesList,
@@ -27,7 +28,7 @@ enum Form {
     Macro,
 }
 
-struct Command {
+pub(crate) struct Command {
     name: &'static str,
     form: Form,
     least: usize,
@@ -36,33 +37,34 @@ struct Command {
     run: Run,
 }
 
-const fn function(name: &'static str, least: usize, most: usize, run: Run) -> Command {
+pub(crate) const fn function(name: &'static str, least: usize, most: usize, run: Run) -> Command {
     Command { name, form: Form::Function, least, most, needs_model: true, run }
 }
 
 /// `run` gets the one list, `nil` if it is left out.
-const fn listed(name: &'static str, run: Run) -> Command {
+pub(crate) const fn listed(name: &'static str, run: Run) -> Command {
     Command { form: Form::QuotesList, ..function(name, 0, 1, run) }
 }
 
-const fn quoted(name: &'static str, least: usize, most: usize, run: Run) -> Command {
+pub(crate) const fn quoted(name: &'static str, least: usize, most: usize, run: Run) -> Command {
     Command { form: Form::QuotesEach, ..function(name, least, most, run) }
 }
 
-const fn expander(name: &'static str, run: Run) -> Command {
+pub(crate) const fn expander(name: &'static str, run: Run) -> Command {
     Command { form: Form::Macro, ..function(name, 1, 1, run) }.anytime()
 }
 
 impl Command {
     /// It works when no model is defined.
-    const fn anytime(self) -> Command {
+    pub const fn anytime(self) -> Command {
         Command { needs_model: false, ..self }
     }
 }
 
 static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
-    [buffers::TABLE, chunks::TABLE, events::TABLE, memory::TABLE, model::TABLE, rules::TABLE]
+    [buffers::TABLE, chunks::TABLE, dispatch::TABLE, events::TABLE, memory::TABLE, model::TABLE, rules::TABLE]
         .into_iter()
+        .chain(crate::modules::FACULTIES.iter().map(|faculty| faculty.commands))
         .flatten()
         .collect()
 });
@@ -118,12 +120,12 @@ fn call_unusually(
 }
 
 /// An optional argument, `nil` if it is missing.
-fn optional(arguments: &[Val], index: usize) -> Val {
+pub(crate) fn optional(arguments: &[Val], index: usize) -> Val {
     arguments.get(index).copied().into()
 }
 
 /// The list of what `each` gives for the items of `list`.
-fn map(
+pub(crate) fn map(
     engine: &mut Engine,
     lisp: &mut Lisp,
     list: Val,

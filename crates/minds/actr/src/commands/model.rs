@@ -14,7 +14,8 @@ pub(super) const TABLE: &[Command] = &[
     function("clear-all", 0, 0, |e, l, _| between_runs(e, "clear-all").map(|()| (e.clear_all(l), Val::NIL).1))
         .anytime(),
     function("reset", 0, 0, |e, l, _| between_runs(e, "reset").and_then(|()| e.reset(l)).map(|()| Val::T)).anytime(),
-    function("current-model", 0, 0, |e, _, _| Ok(e.definition.name)).anytime(),
+    function("require-extra", 1, 1, |e, l, a| e.require_extra(l, a[0])).anytime(),
+    function("current-model", 0, 0, |e, _, _| Ok(e.model_name())).anytime(),
     function("mp-models", 0, 0, |e, l, _| Ok(l.list(e.definition.name.some().as_slice()))).anytime(),
     function("mp-time", 0, 0, |e, _, _| Ok(seconds(e.clock))).anytime(),
     function("mp-time-ms", 0, 0, |e, _, _| Ok(Val::int(e.clock))).anytime(),
@@ -121,7 +122,7 @@ fn sgp(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
         }
         return Ok(lisp.list(&results));
     }
-    let all = Engine::parameter_names().filter(|_| given.is_empty()).map(String::from);
+    let all = engine.parameter_names().filter(|_| given.is_empty()).map(String::from);
     let names: Vec<String> = given.iter().map(|token| lisp.show(token.value)).chain(all).collect();
     for name in &names {
         let Some((value, default, about)) = engine.parameter(lisp, name) else {

@@ -271,7 +271,7 @@ impl Engine {
     #[inline]
     pub fn similarity(&mut self, lisp: &mut Lisp, wanted: Val, held: Val) -> Res<(Val, bool)> {
         if let Some(hook) = self.model.settings.similarity_hook.some() {
-            let similarity = lisp.call(self, hook, &[wanted, held])?;
+            let similarity = self.invoke(lisp, hook, &[wanted, held])?;
             if lisp.is_number(similarity) {
                 return Ok((similarity, true));
             }

@@ -5,6 +5,9 @@ mod inspect;
 mod pruning;
 mod retrieval;
 
+mod events;
+
+pub(crate) use events::Step;
 pub(crate) use retrieval::REQUEST_PARAMETERS;
 
 use crate::chunks::{ChunkId, hash_text};
@@ -17,6 +20,8 @@ use pruning::{Bounds, Deferred};
 use retrieval::Attempted;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+
+pub(crate) const FACULTIES: &[crate::modules::Faculty] = &[];
 
 /// A chunk's place in the order in which chunks entered memory.
 type EntryId = u32;

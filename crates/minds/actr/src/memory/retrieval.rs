@@ -1,6 +1,6 @@
 //! A retrieval: from the request, through the candidates, to the chunk in the buffer.
 
-use super::{EntryId, Group};
+use super::{EntryId, Group, Step};
 use crate::agenda::{Action, Content, Detail, FIRST, Module};
 use crate::buffers::RETRIEVAL;
 use crate::chunks::ChunkId;
@@ -52,7 +52,7 @@ impl Engine {
         }
         self.model.memory.failed = false;
         let event = self
-            .schedule(0, Action::StartRetrieval(spec))
+            .schedule(0, Action::Memory(Step::Start(spec)))
             .priority(-2000.0)
             .by(Module::Declarative, Detail::Medium)
             .add();
@@ -283,8 +283,9 @@ impl Engine {
             _ if attempt.best.len() == 1 => (winner, latency(highest), "Chunk ~s with activation ~f is the best"),
             _ => (winner, latency(highest), "Chunk ~s chosen among the chunks with activation ~f"),
         };
-        let (action, detail) =
-            chunk.map_or((Action::RetrievalFailed, Detail::Low), |chunk| (Action::Retrieved(chunk), Detail::Medium));
+        let (action, detail) = chunk.map_or((Action::Memory(Step::Failed), Detail::Low), |chunk| {
+            (Action::Memory(Step::Retrieved(chunk)), Detail::Medium)
+        });
         self.model.memory.attempt = Some(self.schedule(delay, action).by(Module::Declarative, detail).add());
         if self.traces_activation(Detail::Low) {
             let name = chunk.map(|chunk| self.model.chunks[chunk].name);

@@ -246,8 +246,10 @@ impl Compiler<'_> {
         if condition.sign == '=' {
             return Ok(Test::Compare { buffer, slot: self.slot(pattern.slot)?, relation, value });
         }
-        let (name, known) =
-            (pattern.slot.value, Query::named(self.lisp, buffer, pattern.slot.value, pattern.value.value));
+        let (name, known) = (
+            pattern.slot.value,
+            self.engine.standard_query(self.lisp, buffer, pattern.slot.value, pattern.value.value),
+        );
         Ok(Test::Query { buffer, name, value, known, wanted: relation == Relation::Is })
     }
 

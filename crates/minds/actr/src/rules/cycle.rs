@@ -1,6 +1,6 @@
 //! The production cycle: conflict resolution, selection and firing.
 
-use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Term, Utility};
+use super::{Book, Effect, Match, Rule, RuleId, Scratch, SlotName, Step, Term, Utility};
 use crate::agenda::{Action, Content, Detail, Event, FIRST, LAST, Module, Waiting};
 use crate::buffers::{BufferId, Owner};
 use crate::engine::{END_OF_TIME, Engine};
@@ -33,7 +33,7 @@ impl Engine {
             if self.runs_next_unseen(FIRST, Detail::High) {
                 self.select(chosen.rule);
             } else {
-                self.schedule(0, Action::Select(chosen.rule)).priority(FIRST).add();
+                self.schedule(0, Action::Rules(Step::Select(chosen.rule))).priority(FIRST).add();
             }
         } else {
             self.wait_for_change();
@@ -183,7 +183,7 @@ impl Engine {
         let conditions =
             self.model.rules.book.rules[id as usize].conditions.iter().filter(|condition| condition.sign != '!');
         let reads: Vec<Action> =
-            conditions.map(|it| Action::Read { buffer: it.buffer, query: it.sign == '?' }).collect();
+            conditions.map(|it| Action::Rules(Step::Read { buffer: it.buffer, query: it.sign == '?' })).collect();
         reads.into_iter().for_each(|read| _ = self.schedule(0, read).add());
     }
 
@@ -217,7 +217,7 @@ impl Engine {
             }
         }
         if let Some(reward) = self.model.rules.merits.get(id as usize).and_then(|merit| merit.reward.some()) {
-            self.schedule(0, Action::TriggerReward(reward)).priority(LAST).add();
+            self.schedule(0, Action::Rules(Step::TriggerReward(reward))).priority(LAST).add();
         }
         let (hooks, same_rules) = (self.model.settings.cycle_hooks, std::ptr::eq(&*book, &*self.model.rules.book));
         let at_once = hooks.is_nil() && same_rules && self.runs_next_unseen(LAST, Detail::Medium);
@@ -275,6 +275,11 @@ impl Engine {
             (self.model.buffers[id].chunk, self.model.buffers[id].failure) = (None, false);
         }
         at_once
+    }
+
+    pub fn trigger_reward(&mut self, reward: Val) {
+        let action = Action::Rules(Step::PropagateReward(reward));
+        self.schedule(0, action).priority(FIRST).by(Module::Utility, Detail::Medium).add();
     }
 
     fn replace_nil(&mut self, lisp: &mut Lisp, rule: &Rule, outputs: &[u32], bindings: &mut [Val]) -> Res<()> {
@@ -345,7 +350,10 @@ impl Engine {
         let detail = self.action_detail(if priority == 99.0 { Detail::Never } else { Detail::High });
         self.schedule(0, action).priority(priority).by(Module::Procedural, detail).add();
         if extended && sign != '+' {
-            self.schedule(0, Action::Extend(buffer)).priority(priority + 1.0).by(Module::Procedural, detail).add();
+            self.schedule(0, Action::Rules(Step::Extend(buffer)))
+                .priority(priority + 1.0)
+                .by(Module::Procedural, detail)
+                .add();
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Tests one rule against the buffers.
 
 use super::{Expression, Rule, SlotName, Statement, Test};
-use crate::buffers::{BufferId, Query};
+use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::spec::is_variable;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -29,9 +29,9 @@ impl Engine {
                     .is_some_and(|held| relation.holds(lisp, &self.model.chunks, held, value.value(bindings))),
                 Test::Query { buffer, name, value, known, wanted } => {
                     let value = value.value(bindings);
-                    match known.or_else(|| Query::named(lisp, buffer, name, value)) {
+                    match known.or_else(|| self.standard_query(lisp, buffer, name, value)) {
                         Some(query) => self.query(lisp, buffer, query) == wanted,
-                        None => self.unknown_query(lisp, buffer, name, value).map(|()| !wanted)?,
+                        None => self.ask_module(lisp, buffer, name, value)? == wanted,
                     }
                 }
                 Test::BindChunk { buffer, variable } => {
@@ -69,14 +69,6 @@ impl Engine {
     }
 
     #[cold]
-    pub fn unknown_query(&mut self, lisp: &mut Lisp, buffer: BufferId, name: Val, value: Val) -> Res<()> {
-        if lisp.word(name) == "BUFFER" {
-            return self.caution(lisp, "Unknown buffer query for 'buffer ~S'", &[value]);
-        }
-        let text = "Invalid query made of the ~S buffer with slot ~S and value ~S";
-        self.warn(lisp, text, &[self.model.buffers[buffer].name, name, value])
-    }
-
     /// A slot of a buffer's chunk; nothing if there is no chunk, or a variable names no slot.
     #[inline(always)]
     fn read(&self, buffer: BufferId, slot: SlotName, bindings: &[Val]) -> Option<Val> {

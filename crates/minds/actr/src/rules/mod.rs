@@ -1,13 +1,16 @@
 //! Procedural memory: rules as they were written and as they are compiled.
 
+pub(crate) mod compilation;
 mod compile;
 mod cycle;
+mod events;
 mod explain;
 mod matcher;
 mod network;
 mod syntax;
 mod utility;
 
+pub(crate) use events::Step;
 pub(crate) use syntax::Statement;
 
 use crate::buffers::{BufferId, Query};
@@ -18,6 +21,8 @@ use mindwright_lisp::Val;
 use network::Network;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+
+pub(crate) const FACULTIES: &[crate::modules::Faculty] = &[];
 
 /// A rule's place in the order of definition.
 pub(crate) type RuleId = u32;

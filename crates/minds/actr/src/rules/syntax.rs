@@ -1,6 +1,6 @@
 //! Splits a rule's text into statements, and checks each on its own.
 
-use crate::buffers::{BufferId, Query, RETRIEVAL, queries_of};
+use crate::buffers::{BufferId, RETRIEVAL, queries_of};
 use crate::engine::Engine;
 use crate::output::written;
 use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting};
@@ -224,7 +224,12 @@ impl Parser<'_> {
     }
 
     fn no_parameters(&mut self, statement: &Statement, warning: [&str; 2]) -> Parsed<()> {
-        let Some(pattern) = statement.patterns.iter().find(|pattern| self.lisp.is_keyword(pattern.slot.value)) else {
+        let valid = self.engine.request_parameters(self.lisp, statement.buffer);
+        let foreign = |name: Val| {
+            self.lisp.is_keyword(name)
+                && (statement.sign != '+' || valid.iter().all(|valid| valid != self.lisp.word(name)))
+        };
+        let Some(pattern) = statement.patterns.iter().find(|pattern| foreign(pattern.slot.value)) else {
             return Ok(());
         };
         let name = written(self.lisp, pattern.slot.value);
@@ -283,7 +288,8 @@ impl Parser<'_> {
         let patterns = self.engine.describe(lisp, &statement.items).map_err(|mistake| invalid(lisp, mistake))?.patterns;
         for &Pattern { relation, slot, value } in &patterns {
             let (word, name) = (lisp.word(slot.value), written(lisp, slot.value));
-            if word != "ERROR" && known.iter().all(|query| query.0 != word) {
+            let own = self.engine.own_queries(lisp, statement.buffer).iter().any(|query| query == word);
+            if !own && word != "ERROR" && known.iter().all(|query| query.0 != word) {
                 let names: mindwright_core::Set<String> = known.iter().map(|query| query.0.to_lowercase()).collect();
                 let problem = Diagnostic::error(format!("this buffer has no query `{name}`")).suggest(&name, names);
                 let warning = format!("Invalid query name {} in call to define-query-spec.", lisp.show(slot.value));
@@ -293,8 +299,9 @@ impl Parser<'_> {
                 let problem = Diagnostic::error("a query can only be negated, with `-`");
                 return statement.wrong(lisp, ["Invalid buffer query uses modifiers other than = or -: ", ""], problem);
             }
-            if !is_variable(lisp, value.value)
-                && Query::named(lisp, statement.buffer, slot.value, value.value).is_none()
+            if !own
+                && !is_variable(lisp, value.value)
+                && self.engine.standard_query(lisp, statement.buffer, slot.value, value.value).is_none()
             {
                 let (given, valid) = (written(lisp, value.value), known.iter().filter(|query| query.0 == word));
                 let problem = Diagnostic::error(format!("the query `{name}` is never `{given}`"));

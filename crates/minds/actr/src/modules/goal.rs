@@ -1,0 +1,77 @@
+//! The two modules that only make chunks: goal and imaginal.
+
+use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module};
+use crate::buffers::{BufferId, GOAL, IMAGINAL};
+use crate::engine::Engine;
+use crate::spec::{Relation, Spec};
+use mindwright_lisp::{Lisp, Res, Val};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Goal {
+    /// The chunk or description that `goal-focus` is about to place.
+    pub pending: Option<Val>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Imaginal {
+    pub busy: bool,
+}
+
+impl Engine {
+    pub(super) fn request_imaginal(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<()> {
+        if self.model.imaginal.busy {
+            let text =
+                "Imaginal request made to the ~S buffer while the imaginal module was busy. New request ignored.";
+            return self.caution(lisp, text, &[self.model.buffers[buffer].name]);
+        }
+        let delay = self.occupy_imaginal(-1010.0);
+        self.schedule(delay, Action::Imagined(spec)).by(Module::Imaginal, Detail::Never).add();
+        Ok(())
+    }
+
+    pub(super) fn change_imaginal(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<()> {
+        if self.model.imaginal.busy {
+            let text = "Imaginal modification request made to the ~S buffer while the imaginal module was busy. \
+                New request ignored.";
+            return self.caution(lisp, text, &[self.model.buffers[buffer].name]);
+        }
+        let delay = self.occupy_imaginal(-1.0);
+        self.schedule(delay, Action::Modify(IMAGINAL, spec)).by(Module::Imaginal, Detail::Low).add();
+        Ok(())
+    }
+
+    /// Makes the imaginal module busy, and gives for how long.
+    fn occupy_imaginal(&mut self, priority: f32) -> i64 {
+        let settings = &self.model.settings;
+        let delay = self.random.vary(settings.imaginal_delay, settings.variation.0.filter(|_| settings.vary_imaginal));
+        self.model.imaginal.busy = true;
+        self.schedule(delay, Action::ImaginalFree).priority(priority).by(Module::Imaginal, Detail::Never).add();
+        delay
+    }
+
+    /// Schedules the making of a chunk, after the buffer has been cleared.
+    pub fn place_soon(&mut self, lisp: &mut Lisp, buffer: BufferId, module: Module, spec: Spec) -> Res<()> {
+        let repeated = |index: usize| spec[..index].iter().any(|earlier| earlier.slot == spec[index].slot);
+        let reason = match () {
+            () if spec.iter().any(|constraint| constraint.relation != Relation::Is) => {
+                "Chunk-spec may only use the = modifier"
+            }
+            () if (0..spec.len()).any(repeated) => "Chunk-spec may only specify a slot once",
+            () => {
+                let action = Action::Set { buffer, content: Content::Spec(spec), requested: true };
+                self.schedule(0, action).priority(-1000.0).by(module, Detail::Low).add();
+                return Ok(());
+            }
+        };
+        self.warn(lisp, &format!("{reason} in a call to chunk-spec-to-chunk-def."), &[])?;
+        self.warn(lisp, "Invalid request made of the ~a buffer.", &[self.model.buffers[buffer].name])
+    }
+
+    pub fn focus_goal(&mut self, given: Val, content: Content) {
+        let action = Action::Set { buffer: GOAL, content, requested: false };
+        self.schedule(0, action).priority(FIRST).by(Module::Goal, Detail::Low).add();
+        self.schedule(0, Action::GoalPlaced).priority(LAST).by(Module::Goal, Detail::Never).quietly();
+        self.model.goal.pending = Some(given);
+    }
+}

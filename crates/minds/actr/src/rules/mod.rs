@@ -1,5 +1,6 @@
 //! Procedural memory: rules as they were written and as they are compiled.
 
+mod archive;
 pub(crate) mod compilation;
 mod compile;
 mod cycle;
@@ -10,6 +11,7 @@ mod network;
 mod syntax;
 mod utility;
 
+pub(crate) use archive::Archive;
 pub(crate) use events::Step;
 pub(crate) use syntax::Statement;
 

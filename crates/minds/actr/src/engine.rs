@@ -110,7 +110,7 @@ impl Host for Engine {
         }
         self.agenda.roots(roots);
         self.body.roots(roots);
-        roots.extend(self.dispatcher.added.values().flat_map(|command| [command.function, command.documentation]));
+        self.dispatcher.roots(roots);
         roots.extend(self.definition.forms.iter().flat_map(|(form, function)| [*form, *function]));
         roots.extend(self.expressions.values().chain(self.pinned.values.values()));
     }

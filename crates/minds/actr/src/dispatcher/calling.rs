@@ -1,0 +1,188 @@
+//! Runs a command between its monitors. An error inside a command ends that command alone.
+
+use super::{Body, When, quoted, signatures};
+use crate::engine::Engine;
+use mindwright_core::Diagnostic;
+use mindwright_lisp::{Host, Lisp, Res, Unwind, Val};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// A command's first value, with the others left in the Lisp; or why it has none.
+pub(crate) type Outcome = Result<Val, Failure>;
+
+pub(crate) struct Failure {
+    pub reason: String,
+    /// Whether there is no such command.
+    pub is_unknown: bool,
+}
+
+impl From<String> for Failure {
+    fn from(reason: String) -> Failure {
+        Failure { reason, is_unknown: false }
+    }
+}
+
+impl Failure {
+    /// The reason as a Lisp program is told it: the reference gives none for an unknown command.
+    pub fn for_lisp(self, lisp: &mut Lisp) -> Val {
+        if self.is_unknown { Val::NIL } else { lisp.string(self.reason) }
+    }
+}
+
+type Watchers = SmallVec<[(When, Arc<str>, Body); 2]>;
+
+/// Runs `body` with the collector paused.
+fn pausing(lisp: &mut Lisp, body: impl FnMut(&mut Lisp) -> Res<Val>) -> Res<Val> {
+    struct Task<F>(F);
+    impl<F: FnMut(&mut Lisp) -> Res<Val>> Host for Task<F> {
+        fn call(&mut self, lisp: &mut Lisp, _: u32, _: &[Val]) -> Res<Val> {
+            self.0(lisp)
+        }
+
+        fn roots(&self, _: &mut Vec<Val>) {}
+
+        fn write(&mut self, _: &str) -> Res<()> {
+            Ok(())
+        }
+    }
+    let any_host_function = lisp.intern("DISPATCH-APPLY");
+    lisp.call(&mut Task(body), any_host_function, &[])
+}
+
+impl Engine {
+    /// Calls a function, or the command that a string names, and gives its first value.
+    #[inline]
+    pub fn invoke(&mut self, lisp: &mut Lisp, callee: Val, arguments: &[Val]) -> Res<Val> {
+        match if callee.is_symbol() { lisp.function(callee) } else { lisp.is_function(callee).then_some(callee) } {
+            Some(function) => lisp.call(self, function, arguments),
+            None => self.invoke_by_name(lisp, callee, arguments),
+        }
+    }
+
+    fn invoke_by_name(&mut self, lisp: &mut Lisp, callee: Val, arguments: &[Val]) -> Res<Val> {
+        let Some(name) = lisp.as_str(callee) else {
+            let text = "Function ~s passed to dispatch-apply is not a local function or valid remote command string";
+            return self.refuse(lisp, text, &[callee]);
+        };
+        let name = SmallVec::<[u8; 64]>::from_slice(name.as_bytes());
+        self.call_command(lisp, str::from_utf8(&name).unwrap_or_default(), arguments)
+    }
+
+    /// Gives the command's first value. If it fails, that is a warning and `nil`.
+    pub fn call_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Val> {
+        pausing(lisp, |lisp| {
+            self.evaluate_command(lisp, name, arguments)?.or_else(|failure| {
+                let shown = [failure.for_lisp(lisp), lisp.string(name), lisp.list(arguments)];
+                self.warn(lisp, "Error ~s while attempting to evaluate the form (~s ~{~s~^ ~})", &shown)?;
+                Ok(Val::NIL)
+            })
+        })
+    }
+
+    /// Tells the monitors of the command `name` that it has run.
+    #[inline]
+    pub fn signal(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<()> {
+        if self.is_monitored(name) {
+            pausing(lisp, |lisp| self.run_monitored(lisp, name, &Body::Signal, arguments).map(|_| Val::NIL))?;
+        }
+        Ok(())
+    }
+
+    /// Runs a command and its monitors. Any value without a root may be collected, the arguments too.
+    pub fn evaluate_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Outcome> {
+        match self.body(lisp, name) {
+            Some(body) if self.is_monitored(name) => self.run_monitored(lisp, name, &body, arguments),
+            Some(body) => self.run_body(lisp, name, &body, arguments),
+            None => {
+                let mut problem = Diagnostic::error(format!("there is no command called {}", quoted(name)));
+                let names = self.command_names(lisp);
+                if let Some(near) = mindwright_core::closest(name, names.iter().map(String::as_str)) {
+                    problem = problem.help(format!("did you mean {}?", quoted(near)));
+                }
+                self.report(lisp, 0, problem);
+                let reason = format!("Command {} not found in the table and cannot be executed.", quoted(name));
+                Ok(Err(Failure { reason, is_unknown: true }))
+            }
+        }
+    }
+
+    fn run_monitored(&mut self, lisp: &mut Lisp, name: &str, body: &Body, arguments: &[Val]) -> Res<Outcome> {
+        lisp.spend(self.dispatcher.monitors.len())?;
+        let monitors = self.dispatcher.monitors.iter().filter(|monitor| *monitor.watched == *name);
+        let watchers: Watchers = monitors
+            .filter_map(|monitor| Some((monitor.when, monitor.watcher.clone(), self.body(lisp, &monitor.watcher)?)))
+            .collect();
+        let run = |lisp: &mut Lisp| {
+            // A monitor may remove the others, which still run this once.
+            for body in watchers.iter().map(|(.., body)| body).chain([body]) {
+                if let Body::Function(function) = body {
+                    lisp.hold(*function);
+                }
+            }
+            let (mut called, mut given) = (Val::NIL, Val::NIL);
+            if watchers.iter().any(|(when, ..)| *when != When::Simple) {
+                (called, given) = (lisp.string(name), lisp.list(arguments));
+                _ = (lisp.hold(called), lisp.hold(given));
+            }
+            self.tell(lisp, name, &watchers, When::Before, &[called, given, Val::NIL, Val::NIL])?;
+            let outcome = self.run_body(lisp, name, body, arguments)?;
+            let values = match (&outcome, body) {
+                (Ok(_), Body::Signal) => SmallVec::from_buf([Val::T]),
+                (Ok(first), _) => lisp.all_values(*first).into(),
+                (Err(_), _) => SmallVec::new(),
+            };
+            values.iter().for_each(|value| _ = lisp.hold(*value));
+            if called.is_true() {
+                let results = lisp.list(&values);
+                let report = [called, given, outcome.is_ok().into(), lisp.hold(results)];
+                self.tell(lisp, name, &watchers, When::After, &report)?;
+            }
+            self.tell(lisp, name, &watchers, When::Simple, arguments)?;
+            lisp.return_values(&values).map(|_| outcome)
+        };
+        lisp.descend(|lisp| lisp.holding(run))
+    }
+
+    fn tell(&mut self, lisp: &mut Lisp, name: &str, watchers: &Watchers, now: When, arguments: &[Val]) -> Res<()> {
+        for (_, watcher, body) in watchers.iter().filter(|(when, ..)| *when == now) {
+            let Err(failure) = self.run_body(lisp, watcher, body, arguments)? else { continue };
+            // To warn about a monitor of warnings would call it again.
+            if name != "warning-trace" {
+                let kind = match now {
+                    When::Before => "a before",
+                    When::After => "an after",
+                    When::Simple => "a",
+                };
+                let (watcher, name) = (quoted(watcher), quoted(name));
+                let text = format!("Error while calling {watcher} as {kind} monitor for {name}: {}", failure.reason);
+                self.warn(lisp, &crate::output::literal(&text), &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_body(&mut self, lisp: &mut Lisp, name: &str, body: &Body, arguments: &[Val]) -> Res<Outcome> {
+        let result = match body {
+            Body::Signal => lisp.return_values(&[Val::T]),
+            Body::Function(function) => lisp.call_collecting(self, *function, arguments),
+            Body::BuiltIn(index) => signatures::call(self, lisp, *index, arguments),
+        };
+        match result.map_err(|unwind| *unwind) {
+            Ok(value) => Ok(Ok(value)),
+            Err(Unwind::Error(problem)) => Ok(Err(self.failure(lisp, name, arguments, problem))),
+            Err(other) => Err(other.into()),
+        }
+    }
+
+    /// Notes the error that ended a command.
+    pub fn failure(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val], problem: Diagnostic) -> Failure {
+        let given = lisp.list(arguments);
+        let (name, given) = (quoted(name), lisp.describe(given));
+        let error = format!("#<ERROR {}>", problem.message);
+        match problem.location {
+            Some(_) => self.output.note(problem),
+            None => self.report(lisp, 0, problem),
+        }
+        format!("Error {error} occurred while trying to evaluate command {name} with parameters {given}").into()
+    }
+}

@@ -1,7 +1,8 @@
 //! A mind for any world: it acts at random, and faults if a percept or an action's life breaks the interface.
 
 use mindwright_core::{
-    ActionId, Blueprint, Change, Count, Diagnostic, Mind, Percepts, Random, Step, Symbol, Time, Type, Value, saved,
+    ActionId, Blueprint, Change, Console, Count, Cue, Diagnostic, Mind, ObjectId, Percepts, Random, Step, Symbol, Time,
+    Type, Value, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -12,6 +13,7 @@ pub struct Dabbler;
 struct Dabbling {
     random: Random,
     percepts: Percepts,
+    shown: Vec<ObjectId>,
     running: Vec<ActionId>,
     next_move: Time,
     moves: u64,
@@ -24,6 +26,10 @@ impl Blueprint for Dabbler {
 
     fn restore(&self, saved: &[u8]) -> Result<Box<dyn Mind>, Diagnostic> {
         Ok(Box::new(saved::decode::<Dabbling>(saved)?))
+    }
+
+    fn watches(&self) -> bool {
+        true
     }
 }
 
@@ -51,9 +57,31 @@ impl Dabbling {
             Change::Ended { action, .. } => {
                 self.running.iter().position(|running| running == action).map(|at| self.running.remove(at)).is_some()
             }
+            Change::Cue(cue) => self.watch(cue, &step.role.console),
             Change::Vanish { .. } | Change::Remove { .. } | Change::Reward(_) => true,
         };
         allowed && self.percepts.apply(change)
+    }
+
+    /// Takes a cue, and says whether the console declares it.
+    fn watch(&mut self, cue: &Cue, console: &Console) -> bool {
+        match cue {
+            Cue::Show(sight) => {
+                self.shown.retain(|object| *object != sight.object);
+                self.shown.push(sight.object);
+                console.colours.contains(&sight.colour)
+                    && console.sights.iter().find(|kind| kind.name == sight.kind).is_some_and(|kind| {
+                        let declared = |(name, value): &(Symbol, Value)| {
+                            kind.features.iter().any(|field| field.name == *name && field.holds.admits(value))
+                        };
+                        sight.value.iter().all(|value| kind.holds.admits(value)) && sight.features.iter().all(declared)
+                    })
+            }
+            Cue::Hide(object) => self.shown.extract_if(.., |shown| shown == object).count() == 1,
+            Cue::Play(sound) => {
+                console.sounds.iter().any(|kind| kind.name == sound.kind && kind.holds.admits(&sound.content))
+            }
+        }
     }
 
     fn pick(&mut self, len: usize) -> usize {

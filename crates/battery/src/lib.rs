@@ -7,7 +7,7 @@ pub mod yard;
 
 pub use dabbler::Dabbler;
 
-use mindwright_core::{Blueprint, Stage, Time};
+use mindwright_core::{Blueprint, Input, Interface, ObjectId, Stage, Time};
 use mindwright_sim::{Casting, Game, Outcome, Pace, Setup, Status};
 use std::sync::Arc;
 
@@ -19,8 +19,15 @@ pub fn cast_all(stage: &Arc<dyn Stage>, blueprint: Arc<dyn Blueprint>, pace: Pac
     Setup { stage: stage.clone(), cast, time_limit, fingerprint: 0 }
 }
 
-/// Plays the world at random, with and without a pace, holding its percepts to its interface.
+/// Plays the world at random, with and without a pace, holding its percepts, cues and controls to its interface.
 pub fn check_world(stage: &Arc<dyn Stage>) {
+    let Interface { roles, symbols, .. } = stage.interface();
+    for (role, control) in roles.iter().flat_map(|role| role.console.controls.iter().map(move |it| (role, it))) {
+        let text = control.only.as_deref().unwrap_or("any");
+        let input = Input { device: control.device, text, point: [0.0; 2], target: Some(ObjectId(0)) };
+        let (action, arguments) = role.console.action_for(input).expect("a control fits its own input");
+        role.check(action, &arguments, symbols).expect("a control stands for one of the role's actions");
+    }
     for pace in [Pace::Own, Pace::Gumbel { location: 80.0, scale: 20.0 }] {
         check(&cast_all(stage, Arc::new(Dabbler), pace, Time::from_millis(5000)));
     }

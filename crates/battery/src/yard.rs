@@ -2,10 +2,12 @@
 //!
 //! Workers open crates that are linked in a ring. Opening takes 100 ms, may overlap, yields the crate's weight as a
 //! value and a reward, and fails if the crate has gone. A second worker joins at 0.5 s and the first leaves at 1.5 s.
+//! At the console, crates are boxes to click and the score is a text. Shouts are heard, and an opening rings a tone.
 
 use mindwright_core::{
-    ActionId, ActionKind, AgentId, Change, Count, Diagnostic, Effects, Ending, Field, Interface, Measures, Metric,
-    ObjectId, Order, PerceptKind, Random, Role, Share, Stage, Symbol, Symbols, Time, Timing, Type, Value, World, saved,
+    ActionId, ActionKind, AgentId, Change, Console, Control, Count, Cue, Device, Diagnostic, Effects, Ending, Field,
+    Interface, Measures, Metric, ObjectId, Operand, Order, PerceptKind, Random, Role, Share, Sight, Sound, Stage,
+    Stimulus, Symbol, Symbols, Time, Timing, Type, Value, World, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -46,8 +48,14 @@ pub fn stage(options: Options) -> Arc<dyn Stage> {
     let percepts = percepts.map(|((name, about), count, attributes)| PerceptKind { name, about, count, attributes });
     let actions = actions.map(|(name, arguments)| (named(name), arguments));
     let actions = actions.map(|((name, about), arguments)| ActionKind { name, about, arguments });
-    let roles =
-        vec![Role { name: "worker".into(), percepts: percepts.into(), actions: actions.into(), open: options.open }];
+    let console = console(&mut symbols);
+    let roles = vec![Role {
+        name: "worker".into(),
+        percepts: percepts.into(),
+        actions: actions.into(),
+        console,
+        open: options.open,
+    }];
     let metrics = ["score", "opened", "shouts", "cancelled", "steps"].map(|name| Metric {
         name: name.into(),
         label: name.into(),
@@ -55,8 +63,27 @@ pub fn stage(options: Options) -> Arc<dyn Stage> {
         yes_or_no: false,
     });
     symbols.freeze();
-    let interface = Interface { symbols, timing: options.timing, roles, metrics: metrics.into(), places: Vec::new() };
+    let interface =
+        Interface { symbols, timing: options.timing, roles, metrics: metrics.into(), ..Interface::default() };
     Arc::new(Yard(Arc::new((interface, options))))
+}
+
+fn console(symbols: &mut Symbols) -> Console {
+    let mut stimulus = |name, holds, features: &[&str]| {
+        let features = features.iter().map(|name| Field::new(symbols, name, Type::Number, "")).collect();
+        Stimulus { name: symbols.intern(name), about: String::new(), holds, features }
+    };
+    let sights = vec![stimulus("box", Type::Number, &["shelf"]), stimulus("text", Type::Text, &[])];
+    let sounds = vec![stimulus("word", Type::Text, &[]), stimulus("tone", Type::Number, &[])];
+    let mut control = |device, action, argument, operand| {
+        let arguments = vec![(symbols.intern(argument), operand)];
+        Control { device, only: None, place: None, action: symbols.intern(action), arguments }
+    };
+    let controls = vec![
+        control(Device::Click, "open", "target", Operand::Target),
+        control(Device::Speech, "shout", "words", Operand::Text),
+    ];
+    Console { sights, colours: ["brown", "black"].map(|name| symbols.intern(name)).into(), sounds, controls }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,6 +94,9 @@ struct State {
     crates: Vec<(ObjectId, i64)>,
     /// The news for each worker, or `None` once it has left.
     mail: Vec<Option<Vec<Change>>>,
+    /// All that has happened at the console, and how much of it each worker has had.
+    cues: Vec<Cue>,
+    presented: Vec<usize>,
     jobs: Vec<(Time, AgentId, ActionId, ObjectId)>,
     score: i64,
     shouts: u32,
@@ -107,6 +137,20 @@ impl Work {
         self.state.mail.iter_mut().flatten().for_each(|mail| mail.extend_from_slice(changes));
     }
 
+    fn sight(&self, object: ObjectId, kind: &str, colour: &str, value: Value) -> Sight {
+        let (kind, colour, centre) = (self.name(kind), self.name(colour), [50 + 60 * object.0 as i32, 100]);
+        Sight { object, kind, centre, size: [40, 40], colour, value: Some(value), features: Vec::new() }
+    }
+
+    fn show_score(&mut self) {
+        let score = Value::Text(Arc::new(self.state.score.to_string()));
+        self.state.cues.push(Cue::Show(self.sight(ME, "text", "black", score)));
+    }
+
+    fn play(&mut self, kind: &str, content: Value) {
+        self.state.cues.push(Cue::Play(Sound { kind: self.name(kind), content, duration: OPENING }));
+    }
+
     fn ring(&self) -> Vec<Change> {
         let crates = &self.state.crates;
         let pairs = crates.iter().zip(crates.iter().cycle().skip(1));
@@ -129,6 +173,7 @@ impl Work {
         }
         mail.extend(self.ring());
         self.state.mail.push(Some(mail));
+        self.state.presented.push(0);
         effects.joined.push(0);
     }
 
@@ -136,6 +181,9 @@ impl Work {
         let Some(at) = self.state.crates.iter().position(|(id, _)| *id == target) else { return Ending::Failed };
         let (_, weight) = self.state.crates.remove(at);
         self.state.score += weight;
+        self.state.cues.push(Cue::Hide(target));
+        self.show_score();
+        self.play("tone", Value::Whole(440));
         let (attribute, value) = (self.name("ready"), Value::Flag(true));
         self.tell_all(&[
             Change::Vanish { object: target },
@@ -154,6 +202,7 @@ impl Work {
             return Err(Diagnostic::error("the yard fell down"));
         }
         self.state.shouts += 1;
+        self.play("word", words.clone());
         self.tell_all(&[Change::Event {
             kind: self.name("noise"),
             attributes: vec![(self.name("words"), words.clone())],
@@ -178,6 +227,12 @@ impl World for Work {
         if self.state.mail.is_empty() {
             let mut random = Random::new(self.state.seed);
             self.state.crates = (1..=CRATES).map(|id| (ObjectId(id), 1 + random.below(50) as i64)).collect();
+            for (object, weight) in self.state.crates.clone() {
+                let features = vec![(self.name("shelf"), Value::Whole((object.0 % 2).into()))];
+                let sight = Sight { features, ..self.sight(object, "box", "brown", Value::Whole(weight)) };
+                self.state.cues.push(Cue::Show(sight));
+            }
+            self.show_score();
             self.join(effects);
         }
         for (agent, order) in orders {
@@ -211,6 +266,12 @@ impl World for Work {
 
     fn sense(&mut self, agent: AgentId, changes: &mut Vec<Change>) {
         self.state.mail[agent.0 as usize].iter_mut().for_each(|mail| changes.append(mail));
+    }
+
+    fn present(&mut self, agent: AgentId, changes: &mut Vec<Change>) {
+        let State { cues, presented, .. } = &mut self.state;
+        let from = std::mem::replace(&mut presented[agent.0 as usize], cues.len());
+        changes.extend(cues[from..].iter().map(|cue| Change::Cue(Box::new(cue.clone()))));
     }
 
     fn alarm(&self) -> Option<Time> {

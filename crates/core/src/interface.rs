@@ -1,14 +1,16 @@
 //! What a world declares: percepts and actions for each role, metrics, and how it steps.
 
-use crate::{Diagnostic, Symbol, Symbols, Time, Value};
+use crate::{Console, Diagnostic, Symbol, Symbols, Time, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Interface {
     /// Every name used below.
     pub symbols: Symbols,
     pub timing: Timing,
+    /// None for an experiment: a world that holds its own subjects, and runs to its end in one step.
     pub roles: Vec<Role>,
     pub metrics: Vec<Metric>,
+    pub curves: Vec<Curve>,
     pub places: Vec<Place>,
 }
 
@@ -30,6 +32,7 @@ pub struct Role {
     pub name: String,
     pub percepts: Vec<PerceptKind>,
     pub actions: Vec<ActionKind>,
+    pub console: Console,
     /// Whether percepts and actions beyond the declared ones may occur.
     pub open: bool,
 }
@@ -95,12 +98,28 @@ pub struct Metric {
     pub yes_or_no: bool,
 }
 
+/// Metrics that measure one thing at several steps, such as accuracy in each block of trials.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub label: String,
+    /// What the steps are, such as "block".
+    pub across: String,
+    /// Each step's name, and the index of its metric.
+    pub steps: Vec<(String, usize)>,
+}
+
 /// A point in the scene that a game may yield, such as where the player died.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub name: String,
     /// The heading of its heat map.
     pub label: String,
+}
+
+impl Interface {
+    pub fn is_experiment(&self) -> bool {
+        self.roles.is_empty()
+    }
 }
 
 impl Type {

@@ -4,6 +4,7 @@
 //! Never here: a technique, a game, the wall clock or threads.
 
 mod action;
+mod console;
 mod diagnostic;
 mod interface;
 mod layered_map;
@@ -16,6 +17,7 @@ pub mod saved;
 mod scene;
 mod setting;
 mod share;
+mod shelf;
 mod source;
 mod symbol;
 mod time;
@@ -23,17 +25,19 @@ mod value;
 mod world;
 
 pub use action::{Action, ActionId, Arguments, Ending, Order};
+pub use console::{Console, Control, Cue, Device, Input, Operand, Sight, Sound, Stimulus};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity, closest};
-pub use interface::{ActionKind, Count, Field, Interface, Metric, PerceptKind, Place, Role, Timing, Type};
+pub use interface::{ActionKind, Count, Curve, Field, Interface, Metric, PerceptKind, Place, Role, Timing, Type};
 pub use layered_map::LayeredMap;
 pub use limits::Limits;
 pub use mind::{Blueprint, Mind, Step};
 pub use percept::{Change, Object, Percepts};
 pub use random::Random;
-pub use registry::{MindLoader, MindRequest, Registry, WorldLoader};
+pub use registry::{MindLoader, MindRequest, Registry, WorldLoader, WorldRequest};
 pub use scene::{Scene, Shape, Sprite};
 pub use setting::{Data, Entry, Setting};
 pub use share::{Interner, Layered, Share, Shared};
+pub use shelf::Shelf;
 pub use source::{Source, Span};
 pub use symbol::{Symbol, Symbols};
 pub use time::Time;

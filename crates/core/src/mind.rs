@@ -8,6 +8,11 @@ pub trait Blueprint: Send + Sync {
 
     /// The mind that [`Mind::save`] gave these bytes for. It must have come from the same source.
     fn restore(&self, saved: &[u8]) -> Result<Box<dyn Mind>, Diagnostic>;
+
+    /// Whether its minds want the sights and sounds of their role's [`Console`](crate::Console).
+    fn watches(&self) -> bool {
+        false
+    }
 }
 
 /// One running instance of a blueprint.

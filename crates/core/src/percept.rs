@@ -1,6 +1,6 @@
 //! Percepts: ordered changes from a world, and the picture that they add up to.
 
-use crate::{ActionId, Ending, ObjectId, Symbol, Value};
+use crate::{ActionId, Cue, Ending, ObjectId, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
 /// One piece of news for a mind. Order matters: a `Remove` and then an `Add` of the same value is a real change.
@@ -37,6 +37,8 @@ pub enum Change {
         attributes: Vec<(Symbol, Value)>,
     },
     Reward(f64),
+    /// News from the console, for a mind that watches it.
+    Cue(Box<Cue>),
     /// One of the mind's own actions is over. Each action ends exactly once.
     Ended {
         action: ActionId,
@@ -91,7 +93,7 @@ impl Percepts {
                 let at = object.attributes.iter().position(|(name, held)| name == attribute && held == value);
                 at.map(|at| object.attributes.remove(at)).is_some()
             }),
-            Change::Event { .. } | Change::Reward(_) | Change::Ended { .. } => true,
+            Change::Event { .. } | Change::Reward(_) | Change::Cue(_) | Change::Ended { .. } => true,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The loaders of minds and worlds, so that the crates above need know no technique and no game.
 
-use crate::{Blueprint, Diagnostic, Diagnostics, Entry, Interface, Limits, Map, Role, Setting, Source, Stage};
+use crate::{Blueprint, Diagnostic, Diagnostics, Entry, Interface, Limits, Map, Role, Setting, Shelf, Source, Stage};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,10 +14,18 @@ pub struct MindRequest<'a> {
     pub limits: Limits,
 }
 
+/// What a world is loaded from.
+pub struct WorldRequest<'a> {
+    /// The scenario's table for the world.
+    pub settings: &'a Setting,
+    pub shelf: &'a Arc<Shelf>,
+    pub limits: Limits,
+}
+
 /// Reports every problem, and gives a blueprint if none was an error.
 pub type MindLoader = fn(&MindRequest<'_>, &mut Diagnostics) -> Option<Arc<dyn Blueprint>>;
-/// The same for a world and its table of settings.
-pub type WorldLoader = fn(&Setting, &mut Diagnostics) -> Option<Arc<dyn Stage>>;
+/// The same for a world.
+pub type WorldLoader = fn(&WorldRequest<'_>, &mut Diagnostics) -> Option<Arc<dyn Stage>>;
 
 #[derive(Clone, Default)]
 pub struct Registry {

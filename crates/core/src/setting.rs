@@ -27,9 +27,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The place of the key.
+    pub fn locate(&self) -> Option<Location> {
+        self.key_span.as_ref().map(Span::locate)
+    }
+
     /// An error that points at the key.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(self.key_span.as_ref().map(Span::locate))
+        Diagnostic::error(message).at(self.locate())
     }
 }
 
@@ -77,6 +82,10 @@ impl Setting {
         number.map(|number| number as u64).ok_or_else(|| self.expected(&format!("a whole number from {least} to 9e15")))
     }
 
+    pub fn flag(&self) -> Result<bool, Diagnostic> {
+        if let Data::Flag(flag) = self.data { Ok(flag) } else { Err(self.expected("true or false")) }
+    }
+
     pub fn text(&self) -> Result<&str, Diagnostic> {
         match &self.data {
             Data::Text(text) => Ok(text),
@@ -89,6 +98,11 @@ impl Setting {
             Data::List(items) => Ok(items),
             _ => Err(self.expected("a list")),
         }
+    }
+
+    /// The items of a list, or else the value alone.
+    pub fn several(&self) -> &[Setting] {
+        if let Data::List(items) = &self.data { items } else { std::slice::from_ref(self) }
     }
 
     pub fn table(&self) -> Result<&[Entry], Diagnostic> {

@@ -32,6 +32,10 @@ pub trait World: Send {
     /// Appends what has changed for an agent since it last sensed.
     fn sense(&mut self, agent: AgentId, changes: &mut Vec<Change>);
 
+    /// Appends a [`Change::Cue`] for what has changed at an agent's console since it last watched.
+    /// It is called after each `sense`, but only for an agent whose mind watches.
+    fn present(&mut self, _agent: AgentId, _changes: &mut Vec<Change>) {}
+
     /// A later time at which to step even if no order comes.
     fn alarm(&self) -> Option<Time> {
         None
@@ -60,6 +64,12 @@ pub struct Effects {
     pub left: Vec<AgentId>,
     pub ended: Vec<(AgentId, ActionId, Ending)>,
     pub game_over: bool,
+    /// Where the world's own trace goes, if anyone is reading. Tracing must not change what it does.
+    pub trace: Option<String>,
+    /// The rules, ticks and decisions of any subjects that the world holds itself.
+    pub cycles: u64,
+    /// Files for the host to keep with the game's results: each a relative path with no `..`, and its text.
+    pub files: Vec<(String, String)>,
 }
 
 /// One value for each of the interface's metrics and places.

@@ -1,6 +1,7 @@
 //! A playtest's output folder: locked while in use, and marked with what its results came from.
 
-use mindwright_core::Diagnostic;
+use crate::scenario::Scenario;
+use mindwright_core::{Diagnostic, Source, saved};
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -9,29 +10,62 @@ pub(crate) const RUNS: &str = "runs.csv";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REPORT: &str = "report.html";
 
-/// Holds the fingerprint, and is what is locked.
+/// Holds a folder for each run that wrote files, named by its row.
+pub(crate) const RUN_FILES: &str = "run-files";
+
+/// What is locked. It holds the fingerprint, and then a checksum and a path for each file that has been read, since an
+/// experiment may read more of them as it runs.
 const MARK: &str = ".fingerprint";
 
 /// The lock lasts as long as this value, or the process.
 pub(crate) struct Folder {
     pub path: PathBuf,
-    _lock: File,
+    lock: File,
+    fingerprint: String,
+    /// How many files the mark lists.
+    listed: Option<usize>,
 }
 
 fn has_results(path: &Path) -> bool {
-    [RUNS, SUMMARY, REPORT].iter().any(|name| path.join(name).exists())
+    [RUNS, SUMMARY, REPORT, RUN_FILES].iter().any(|name| path.join(name).exists())
+}
+
+fn mark_line(path: &str, source: &Source) -> String {
+    format!("{:032x} {}", saved::checksum(source.text().as_bytes()), serde_json::json!(path))
+}
+
+/// Whether a mark is of this playtest, and every file that it lists is still as it was.
+fn is_ours(mark: &str, fingerprint: &str, scenario: &Scenario) -> bool {
+    let now = |line: &str| {
+        let path: String = serde_json::from_str(line.split_once(' ')?.1).ok()?;
+        Some(mark_line(&path, &*scenario.shelf.read(&path, &scenario.limits).ok()?))
+    };
+    let mut lines = mark.lines();
+    lines.next() == Some(fingerprint) && lines.all(|line| now(line).is_some_and(|now| now == line))
 }
 
 /// `results/NAME`; or if that holds other results, the first of `NAME-2`, `NAME-3` and so on that does not.
-pub(crate) fn default_path(name: &str, fingerprint: &str) -> PathBuf {
+pub(crate) fn default_path(scenario: &Scenario, fingerprint: &str) -> PathBuf {
+    let name = &scenario.name;
     let path =
         |count: u32| Path::new("results").join(if count == 1 { name.to_owned() } else { format!("{name}-{count}") });
-    let ours = |path: &PathBuf| std::fs::read_to_string(path.join(MARK)).is_ok_and(|mark| mark.trim() == fingerprint);
+    let ours = |path: &PathBuf| {
+        std::fs::read_to_string(path.join(MARK)).is_ok_and(|mark| is_ours(&mark, fingerprint, scenario))
+    };
     (1..).map(path).find(|path| ours(path) || !has_results(path)).unwrap_or_default()
 }
 
+/// Writes the files of one run into `folder`.
+pub(crate) fn write_files(folder: &Path, files: &[(String, String)]) -> Result<(), Diagnostic> {
+    files.iter().try_for_each(|(name, text)| {
+        let path = folder.join(name);
+        let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, text));
+        written.map_err(|error| Diagnostic::io("write", &path, &error))
+    })
+}
+
 impl Folder {
-    pub fn claim(path: &Path, fingerprint: &str, overwrite: bool) -> Result<Folder, Diagnostic> {
+    pub fn claim(path: &Path, scenario: &Scenario, fingerprint: &str, overwrite: bool) -> Result<Folder, Diagnostic> {
         let (mark, shown) = (path.join(MARK), path.display());
         let foreign = || {
             Diagnostic::error(format!("{shown} holds results from other sources or settings"))
@@ -51,7 +85,7 @@ impl Folder {
         })?;
         let mut old = Vec::new();
         lock.read_to_end(&mut old).map_err(failed)?;
-        if overwrite || old.trim_ascii() != fingerprint.as_bytes() {
+        if overwrite || !is_ours(&String::from_utf8_lossy(&old), fingerprint, scenario) {
             if !overwrite && has_results(path) {
                 return Err(foreign());
             }
@@ -59,12 +93,28 @@ impl Folder {
             for file in [RUNS, SUMMARY, REPORT].map(|name| path.join(name)).iter().filter(|file| file.exists()) {
                 std::fs::remove_file(file).map_err(|error| Diagnostic::io("remove", file, &error))?;
             }
-            lock.set_len(0)
-                .and_then(|()| lock.rewind())
-                .and_then(|()| writeln!(lock, "{fingerprint}"))
-                .and_then(|()| lock.sync_all())
-                .map_err(failed)?;
+            let files = path.join(RUN_FILES);
+            if files.exists() {
+                std::fs::remove_dir_all(&files).map_err(|error| Diagnostic::io("remove", &files, &error))?;
+            }
+            lock.set_len(0).map_err(failed)?;
         }
-        Ok(Folder { path: path.to_owned(), _lock: lock })
+        let mut folder = Folder { path: path.to_owned(), lock, fingerprint: fingerprint.to_owned(), listed: None };
+        folder.mark(scenario).map(|()| folder)
+    }
+
+    /// Brings the mark up to date with the files that have been read. It only ever grows.
+    pub fn mark(&mut self, scenario: &Scenario) -> Result<(), Diagnostic> {
+        if self.listed == Some(scenario.shelf.count()) {
+            return Ok(());
+        }
+        let sources = scenario.shelf.sources();
+        let lines = sources.iter().map(|(path, source)| mark_line(path, source));
+        let text: String = [self.fingerprint.clone()].into_iter().chain(lines).map(|line| line + "\n").collect();
+        self.listed = Some(sources.len());
+        let written = self.lock.rewind().and_then(|()| self.lock.write_all(text.as_bytes()));
+        written
+            .and_then(|()| self.lock.sync_all())
+            .map_err(|error| Diagnostic::io("write", &self.path.join(MARK), &error))
     }
 }

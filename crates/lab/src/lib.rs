@@ -20,6 +20,6 @@ pub use compare::{Change, Comparison, compare};
 pub use goal::Verdict;
 pub use playtest::{Playtest, Progress};
 pub use recording::Played;
-pub use scenario::{Choice, Files, Scenario};
+pub use scenario::{Choice, Scenario};
 pub use statistics::Estimate;
 pub use summary::{Answer, GoalResult, PointResult, Summary};

@@ -1,8 +1,8 @@
 //! The main job: plays a scenario's sweep into a folder, searches for its goal, and reports.
 
-use crate::folder::{self, Folder, REPORT, RUNS, SUMMARY};
+use crate::folder::{self, Folder, REPORT, RUN_FILES, RUNS, SUMMARY};
 use crate::pool::{Batch, play_all};
-use crate::scenario::Scenario;
+use crate::scenario::{Axis, Scenario};
 use crate::summary::{Summary, Tally};
 use crate::table::{self, Row};
 use crate::{goal, report, words};
@@ -17,7 +17,7 @@ const MOST_JOBS: usize = 1024;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Progress<'a> {
-    /// Something that does not stop it.
+    /// Something that does not stop it, such as the first fault in a game.
     Warning(&'a Diagnostic),
     /// The folder is claimed, and this many games of an earlier run were found in it.
     Started {
@@ -114,11 +114,12 @@ impl<'a> Playtest<'a> {
             if self.overwrite {
                 Path::new("results").join(&scenario.name)
             } else {
-                folder::default_path(&scenario.name, &fingerprint)
+                folder::default_path(scenario, &fingerprint)
             }
         };
-        let folder = Folder::claim(&self.out.clone().unwrap_or_else(default), &fingerprint, self.overwrite)?;
-        let tally = self.sweep(&folder.path, games)?;
+        let path = self.out.clone().unwrap_or_else(default);
+        let mut folder = Folder::claim(&path, scenario, &fingerprint, self.overwrite)?;
+        let tally = self.sweep(&mut folder, games)?;
         let searches = goal::search_all(&mut self, &tally)?;
         let summary = Summary::new(&self, fingerprint, &tally, &searches);
         let json = serde_json::to_string_pretty(&summary)
@@ -140,10 +141,10 @@ impl<'a> Playtest<'a> {
 
     /// Of all that the rows depend on.
     fn fingerprint(&self) -> String {
-        let (scenario, sources) = (self.scenario, self.scenario.sources());
+        let (scenario, sources) = (self.scenario, self.scenario.shelf.sources());
         let texts: Vec<(&String, &str)> = sources.iter().map(|(path, source)| (path, source.text())).collect();
-        let axes: Vec<(usize, String)> =
-            scenario.axes.iter().map(|axis| (axis.parameter, table::prefix(&axis.values))).collect();
+        let named = |axis: &Axis| (scenario.parameters[axis.parameter].name.clone(), table::prefix(&axis.values));
+        let axes: Vec<(String, String)> = scenario.axes.iter().map(named).collect();
         let settings = (
             env!("CARGO_PKG_VERSION"),
             self.runs,
@@ -155,8 +156,9 @@ impl<'a> Playtest<'a> {
         format!("{:032x}", saved::checksum(&saved::encode(&(scenario.source.text(), texts, settings))))
     }
 
-    fn sweep(&mut self, folder: &Path, games: u64) -> Result<Tally, Diagnostics> {
-        let (scenario, runs, seed, path) = (self.scenario, self.runs, self.seed, folder.join(RUNS));
+    fn sweep(&mut self, folder: &mut Folder, games: u64) -> Result<Tally, Diagnostics> {
+        let (scenario, runs, seed) = (self.scenario, self.runs, self.seed);
+        let [path, run_files] = [RUNS, RUN_FILES].map(|name| folder.path.join(name));
         let failed = |error: std::io::Error| Diagnostic::io("write", &path, &error);
         let mut file =
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
@@ -167,10 +169,10 @@ impl<'a> Playtest<'a> {
             file.write_all(table::header(scenario).as_bytes()).map_err(failed)?;
         }
         let resumed = tally.games;
-        (self.progress)(Progress::Started { folder, resumed });
+        (self.progress)(Progress::Started { folder: &folder.path, resumed });
         let batches = (resumed / runs..scenario.size()).flat_map(move |index| {
             let done = resumed.saturating_sub(index * runs);
-            Batch::split(index as usize, scenario.point(index), seed.wrapping_add(done), runs - done)
+            Batch::split(scenario, index as usize, scenario.point(index), seed.wrapping_add(done), runs - done)
         });
         let prepare = |batch: &Batch, outcomes: Vec<mindwright_sim::Outcome>| {
             let (prefix, mut text, cycles) = (
@@ -178,11 +180,23 @@ impl<'a> Playtest<'a> {
                 String::new(),
                 outcomes.iter().map(|outcome| outcome.cycles).sum::<u64>(),
             );
+            for (outcome, own) in outcomes.iter().zip(batch.seeds()).filter(|(outcome, _)| !outcome.files.is_empty()) {
+                let row = batch.index as u64 * runs + own.wrapping_sub(seed) + 1;
+                folder::write_files(&run_files.join(row.to_string()), &outcome.files)?;
+            }
+            let fault = outcomes.iter().find_map(|outcome| outcome.faults.first().cloned());
             let rows: Vec<Row> = outcomes.into_iter().map(Row::from).collect();
             rows.iter().zip(batch.seeds()).for_each(|(row, seed)| row.write(&prefix, seed, &mut text));
-            (rows, text, cycles)
+            Ok::<_, Diagnostic>((rows, text, cycles, fault))
         };
-        play_all(scenario, self.jobs, batches, prepare, |batch, (rows, text, cycles)| {
+        let mut warned = false;
+        play_all(scenario, self.jobs, batches, prepare, |batch, prepared| {
+            let (rows, text, cycles, fault) = prepared?;
+            if let Some(fault) = fault.filter(|_| !warned) {
+                (self.progress)(Progress::Warning(&fault));
+                warned = true;
+            }
+            folder.mark(scenario)?;
             file.write_all(text.as_bytes()).map_err(failed)?;
             rows.iter().zip(batch.seeds()).for_each(|(row, seed)| tally.add(batch.index, seed, row));
             firings += cycles;

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError, mpsc};
 
 /// The most games in a batch: few enough to stream and share out, enough to hide the cost of doing so.
+/// One run of an experiment is long enough by itself.
 const BATCH: u64 = 50;
 
 /// Games at one point, with the seeds from `seed` on.
@@ -19,13 +20,20 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn split(index: usize, point: Point, seed: u64, games: u64) -> impl Iterator<Item = Batch> {
-        let starts = (0..games).step_by(BATCH as usize);
+    pub fn split(
+        scenario: &Scenario,
+        index: usize,
+        point: Point,
+        seed: u64,
+        games: u64,
+    ) -> impl Iterator<Item = Batch> {
+        let size = if scenario.is_experiment() { 1 } else { BATCH };
+        let starts = (0..games).step_by(size as usize);
         starts.map(move |start| Batch {
             index,
             point: point.clone(),
             seed: seed.wrapping_add(start),
-            games: BATCH.min(games - start),
+            games: size.min(games - start),
         })
     }
 

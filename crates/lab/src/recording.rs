@@ -1,9 +1,9 @@
 //! One game, and the recording that plays it again.
 
-use crate::scenario::{Choice, Files, Point, Scenario};
-use crate::{table, words};
+use crate::scenario::{Choice, Point, Scenario};
+use crate::{folder, table, words};
 use mindwright_core::saved::{self, Format};
-use mindwright_core::{Diagnostic, Diagnostics, Map, Metric, Registry, Source};
+use mindwright_core::{Diagnostic, Diagnostics, Map, Metric, Registry, Shelf, Source};
 use mindwright_sim::{Game, Outcome, Status};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -17,6 +17,9 @@ const RECORDING: Format = Format { kind: "recording", version: 1 };
 struct Recording {
     scenario: Arc<Source>,
     files: Map<String, Arc<Source>>,
+    /// Where the scenario's folder was, which the paths of files outside it depend on.
+    #[serde(default)]
+    home: String,
     parameters: Map<String, Choice>,
     /// As `NAME=N`.
     limits: Vec<String>,
@@ -38,7 +41,7 @@ impl Scenario {
         self.play_with(seed, None)
     }
 
-    /// As [`Scenario::play`], and hands over each mind's trace and actions as they come.
+    /// As [`Scenario::play`], and hands over each mind's trace and actions as they come, or what an experiment printed.
     pub fn trace(&self, seed: Option<u64>, mut reader: impl FnMut(&str)) -> Result<Played, Diagnostics> {
         self.play_with(seed, Some(&mut reader))
     }
@@ -54,7 +57,8 @@ impl Scenario {
         let limits = { self.limits }.by_name().iter().map(|(name, limit)| format!("{name}={limit}")).collect();
         let recording = Recording {
             scenario: self.source.clone(),
-            files: self.sources(),
+            files: self.shelf.sources(),
+            home: self.shelf.home().to_owned(),
             parameters: self.named(&point),
             limits,
             seed,
@@ -76,7 +80,7 @@ impl Scenario {
             let mut scenario = Scenario::parse(
                 reference,
                 recording.scenario,
-                Files::Held(recording.files),
+                Shelf::holding(&recording.home, recording.files),
                 registry,
                 &recording.limits,
             )?;
@@ -115,6 +119,16 @@ impl Played {
 
     pub fn faults(&self) -> &[Diagnostic] {
         &self.outcome.faults
+    }
+
+    /// The files that an experiment wrote: each a relative path and its text. They are not on disk yet.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.outcome.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// Writes those files into `folder`.
+    pub fn save_files(&self, folder: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        folder::write_files(folder.as_ref(), &self.outcome.files)
     }
 
     /// Equal games have equal digests.

@@ -17,6 +17,8 @@ pub(crate) const FORMAT: u32 = 1;
 const INTERVALS: &str = "Ranges in brackets are 95% confidence intervals.";
 const MOST_FAULTS: usize = 5;
 const MOST_ROWS_SHOWN: usize = 40;
+/// With more metrics than this, and fewer points, the table has a row for each metric.
+const FEW_METRICS: usize = 5;
 
 /// Places are counted to the nearest part of a scene's unit.
 pub(crate) const PLACE_STEPS: f32 = 4.0;
@@ -164,6 +166,9 @@ pub struct Summary {
     /// A heading and rows of results, for when there is no goal.
     #[serde(skip)]
     pub(crate) overview: Vec<Vec<String>>,
+    /// What a row of results is called.
+    #[serde(skip)]
+    pub(crate) noun: &'static str,
 }
 
 impl Summary {
@@ -196,6 +201,7 @@ impl Summary {
             goal: crate::goal::result(scenario, searches),
             points: points.collect(),
             overview: Vec::new(),
+            noun: scenario.noun(),
         };
         (summary.warnings, summary.overview) = (summary.warn(scenario, tally, searches), summary.tabulate(scenario));
         summary
@@ -207,8 +213,17 @@ impl Summary {
             warnings.push(format!(
                 "{} of {} faulted. They are in runs.csv, and are left out of every mean.",
                 words::number(self.faulted as f64),
-                counted(self.games, "game")
+                counted(self.games, self.noun)
             ));
+        }
+        let lacking = |metric: usize| {
+            tally.points.iter().map(|point| point.games - point.faulted - point.metrics[metric].count).sum::<u64>()
+        };
+        let gaps = self.metrics.iter().enumerate().filter(|(metric, _)| lacking(*metric) > 0);
+        let gaps: Vec<String> =
+            gaps.map(|(metric, name)| format!("{name} in {}", counted(lacking(metric), self.noun))).collect();
+        if !gaps.is_empty() {
+            warnings.push(format!("Some values are missing, and are left out of their means: {}.", gaps.join(", ")));
         }
         for (fault, (index, seed)) in &tally.faults {
             warnings.push(format!(
@@ -219,7 +234,7 @@ impl Summary {
         if let faulted @ 1.. = searches.iter().map(|search| search.faulted).sum::<u64>() {
             warnings.push(format!(
                 "{} faulted in the search for the goal, and were left out.",
-                counted(faulted, "more game")
+                counted(faulted, &format!("more {}", self.noun))
             ));
         }
         let searched: u64 = searches.iter().map(|search| search.timed_out).sum();
@@ -238,13 +253,14 @@ impl Summary {
         // A few short games may be alike by chance, unless they are so at every point.
         let repeated = || tally.points.iter().filter(|point| point.games - point.faulted > 1);
         let alike = repeated().filter(|point| !point.varied).count();
-        if alike > 0 && (self.runs >= 20 || alike == repeated().count()) {
+        if alike > 0 && !self.metrics.is_empty() && (self.runs >= 20 || alike == repeated().count()) {
             let place = if alike == repeated().count() {
                 "every point".into()
             } else {
                 format!("{alike} of {}", counted(tally.points.len() as u64, "point"))
             };
-            warnings.push(format!("Different seeds gave identical games at {place}. The intervals there mean nothing: it is one game, repeated."));
+            let noun = self.noun;
+            warnings.push(format!("Different seeds gave identical {noun}s at {place}. The intervals there mean nothing: it is one {noun}, repeated."));
         }
         warnings
     }
@@ -261,7 +277,13 @@ impl Summary {
                 .map(|(metric, mean)| mean.map_or("none".into(), |mean| words::estimate(metric, mean)));
             varied().map(|parameter| point.parameters[&parameter.name].to_string()).chain(means).collect()
         });
-        [heading.collect()].into_iter().chain(rows).collect()
+        let table: Vec<Vec<String>> = [heading.collect()].into_iter().chain(rows).collect();
+        if metrics.len() <= FEW_METRICS.max(self.points.len()) {
+            return table;
+        }
+        let turned = (0..table[0].len()).map(|column| table.iter().map(|row| row[column].clone()).collect());
+        let heading = varied().next().is_none().then(|| vec!["metric".into(), "mean".into()]);
+        heading.into_iter().chain(turned).collect()
     }
 
     /// A heading, and a row for each answer if there are several, or else for each of the first points.
@@ -291,7 +313,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{}: {}\n\n", self.title, counted(self.games, "game"));
+        let mut text = format!("{}: {}\n\n", self.title, counted(self.games, self.noun));
         if let Some(goal) = &self.goal {
             text += &format!("{}\n{}\n\n", goal.question, goal.conclusion);
         }

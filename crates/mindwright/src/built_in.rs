@@ -1,7 +1,7 @@
 //! The scenarios inside the program.
 
-use mindwright_core::{Diagnostic, Diagnostics, Source};
-use mindwright_lab::{Files, Scenario};
+use mindwright_core::{Diagnostic, Diagnostics, Shelf, Source};
+use mindwright_lab::Scenario;
 use std::path::{Path, PathBuf};
 
 /// A scenario that comes with mindwright.
@@ -63,7 +63,7 @@ impl BuiltIn {
     pub(crate) fn open(&self, limits: &[String]) -> Result<Scenario, Diagnostics> {
         let files = self.files.iter().map(|(path, text)| (path.to_string(), Source::new(path, text))).collect();
         let source = Source::new(&format!("{}.toml", self.name), self.scenario);
-        Scenario::parse(self.name, source, Files::Held(files), crate::registry(), limits)
+        Scenario::parse(self.name, source, Shelf::holding(&format!("/{}", self.name), files), crate::registry(), limits)
     }
 
     /// Writes its files into `folder`, and gives their paths. If any exists, it writes none.

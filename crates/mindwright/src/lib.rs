@@ -28,7 +28,8 @@ pub use opening::{open, open_recording, open_with_limits};
 
 /// Every technique and world that there is.
 fn registry() -> mindwright_core::Registry {
-    let registry = mindwright_core::Registry::default().with_world("pacman", mindwright_worlds::pacman::load);
+    let registry = mindwright_core::Registry::default()
+        .with_world("pacman", |request, problems| mindwright_worlds::pacman::load(request.settings, problems));
     ["lisp", "cl", "lsp"]
         .into_iter()
         .fold(registry, |registry, extension| registry.with_mind(extension, mindwright_actr::load))

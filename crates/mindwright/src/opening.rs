@@ -1,8 +1,8 @@
 //! Finds what a user's name for a scenario refers to.
 
 use crate::BuiltIn;
-use mindwright_core::{Diagnostic, Diagnostics, Limits, Source};
-use mindwright_lab::{Files, Scenario};
+use mindwright_core::{Diagnostic, Diagnostics, Limits, Shelf, Source};
+use mindwright_lab::Scenario;
 use std::path::Path;
 
 /// The scenario of a folder.
@@ -34,7 +34,7 @@ pub fn open_with_limits(scenario: impl AsRef<Path>, limits: &[String]) -> Result
     Scenario::parse(
         &reference,
         source,
-        Files::Folder(path.parent().unwrap_or(Path::new("")).to_owned()),
+        Shelf::on_disk(path.parent().unwrap_or(Path::new(""))),
         crate::registry(),
         limits,
     )

@@ -1,7 +1,7 @@
 //! What the scheduler keeps for each agent, apart from its mind.
 
 use crate::Pace;
-use mindwright_core::{ActionId, AgentId, Change, Ending, Random, Time};
+use mindwright_core::{ActionId, AgentId, Change, Ending, Random, Time, World};
 use serde::{Deserialize, Serialize};
 
 /// What a random stream is for.
@@ -37,9 +37,19 @@ pub(crate) struct Agent {
     pub running: Vec<ActionId>,
     /// Whether it has started an action since the world last stepped.
     pub acted: bool,
+    /// Whether its mind watches the console.
+    pub watches: bool,
 }
 
 impl Agent {
+    /// Fetches its news.
+    #[inline]
+    pub fn sense(&mut self, id: AgentId, world: &mut dyn World) {
+        world.sense(id, &mut self.inbox);
+        if self.watches {
+            world.present(id, &mut self.inbox);
+        }
+    }
     /// Sets when it next thinks: after a wait, or when its mind asked to if it keeps its own time.
     pub fn rest(&mut self, pace: Pace, now: Time, asked: Option<Time>) {
         let wait = pace.wait(&mut self.waits);

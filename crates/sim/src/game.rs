@@ -41,6 +41,8 @@ pub struct Outcome {
     /// Rule firings, ticks and decisions of all the minds.
     pub cycles: u64,
     pub faults: Vec<Diagnostic>,
+    /// What the world wrote: each a relative path and its text.
+    pub files: Vec<(String, String)>,
 }
 
 /// The scheduler's own lasting state.
@@ -56,9 +58,10 @@ pub(crate) struct State {
     pub world_due: Option<Time>,
     pub symbols: Symbols,
     pub digest: u64,
-    /// The cycles of minds that have left or faulted.
+    /// The cycles of minds that have left or faulted, and of the world's own subjects.
     pub past_cycles: u64,
     pub faults: Vec<Diagnostic>,
+    pub files: Vec<(String, String)>,
 }
 
 pub struct Game {
@@ -81,7 +84,7 @@ impl Game {
     pub fn new(setup: &Setup, seed: u64) -> Game {
         let symbols = setup.stage.interface().symbols.clone();
         let state = State { seed, symbols, world_due: Some(Time::ZERO), ..State::default() };
-        Game::assemble(setup, state, setup.stage.start(Purpose::World.seed(seed)), Vec::new())
+        Game::assemble(setup, state, setup.stage.start(world_seed(setup, seed)), Vec::new())
     }
 
     pub(crate) fn assemble(
@@ -102,11 +105,12 @@ impl Game {
         self.spare.extend(seats.filter_map(|(agent, mind)| Some((agent, mind?))).rev());
         state.orders.clear();
         state.faults.clear();
+        state.files.clear();
         state.symbols.clone_from(&self.setup.stage.interface().symbols);
         (state.seed, state.now, state.world_due) = (seed, Time::ZERO, Some(Time::ZERO));
         (state.status, state.rounds, state.digest, state.past_cycles) = (Status::Playing, 0, 0, 0);
         self.queue.clear();
-        self.world.reset(Purpose::World.seed(seed));
+        self.world.reset(world_seed(&self.setup, seed));
     }
 
     pub fn now(&self) -> Time {
@@ -117,7 +121,7 @@ impl Game {
         self.world.draw()
     }
 
-    /// From now on, keeps each mind's own trace and a line for each action.
+    /// From now on, keeps the world's and each mind's own trace, and a line for each action.
     pub fn start_tracing(&mut self) {
         self.trace.get_or_insert_default();
     }
@@ -182,6 +186,7 @@ impl Game {
             measures,
             cycles: state.past_cycles + self.minds.iter().flatten().map(|mind| mind.cycles()).sum::<u64>(),
             faults: state.faults.clone(),
+            files: state.files.clone(),
         }
     }
 
@@ -208,7 +213,7 @@ impl Game {
         };
         let role = &self.setup.stage.interface().roles[agent.role as usize];
         if agent.waiting_since.is_some() {
-            self.world.sense(id, &mut agent.inbox);
+            agent.sense(id, &mut *self.world);
         }
         let mut thoughts = self.trace.as_ref().map(|_| String::new());
         let asked = mind.step(&mut Step {
@@ -260,7 +265,11 @@ impl Game {
 
     fn step_world(&mut self) {
         let now = self.state.now;
+        self.effects.trace = self.trace.take();
         let stepped = self.world.step(now, &self.state.orders, &mut self.state.symbols, &mut self.effects);
+        self.trace = self.effects.trace.take();
+        self.state.past_cycles += std::mem::take(&mut self.effects.cycles);
+        self.state.files.append(&mut self.effects.files);
         self.state.orders.clear();
         let mut effects = std::mem::take(&mut self.effects);
         if let Err(fault) = stepped.and_then(|()| self.apply(&mut effects)) {
@@ -278,7 +287,7 @@ impl Game {
         for ((agent, mind), id) in self.state.agents.iter_mut().zip(&self.minds).zip((0..).map(AgentId)) {
             agent.acted = false;
             if mind.is_some() && agent.waiting_since.is_none() {
-                self.world.sense(id, &mut agent.inbox);
+                agent.sense(id, &mut *self.world);
                 if !agent.inbox.is_empty() && agent.due != Some(now) {
                     agent.due = Some(now);
                     self.queue.push(Reverse((now, id)));
@@ -316,8 +325,8 @@ impl Game {
         };
         inbox.clear();
         running.clear();
-        let waits = Random::new(Purpose::Pace(id).seed(seed));
-        let mut agent = Agent { role: role as u32, joined: now, waits, inbox, running, ..Agent::default() };
+        let (waits, watches) = (Random::new(Purpose::Pace(id).seed(seed)), casting.blueprint.watches());
+        let mut agent = Agent { role: role as u32, joined: now, waits, watches, inbox, running, ..Agent::default() };
         agent.rest(casting.pace, now, Some(Time::ZERO));
         self.state.agents.push(agent);
         self.minds.push(mind.map_err(|fault| self.state.faults.push(fault)).ok());
@@ -344,6 +353,11 @@ impl Clone for Game {
         let minds = self.minds.iter().map(|mind| mind.as_ref().map(|mind| mind.duplicate())).collect();
         Game::assemble(&self.setup, self.state.clone(), self.world.duplicate(), minds)
     }
+}
+
+/// An experiment shares the game's seed with no agent. It gets the seed itself, so that a run can be repeated elsewhere.
+fn world_seed(setup: &Setup, seed: u64) -> u64 {
+    if setup.stage.interface().is_experiment() { seed } else { Purpose::World.seed(seed) }
 }
 
 fn digest_action(digest: u64, now: Time, agent: AgentId, action: &Action) -> u64 {

@@ -85,7 +85,7 @@ pub(crate) fn search_all(playtest: &mut Playtest, tally: &Tally) -> Result<Vec<S
             rounds += 1;
             let (seed, mut sampled) = (Random::derive(playtest.seed, rounds), vec![Moments::default(); xs.len()]);
             let at = |(index, x): (usize, &f64)| {
-                Batch::split(index, scenario.with(point.clone(), goal.vary, Choice::Number(*x)), seed, runs)
+                Batch::split(scenario, index, scenario.with(point.clone(), goal.vary, Choice::Number(*x)), seed, runs)
             };
             let tallied = play_all(
                 scenario,

@@ -6,23 +6,26 @@ use crate::goal::{Search, ranges};
 use crate::scenario::{Axis, Point, Scenario};
 use crate::statistics::Estimate;
 use crate::summary::Summary;
-use mindwright_core::{Map, Metric};
+use mindwright_core::{Curve, Interface, Map, Metric, Set};
 
 const MOST_LINES: usize = 8;
 const MOST_PANELS: usize = 24;
 
 struct Layout<'a> {
     scenario: &'a Scenario,
-    across: usize,
+    /// The parameter along the charts, if it is one.
+    across: Option<usize>,
     lines: Option<&'a Axis>,
     /// By caption, the series of each panel.
     panels: Map<String, Vec<Series>>,
 }
 
 impl<'a> Layout<'a> {
-    fn new(scenario: &'a Scenario, across: usize) -> Layout<'a> {
-        let lines =
-            scenario.varied().rfind(|axis| axis.parameter != across).filter(|axis| axis.values.len() <= MOST_LINES);
+    fn new(scenario: &'a Scenario, across: Option<usize>) -> Layout<'a> {
+        let lines = scenario
+            .varied()
+            .rfind(|axis| Some(axis.parameter) != across)
+            .filter(|axis| axis.values.len() <= MOST_LINES);
         Layout { scenario, across, lines, panels: Map::default() }
     }
 
@@ -32,7 +35,7 @@ impl<'a> Layout<'a> {
             .scenario
             .varied()
             .map(|axis| axis.parameter)
-            .filter(|index| *index != self.across && self.lines.is_none_or(|axis| axis.parameter != *index));
+            .filter(|index| Some(*index) != self.across && self.lines.is_none_or(|axis| axis.parameter != *index));
         let caption: Vec<String> =
             others.map(|index| format!("{}: {}", self.scenario.parameters[index].label, point[index])).collect();
         let line = self
@@ -49,20 +52,16 @@ impl<'a> Layout<'a> {
     }
 
     fn chart(&self, metric: &Metric, across: Scale, target: Option<f64>) -> Chart {
-        let (parameter, bounds) =
-            (&self.scenario.parameters[self.across], || self.points().flat_map(|(_, estimate)| estimate.bounds()));
+        let bounds = || self.points().flat_map(|(_, estimate)| estimate.bounds());
         let floor = self.points().all(|(_, estimate)| estimate.mean >= 0.0).then_some(0.0);
         let up = if metric.yes_or_no {
             Scale::shares()
         } else {
             Scale::linear(bounds().map(|y| floor.map_or(y, |floor| y.max(floor))).chain(floor).chain(target), true)
         };
-        let label = if parameter.unit.is_empty() {
-            parameter.label.clone()
-        } else {
-            format!("{} ({})", parameter.label, parameter.unit)
-        };
-        Chart { across, up, label, joined: parameter.default.number().is_some(), target, shaded: None }
+        let parameter = self.across.map(|index| &self.scenario.parameters[index]);
+        let label = parameter.map(|parameter| with_unit(&parameter.label, &parameter.unit)).unwrap_or_default();
+        Chart { across, up, label, joined: true, target, shaded: None }
     }
 
     fn draw(&self, metric: &Metric, chart: &Chart) -> String {
@@ -103,7 +102,7 @@ impl<'a> Layout<'a> {
 /// The goal's metric over all that the search played, with each answer marked.
 pub(super) fn goal(scenario: &Scenario, searches: &[Search]) -> String {
     let Some(goal) = &scenario.goal else { return String::new() };
-    let (metric, mut layout) = (&scenario.interface().metrics[goal.metric], Layout::new(scenario, goal.vary));
+    let (metric, mut layout) = (&scenario.interface().metrics[goal.metric], Layout::new(scenario, Some(goal.vary)));
     for Search { point, finding, .. } in searches {
         let points =
             finding.curve.iter().filter_map(|(x, moments)| Some((*x, moments.estimate(metric.yes_or_no)?))).collect();
@@ -117,7 +116,49 @@ pub(super) fn goal(scenario: &Scenario, searches: &[Search]) -> String {
     section(&format!("Where the {} meets the goal", metric.label), lead, &layout.draw(metric, &chart))
 }
 
-/// Each metric against the goal's parameter, or else the last one that is swept, a number if there is one.
+fn with_unit(label: &str, unit: &str) -> String {
+    if unit.is_empty() { label.to_owned() } else { format!("{label} ({unit})") }
+}
+
+/// Where some values lie along a chart: at their numbers if they all have one, and otherwise in turn by name.
+/// Also gives whether a line should join them.
+fn spread(values: &[(Option<f64>, String)]) -> (Vec<f64>, Scale, bool) {
+    match values.iter().map(|(number, _)| *number).collect::<Option<Vec<f64>>>() {
+        Some(numbers) => (numbers.clone(), Scale::linear(numbers.into_iter(), false), true),
+        None => {
+            let names = values.iter().map(|(_, name)| name.clone());
+            ((0..values.len()).map(|place| place as f64).collect(), Scale::named(names), false)
+        }
+    }
+}
+
+fn means(mut layout: Layout, summary: &Summary, metric: &Metric, heading: &str, chart: &Chart) -> String {
+    layout.panels.values_mut().flatten().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    let runs = crate::words::counted(summary.runs, summary.noun);
+    let lead = format!("The mean of {runs} at each point of the sweep, with its 95% interval.");
+    section(&with_unit(heading, &metric.unit), &lead, &layout.draw(metric, chart))
+}
+
+/// Each of the world's curves against its own steps.
+pub(super) fn steps(scenario: &Scenario, summary: &Summary) -> String {
+    let metrics = &scenario.interface().metrics;
+    let draw = |curve: &Curve| {
+        let number = |name: &String| name.parse().ok().filter(|x: &f64| x.is_finite());
+        let names: Vec<_> = curve.steps.iter().map(|(name, _)| (number(name), name.clone())).collect();
+        let ((places, across, joined), mut layout) = (spread(&names), Layout::new(scenario, None));
+        for result in &summary.points {
+            let found =
+                curve.steps.iter().zip(&places).filter_map(|((_, metric), x)| Some((*x, result.metrics[*metric]?)));
+            layout.series(&result.parameters.values().cloned().collect()).points.extend(found);
+        }
+        let metric = &Metric { label: curve.label.clone(), ..metrics[curve.steps.first()?.1].clone() };
+        let chart = Chart { label: curve.across.clone(), joined, ..layout.chart(metric, across, None) };
+        Some(means(layout, summary, metric, &format!("{} by {}", curve.label, curve.across), &chart))
+    };
+    scenario.interface().curves.iter().filter_map(draw).collect()
+}
+
+/// Each metric that is on no curve against the goal's parameter, or else the last one that is swept, a number if there is one.
 pub(super) fn metrics(scenario: &Scenario, summary: &Summary) -> String {
     let of_goal = scenario.varied().find(|axis| scenario.goal.as_ref().is_some_and(|goal| goal.vary == axis.parameter));
     let Some(axis) = of_goal
@@ -126,28 +167,23 @@ pub(super) fn metrics(scenario: &Scenario, summary: &Summary) -> String {
     else {
         return String::new();
     };
-    let draw = |metric: &Metric| {
-        let mut layout = Layout::new(scenario, axis.parameter);
+    let (places, across, joined) =
+        spread(&axis.values.iter().map(|value| (value.number(), value.to_string())).collect::<Vec<_>>());
+    let draw = |(_, metric): (usize, &Metric)| {
+        let mut layout = Layout::new(scenario, Some(axis.parameter));
         for result in &summary.points {
             let point: Point = result.parameters.values().cloned().collect();
-            let x = point[axis.parameter].number().unwrap_or_else(|| {
-                axis.values.iter().position(|value| *value == point[axis.parameter]).unwrap_or(0) as f64
-            });
+            let value = &point[axis.parameter];
+            let x = value
+                .number()
+                .filter(|_| joined)
+                .unwrap_or_else(|| places[axis.values.iter().position(|swept| swept == value).unwrap_or(0)]);
             layout.series(&point).points.extend(result.metrics[&metric.name].map(|estimate| (x, estimate)));
         }
-        layout.panels.values_mut().flatten().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        let numbers: Option<Vec<f64>> = axis.values.iter().map(|value| value.number()).collect();
-        let across = numbers.map_or_else(
-            || Scale::named(axis.values.iter().map(ToString::to_string)),
-            |numbers| Scale::linear(numbers.into_iter(), false),
-        );
-        let heading =
-            if metric.unit.is_empty() { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) };
-        let lead = format!(
-            "The mean of {} at each point of the sweep, with its 95% interval.",
-            crate::words::counted(summary.runs, "game")
-        );
-        section(&heading, &lead, &layout.draw(metric, &layout.chart(metric, across, None)))
+        let chart = Chart { joined, ..layout.chart(metric, across.clone(), None) };
+        means(layout, summary, metric, &metric.label, &chart)
     };
-    scenario.interface().metrics.iter().map(draw).collect()
+    let Interface { metrics, curves, .. } = scenario.interface();
+    let on_curves: Set<usize> = curves.iter().flat_map(|curve| &curve.steps).map(|(_, metric)| *metric).collect();
+    metrics.iter().enumerate().filter(|(index, _)| !on_curves.contains(index)).map(draw).collect()
 }

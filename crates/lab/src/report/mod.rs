@@ -46,17 +46,24 @@ pub(crate) fn page(
 ) -> Result<String, Diagnostics> {
     let title = escape(&summary.title);
     let mut body =
-        format!("<header>\n<p class=\"kicker\">{title} · playtest of {}</p>\n", counted(summary.games, "game"));
+        format!("<header>\n<p class=\"kicker\">{title} · playtest of {}</p>\n", counted(summary.games, summary.noun));
     body += &match &summary.goal {
         Some(goal) => {
             format!("<h1>{}</h1>\n<p class=\"answer\">{}</p>\n", escape(&goal.question), escape(&goal.conclusion))
         }
+        None if scenario.is_experiment() => format!("<h1>{title}</h1>\n"),
         None => format!("<h1>How {title} played</h1>\n"),
     };
     summary.warnings.iter().for_each(|warning| body += &format!("<p class=\"warning\">{}</p>\n", escape(warning)));
-    body += "<p class=\"note\">The players are simulated, and were not calibrated on people who played this game. \
-        Use the results to compare designs, not to predict a person&#39;s score.</p>\n</header>\n";
+    body += if scenario.is_experiment() {
+        "<p class=\"note\">These are a model&#39;s results. The intervals show how they vary from seed to seed, \
+        and not how well they fit people.</p>\n</header>\n"
+    } else {
+        "<p class=\"note\">The players are simulated, and were not calibrated on people who played this game. \
+        Use the results to compare designs, not to predict a person&#39;s score.</p>\n</header>\n"
+    };
     body += &curves::goal(scenario, searches);
+    body += &curves::steps(scenario, summary);
     body += &section(
         if summary.grouped_goal().is_some() { "Every group" } else { "Results" },
         &summary.footnote(),
@@ -67,7 +74,7 @@ pub(crate) fn page(
     body += &scenes::replays(scenario, tally)?;
     let method = format!(
         "{} at each of {}, with seeds from {}. The same command on the same sources gives the same results. Fingerprint: {}.",
-        counted(summary.runs, "game"),
+        counted(summary.runs, summary.noun),
         counted(summary.points.len() as u64, "point"),
         summary.seed,
         summary.fingerprint

@@ -1,5 +1,6 @@
 //! A scenario: a world, its agents, parameters, and perhaps a sweep and a goal.
 
+mod controls;
 mod document;
 mod parameters;
 mod parse;
@@ -8,18 +9,12 @@ mod setups;
 pub use parameters::Choice;
 pub(crate) use parameters::{Parameter, Point};
 
-use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Map, MindRequest, Registry, Setting, Source, Stage};
+use mindwright_core::{
+    Diagnostic, Diagnostics, Interface, Limits, Map, MindRequest, Registry, Setting, Shelf, Source, Stage,
+};
+use mindwright_sim::Game;
 use setups::Compiled;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
-
-/// Where a scenario's other files come from.
-#[derive(Clone, Debug)]
-pub enum Files {
-    Folder(PathBuf),
-    /// By the path that the scenario writes.
-    Held(Map<String, Arc<Source>>),
-}
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
@@ -55,9 +50,9 @@ pub struct Scenario {
     /// The world at the default parameters.
     stage: Arc<dyn Stage>,
     document: Setting,
-    files: Files,
+    pub(crate) shelf: Arc<Shelf>,
     registry: Registry,
-    compiled: Mutex<Compiled>,
+    compiled: Compiled,
 }
 
 impl Scenario {
@@ -66,11 +61,11 @@ impl Scenario {
     pub fn parse(
         reference: &str,
         source: Arc<Source>,
-        files: Files,
+        shelf: Shelf,
         registry: Registry,
         limits: &[String],
     ) -> Result<Scenario, Diagnostics> {
-        parse::scenario(reference, source, files, registry, limits)
+        parse::scenario(reference, source, Arc::new(shelf), registry, limits)
     }
 
     /// A short name, fit for a folder.
@@ -78,9 +73,19 @@ impl Scenario {
         &self.name
     }
 
-    /// The names of the minds' files that have been loaded so far.
+    /// The names of the minds' files, or the experiment's, that have been loaded so far.
     pub fn minds(&self) -> Vec<String> {
-        self.sources().values().map(|source| source.name().to_owned()).collect()
+        self.shelf.sources().values().map(|source| source.name().to_owned()).collect()
+    }
+
+    /// Whether its world holds its own subjects, so that it has no agents.
+    pub fn is_experiment(&self) -> bool {
+        self.interface().is_experiment()
+    }
+
+    /// What its users call one row of results.
+    pub(crate) fn noun(&self) -> &'static str {
+        if self.is_experiment() { "run" } else { "game" }
     }
 
     pub(crate) fn interface(&self) -> &Interface {
@@ -90,7 +95,7 @@ impl Scenario {
     /// Gives a parameter these values: as its axis of the sweep, and the first as its value in a single game.
     /// A value may be a range, `FROM:TO:STEP`. Gives how many values there are.
     pub fn set(&mut self, name: &str, values: &[impl AsRef<str>]) -> Result<usize, Diagnostic> {
-        let parameter = parameters::find(&self.parameters, name)?;
+        let parameter = parameters::find_or_add(&mut self.parameters, name, &self.document)?;
         let given = values.iter().map(|value| self.parameters[parameter].read(value.as_ref()));
         let mut values: Vec<Choice> = given.collect::<Result<Vec<_>, _>>()?.concat();
         parameters::drop_repeats(&mut values);
@@ -124,7 +129,21 @@ impl Scenario {
     }
 
     /// Loads every mind that the sweep or a listed choice can lead to, and gives all problems, warnings too.
+    /// An experiment is also run once, since only that shows what it returns.
     pub fn check(&self) -> Diagnostics {
+        let mut problems = self.check_loading();
+        if self.is_experiment()
+            && !problems.has_errors()
+            && let Ok(setup) = self.setup(&self.defaults())
+        {
+            Game::new(&setup, self.seed).play().faults.into_iter().for_each(|fault| problems.push(fault));
+        }
+        problems
+    }
+
+    /// As [`Scenario::check`], without running anything.
+    #[doc(hidden)]
+    pub fn check_loading(&self) -> Diagnostics {
         let mut problems = self.check_sweep();
         for (index, parameter) in self.parameters.iter().enumerate() {
             for name in parameter.choices.keys() {
@@ -165,14 +184,15 @@ impl Scenario {
         let (mut problems, vary) = (Diagnostics::default(), self.goal.as_ref().map(|goal| goal.vary));
         let entries = self.document.get("parameters").and_then(|table| table.table().ok()).unwrap_or_default();
         for (index, entry) in entries.iter().enumerate() {
-            let used = ["world", "agents", "time_limit_s"]
-                .iter()
-                .filter_map(|key| self.document.get(key))
-                .any(|part| parameters::mentions(part, &entry.key));
+            let used = parameters::is_setting(&entry.key)
+                || ["world", "agents", "time_limit_s"]
+                    .iter()
+                    .filter_map(|key| self.document.get(key))
+                    .any(|part| parameters::mentions(part, &entry.key));
             if !used && (vary == Some(index) || self.varied().any(|axis| axis.parameter == index)) {
                 let problem = Diagnostic::warning(format!("`{}` is varied, but nothing uses it", entry.key));
                 let help = format!("write \"{{{}}}\" where it should apply, under [world] or [[agents]]", entry.key);
-                problems.push(problem.help(help).at(entry.key_span.as_ref().map(|span| span.locate())));
+                problems.push(problem.help(help).at(entry.locate()));
             }
         }
         problems

@@ -1,6 +1,6 @@
 //! Parameters: their declarations, their values, and how `{name}` stands for them.
 
-use mindwright_core::{Data, Diagnostic, Diagnostics, Entry, Map, Set, Setting};
+use mindwright_core::{Data, Diagnostic, Diagnostics, Entry, Map, Set, Setting, Span};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -42,8 +42,11 @@ pub(crate) struct Parameter {
     pub name: String,
     pub label: String,
     pub unit: String,
-    /// Its kind is the kind of every value.
+    /// Its kind is the kind of every value, unless it is `mixed`.
     pub default: Choice,
+    pub mixed: bool,
+    /// Where the scenario names it.
+    pub span: Option<Span>,
     /// The words that it may be, if they are listed, and what each stands for, if not for itself.
     pub choices: Map<String, Option<Setting>>,
     pub range: [f64; 2],
@@ -55,6 +58,30 @@ pub(super) fn find(parameters: &[Parameter], name: &str) -> Result<usize, Diagno
             .help("declare it under [parameters]")
             .suggest(name, parameters.iter().map(|parameter| &parameter.name))
     })
+}
+
+/// Whether a parameter of this name goes straight into an experiment's `settings`.
+pub(super) fn is_setting(name: &str) -> bool {
+    name.len() > 1 && name.starts_with([':', '*']) && !name.contains(|c: char| c.is_whitespace() || c.is_control())
+}
+
+/// As [`find`]; but an experiment's setting needs no declaration. The caller gives a new one its default.
+pub(super) fn find_or_add(
+    parameters: &mut Vec<Parameter>,
+    name: &str,
+    document: &Setting,
+) -> Result<usize, Diagnostic> {
+    match find(parameters, name) {
+        Err(problem) if is_setting(name) && document.get("agents").is_some() => {
+            Err(problem
+                .help(format!("declare a parameter, and give an agent `settings = {{ {name:?} = \"{{NAME}}\" }}`")))
+        }
+        Err(_) if is_setting(name) => {
+            parameters.push(Parameter::plain(name, Choice::Flag(false)));
+            Ok(parameters.len() - 1)
+        }
+        found => found,
+    }
 }
 
 pub(super) fn drop_repeats(values: &mut Vec<Choice>) {
@@ -82,13 +109,24 @@ fn range(from: f64, to: f64, step: f64) -> Result<Vec<Choice>, Diagnostic> {
 }
 
 impl Parameter {
+    fn plain(name: &str, default: Choice) -> Parameter {
+        Parameter {
+            name: name.to_owned(),
+            label: name.replace('_', " "),
+            unit: String::new(),
+            default,
+            mixed: is_setting(name),
+            span: None,
+            choices: Map::default(),
+            range: [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
     /// From `name = default`, or from a table.
     pub fn declare(entry: &Entry, problems: &mut Diagnostics) -> Option<Parameter> {
         let (name, table) = (entry.key.clone(), &entry.value);
-        if name.is_empty()
-            || !name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
-            || name.starts_with(['-', '.'])
-        {
+        let plain = name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) && !name.starts_with(['-', '.']);
+        if name.is_empty() || !plain && !is_setting(&name) {
             problems.push(entry.error("a parameter's name is made of letters, digits, `_`, `-` and `.`"));
         }
         let owner = format!("the parameter `{name}`");
@@ -111,7 +149,8 @@ impl Parameter {
                 .collect(),
         };
         let given = if table.table().is_ok() { problems.keep(table.require(&owner, "default"))? } else { table };
-        let parameter = Parameter { name, label, unit, default: problems.keep(choice(given))?, choices, range };
+        let plain = Parameter::plain(&name, problems.keep(choice(given))?);
+        let parameter = Parameter { label, unit, choices, range, span: entry.key_span.clone(), ..plain };
         problems.keep(parameter.take(given));
         Some(parameter)
     }
@@ -125,9 +164,10 @@ impl Parameter {
                 let problem = Diagnostic::error(format!("`{name}` cannot be `{value}`"));
                 return Err(problem.suggest(&value.to_string(), self.choices.keys()));
             }
-            (Choice::Number(_), Choice::Number(x)) if *x < least => format!("at least {least}"),
-            (Choice::Number(_), Choice::Number(x)) if *x > most => format!("at most {most}"),
-            (Choice::Word(_), Choice::Word(word)) if word.contains(char::is_control) => "one line of text".into(),
+            (_, Choice::Number(x)) if *x < least => format!("at least {least}"),
+            (_, Choice::Number(x)) if *x > most => format!("at most {most}"),
+            (_, Choice::Word(word)) if word.contains(char::is_control) => "one line of text".into(),
+            _ if self.mixed => return Ok(value),
             (Choice::Number(_), Choice::Number(_))
             | (Choice::Flag(_), Choice::Flag(_))
             | (Choice::Word(_), Choice::Word(_)) => return Ok(value),
@@ -145,10 +185,12 @@ impl Parameter {
     /// The values that a command line writes as one value, or as `FROM:TO:STEP`.
     pub fn read(&self, text: &str) -> Result<Vec<Choice>, Diagnostic> {
         let number = |text: &str| text.trim().parse().ok().filter(|x: &f64| x.is_finite());
-        let values = match (&self.default, text.split(':').map(number).collect::<Option<Vec<f64>>>().as_deref()) {
-            (Choice::Number(_), Some([only])) => vec![Choice::Number(only + 0.0)],
-            (Choice::Number(_), Some([from, to, step])) => range(*from, *to, *step)?,
-            (Choice::Flag(_), _) if matches!(text, "true" | "false") => vec![Choice::Flag(text == "true")],
+        let numbers = text.split(':').map(number).collect::<Option<Vec<f64>>>();
+        let flags = self.mixed || matches!(self.default, Choice::Flag(_));
+        let values = match numbers.as_deref().filter(|_| self.mixed || self.default.number().is_some()) {
+            Some([only]) => vec![Choice::Number(only + 0.0)],
+            Some([from, to, step]) => range(*from, *to, *step)?,
+            _ if flags && matches!(text, "true" | "false") => vec![Choice::Flag(text == "true")],
             _ => vec![Choice::Word(text.into())],
         };
         values.into_iter().map(|value| self.admit(value)).collect()
@@ -180,6 +222,19 @@ impl Parameter {
         Some(values)
     }
 
+    /// What `value` stands for, as if it were written at `span`.
+    fn setting(&self, value: &Choice, span: &Option<Span>) -> Setting {
+        let data = match value {
+            Choice::Flag(flag) => Data::Flag(*flag),
+            Choice::Number(number) => Data::Number(*number),
+            Choice::Word(word) => match self.choices.get(word) {
+                Some(Some(meaning)) => return meaning.clone(),
+                _ => Data::Text(word.clone()),
+            },
+        };
+        Setting { data, span: span.clone() }
+    }
+
     /// A value with its unit.
     pub fn show(&self, value: f64) -> String {
         format!("{} {}", crate::words::number(value), self.unit).trim_end().to_owned()
@@ -200,6 +255,21 @@ pub(super) fn mentions(setting: &Setting, name: &str) -> bool {
         Data::Table(entries) => entries.iter().any(|entry| mentions(&entry.value, name)),
         _ => false,
     }
+}
+
+/// The scenario's `[world]` at `point`, with the parameters that are settings added to its `settings`.
+pub(super) fn world(document: &Setting, parameters: &[Parameter], point: &Point) -> Result<Setting, Diagnostic> {
+    let mut world = fill(document.require("a scenario", "world")?, parameters, point)?;
+    let Data::Table(entries) = &mut world.data else { return Ok(world) };
+    for (parameter, value) in parameters.iter().zip(point).filter(|(parameter, _)| is_setting(&parameter.name)) {
+        let entry = |key: &str, value| Entry { key: key.into(), key_span: parameter.span.clone(), value };
+        let given = entry(&parameter.name, parameter.setting(value, &parameter.span));
+        match entries.iter_mut().find(|entry| entry.key == "settings").map(|entry| &mut entry.value.data) {
+            Some(Data::Table(settings)) => settings.push(given),
+            _ => entries.push(entry("settings", Setting::new(Data::Table(vec![given])))),
+        }
+    }
+    Ok(world)
 }
 
 /// `setting` with each `{name}` replaced. Text that is only `{name}` becomes the value itself, of whatever kind.
@@ -223,12 +293,7 @@ pub(super) fn fill(setting: &Setting, parameters: &[Parameter], point: &Point) -
             for name in references(text) {
                 let index = find(parameters, name).map_err(|problem| problem.at(setting.locate()))?;
                 if text.len() == name.len() + 2 {
-                    return Ok(match &point[index] {
-                        Choice::Flag(flag) => Setting { data: Data::Flag(*flag), span: setting.span.clone() },
-                        Choice::Number(number) => Setting { data: Data::Number(*number), span: setting.span.clone() },
-                        Choice::Word(word) => (parameters[index].choices.get(word).cloned().flatten())
-                            .unwrap_or_else(|| Setting { data: Data::Text(word.clone()), span: setting.span.clone() }),
-                    });
+                    return Ok(parameters[index].setting(&point[index], &setting.span));
                 }
                 let before;
                 (before, rest) = rest.split_once(&format!("{{{name}}}")).unwrap_or((rest, ""));

@@ -1,8 +1,8 @@
 //! Checks a scenario's document, and reports all that is wrong with it.
 
-use super::{Axis, Files, Goal, Parameter, Scenario, document, parameters, setups};
+use super::{Axis, Goal, Parameter, Scenario, document, parameters, setups};
 use crate::table::OWN_COLUMNS;
-use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Registry, Setting, Source};
+use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Registry, Setting, Shelf, Source, WorldRequest};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ const KEYS: [&str; 10] =
 pub(super) fn scenario(
     reference: &str,
     source: Arc<Source>,
-    files: Files,
+    shelf: Arc<Shelf>,
     registry: Registry,
     overrides: &[String],
 ) -> Result<Scenario, Diagnostics> {
@@ -26,25 +26,37 @@ pub(super) fn scenario(
     let limits = limits(&document, overrides, &mut problems);
     let mut entries = |key| document.get(key).and_then(|table| problems.keep(table.table())).unwrap_or_default();
     let (declared, swept) = (entries("parameters"), entries("sweep"));
-    let parameters: Vec<Parameter> =
+    let mut parameters: Vec<Parameter> =
         declared.iter().filter_map(|entry| Parameter::declare(entry, &mut problems)).collect();
     if parameters.len() < declared.len() {
         return Err(problems);
     }
     let mut axes = Vec::new();
     for entry in swept {
-        let found = parameters::find(&parameters, &entry.key)
-            .map_err(|problem| problem.at(entry.key_span.as_ref().map(|span| span.locate())));
-        let Some(parameter) = problems.keep(found) else { continue };
-        axes.extend(parameters[parameter].axis(&entry.value, &mut problems).map(|values| Axis { parameter, values }));
+        let found = parameters::find_or_add(&mut parameters, &entry.key, &document);
+        let Some(parameter) = problems.keep(found.map_err(|problem| problem.at(entry.locate()))) else { continue };
+        let Some(values) = parameters[parameter].axis(&entry.value, &mut problems) else {
+            if parameter >= declared.len() {
+                parameters.pop();
+            }
+            continue;
+        };
+        if parameter >= declared.len() {
+            (parameters[parameter].default, parameters[parameter].span) = (values[0].clone(), entry.key_span.clone());
+        }
+        axes.push(Axis { parameter, values });
     }
     let defaults = parameters.iter().map(|parameter| parameter.default.clone()).collect();
-    let world = problems.keep(
-        document.require("a scenario", "world").and_then(|world| parameters::fill(world, &parameters, &defaults)),
-    );
-    let Some(stage) = world.and_then(|world| setups::load_world(&registry, &world, &mut problems)) else {
-        return Err(problems);
-    };
+    let stage = problems.keep(parameters::world(&document, &parameters, &defaults)).and_then(|world| {
+        setups::load_world(&registry, &WorldRequest { settings: &world, shelf: &shelf, limits }, &mut problems)
+    });
+    let Some(stage) = stage else { return Err(problems) };
+    for key in ["agents", "time_limit_s"].into_iter().filter(|_| stage.interface().is_experiment()) {
+        if let Some(setting) = document.get(key) {
+            let problem = setting.error(format!("an experiment takes no `{key}`"));
+            problems.push(problem.help("its own code makes its models and runs them; `load_work` limits a run"));
+        }
+    }
     for entry in declared {
         if OWN_COLUMNS.contains(&&*entry.key) || stage.interface().metrics.iter().any(|metric| metric.name == entry.key)
         {
@@ -54,6 +66,14 @@ pub(super) fn scenario(
         }
     }
     let goal = document.get("goal").and_then(|table| goal(table, &parameters, stage.interface(), &mut problems));
+    if let Some(goal) = &goal {
+        parameters[goal.vary].mixed = false;
+        let swept = axes.iter().filter(|axis| axis.parameter == goal.vary).flat_map(|axis| &axis.values);
+        for value in swept.filter(|value| value.number().is_none()) {
+            let problem = Diagnostic::error(format!("a goal varies numbers, and the sweep has `{value}`"));
+            problems.push(problem.at(parameters[goal.vary].span.as_ref().map(|span| span.locate())));
+        }
+    }
     let options = overrides.iter().flat_map(|limit| ["--limit".to_owned(), limit.clone()]).collect();
     let (reference, compiled) = (reference.to_owned(), Default::default());
     let scenario = Scenario {
@@ -70,7 +90,7 @@ pub(super) fn scenario(
         options,
         stage,
         document,
-        files,
+        shelf,
         registry,
         compiled,
     };

@@ -1,37 +1,41 @@
 //! Turns a point of a scenario into a game's setup, compiling each world and mind once.
 
-use super::{Axis, Files, Point, Scenario, parameters};
+use super::{Axis, Point, Scenario, controls, parameters};
 use mindwright_core::{
-    Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time, saved,
+    Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time,
+    WorldRequest, saved,
 };
 use mindwright_sim::{Casting, Game, Pace, Setup};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// How many compiled worlds, and as many minds, are kept.
 const KEPT: usize = 256;
 
 const DEFAULT_TIME_LIMIT_S: f64 = 3600.0;
 
-type Cache<T> = Map<String, (Option<Arc<T>>, Diagnostics)>;
+type Loaded<T> = (Option<Arc<T>>, Diagnostics);
+type Cache<T> = Mutex<Map<String, Arc<OnceLock<Loaded<T>>>>>;
 
 #[derive(Default)]
 pub(super) struct Compiled {
-    /// Each file is read once, so that an edit during a sweep changes nothing.
-    sources: Map<String, Arc<Source>>,
     worlds: Cache<dyn Stage>,
     minds: Cache<dyn Blueprint>,
 }
 
+/// Threads that want the same key wait for one of them to load it, and the others go on.
 fn cached<T: ?Sized>(
-    cache: &mut Cache<T>,
+    cache: &Cache<T>,
     key: String,
     problems: &mut Diagnostics,
     load: impl FnOnce(&mut Diagnostics) -> Option<Arc<T>>,
 ) -> Option<Arc<T>> {
+    let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
     if cache.len() >= KEPT && !cache.contains_key(&key) {
         cache.shift_remove_index(0);
     }
-    let (loaded, found) = cache.entry(key).or_insert_with(|| {
+    let place = cache.entry(key).or_default().clone();
+    drop(cache);
+    let (loaded, found) = place.get_or_init(|| {
         let mut found = Diagnostics::default();
         (load(&mut found), found)
     });
@@ -50,11 +54,14 @@ fn key(setting: &Setting) -> String {
     }
 }
 
-pub(super) fn load_world(registry: &Registry, world: &Setting, problems: &mut Diagnostics) -> Option<Arc<dyn Stage>> {
-    let name = problems.keep(world.require("[world]", "name"))?;
-    problems.keep(name.text().and_then(|text| registry.world(text)).map_err(|problem| problem.at(name.locate())))?(
-        world, problems,
-    )
+pub(super) fn load_world(
+    registry: &Registry,
+    request: &WorldRequest,
+    problems: &mut Diagnostics,
+) -> Option<Arc<dyn Stage>> {
+    let name = problems.keep(request.settings.require("[world]", "name"))?;
+    let loader = name.text().and_then(|text| registry.world(text)).map_err(|problem| problem.at(name.locate()));
+    problems.keep(loader)?(request, problems)
 }
 
 fn pace(setting: Option<&Setting>, problems: &mut Diagnostics) -> Option<Pace> {
@@ -77,10 +84,6 @@ fn pace(setting: Option<&Setting>, problems: &mut Diagnostics) -> Option<Pace> {
 }
 
 impl Scenario {
-    fn compiled(&self) -> MutexGuard<'_, Compiled> {
-        self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn setup(&self, point: &Point) -> Result<Setup, Diagnostics> {
         let mut problems = Diagnostics::default();
         self.build(point, &mut problems).filter(|_| !problems.has_errors()).ok_or(problems)
@@ -116,28 +119,30 @@ impl Scenario {
         (0..size.min(self.limits.games)).map(move |index| self.point_among(&axes, index))
     }
 
-    /// The minds' files that have been read, by the path that the scenario writes.
-    pub(crate) fn sources(&self) -> Map<String, Arc<Source>> {
-        let mut sources = self.compiled().sources.clone();
-        sources.sort_keys();
-        sources
-    }
-
     fn build(&self, point: &Point, problems: &mut Diagnostics) -> Option<Setup> {
         let mut filled = |key| {
             problems.keep(
                 self.document.get(key).map(|setting| parameters::fill(setting, &self.parameters, point)).transpose(),
             )
         };
-        let (world, agents, time_limit) = (filled("world"), filled("agents"), filled("time_limit_s"));
+        let (agents, time_limit) = (filled("agents"), filled("time_limit_s"));
+        let world = problems.keep(parameters::world(&self.document, &self.parameters, point));
         let seconds = time_limit?.map_or(Some(DEFAULT_TIME_LIMIT_S), |limit| problems.keep(limit.positive()));
-        let world = world??;
-        let stage = cached(&mut self.compiled().worlds, key(&world), problems, |found| {
-            load_world(&self.registry, &world, found)
+        let world = world?;
+        let stage = cached(&self.compiled.worlds, key(&world), problems, |found| {
+            load_world(
+                &self.registry,
+                &WorldRequest { settings: &world, shelf: &self.shelf, limits: self.limits },
+                found,
+            )
         })?;
         let (interface, own) = (stage.interface(), self.interface());
         if (&interface.metrics, &interface.places) != (&own.metrics, &own.places) {
             problems.push(world.error("the world's metrics must be the same at every point"));
+        }
+        if interface.is_experiment() {
+            let fingerprint = saved::checksum(key(&world).as_bytes());
+            return Some(Setup { stage, cast: Vec::new(), time_limit: Time::ZERO, fingerprint });
         }
         let Some(agents) = agents? else {
             return problems.keep(Err(self
@@ -148,7 +153,7 @@ impl Scenario {
         let (mut cast, mut named, mut identity) =
             (vec![None; interface.roles.len()], Vec::new(), key(&world) + &key(&agents));
         for agent in problems.keep(agents.list())? {
-            agent.allow_keys("an agent", &["role", "mind", "pace_ms", "settings"], problems);
+            agent.allow_keys("an agent", &["role", "mind", "pace_ms", "settings", "controls"], problems);
             let role = agent.require("an agent", "role").and_then(|setting| {
                 let (name, known) = (setting.text()?, interface.roles.iter().map(|role| &role.name));
                 match known.clone().position(|known| known == name) {
@@ -173,20 +178,9 @@ impl Scenario {
     }
 
     fn mind_source(&self, setting: &Setting) -> Result<Arc<Source>, Diagnostic> {
-        let (path, mut compiled) = (setting.text()?, self.compiled());
-        if let Some(source) = compiled.sources.get(path) {
-            return Ok(source.clone());
-        }
-        let source = self.registry.mind(path).and_then(|_| match &self.files {
-            Files::Folder(folder) => Source::read(&folder.join(path), &self.limits),
-            Files::Held(files) => files
-                .get(path)
-                .cloned()
-                .ok_or_else(|| Diagnostic::error(format!("there is no file {path}")).suggest(path, files.keys())),
-        });
-        let source = source.map_err(|problem| problem.at(setting.locate()))?;
-        compiled.sources.insert(path.to_owned(), source.clone());
-        Ok(source)
+        let path = setting.text()?;
+        let source = self.registry.mind(path).and_then(|_| self.shelf.read(path, &self.limits));
+        source.map_err(|problem| problem.at(setting.locate()))
     }
 
     fn mind(
@@ -199,14 +193,12 @@ impl Scenario {
         problems: &mut Diagnostics,
     ) -> Option<Arc<dyn Blueprint>> {
         let settings = problems.keep(agent.get("settings").map_or(Ok(&[][..]), Setting::table))?;
-        let identity = format!(
-            "{:?} {:?} {} {world}",
-            source.name(),
-            role.name,
-            agent.get("settings").map(key).unwrap_or_default()
-        );
-        let request = MindRequest { source, interface: stage.interface(), role, settings, limits: self.limits };
-        cached(&mut self.compiled().minds, identity, problems, |found| {
+        let own = ["settings", "controls"].map(|part| agent.get(part).map(key));
+        let (identity, interface) = (format!("{:?} {:?} {own:?} {world}", source.name(), role.name), stage.interface());
+        cached(&self.compiled.minds, identity, problems, |found| {
+            let mapped = agent.get("controls").map(|table| controls::apply(table, role, &interface.symbols, found));
+            let role = mapped.as_ref().unwrap_or(role);
+            let request = MindRequest { source, interface, role, settings, limits: self.limits };
             found.keep(self.registry.mind(source.name()))?(&request, found)
         })
     }

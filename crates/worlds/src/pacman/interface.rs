@@ -1,7 +1,9 @@
 //! What Pac-Man and the ghosts sense and do, and what a game yields.
 
+use super::screen::Screen;
 use mindwright_core::{
-    ActionKind, Count, Field, Interface, Metric, PerceptKind, Place, Role, Share, Symbol, Symbols, Timing, Type,
+    ActionKind, Console, Count, Field, Interface, Metric, PerceptKind, Place, Role, Share, Symbol, Symbols, Timing,
+    Type,
 };
 
 pub const PACMAN: usize = 0;
@@ -17,6 +19,7 @@ pub struct Names {
     pub directions: [Symbol; 4],
     /// Whether it is open; then the distance to a pellet, to a ghost and to Pac-Man.
     pub senses: [Symbol; SENSES],
+    pub screen: Screen,
 }
 
 pub fn declare() -> (Interface, Names) {
@@ -31,13 +34,15 @@ pub fn declare() -> (Interface, Names) {
         field("pacman-distance", Type::Number, "steps from that cell to Pac-Man"),
     ];
     let way = symbols.intern("way");
-    let names = Names { way, direction: direction.name, directions, senses: senses.each_ref().map(|field| field.name) };
     let step = ActionKind {
         name: symbols.intern("move"),
         about: "Steps one cell. It fails, and the turn is spent, if a wall is in the way.".into(),
         arguments: vec![direction.clone()],
     };
-    let role = |name: &str, senses: &[Field]| Role {
+    let (screen, console) = Screen::declare(&mut symbols, &step, directions);
+    let names =
+        Names { way, direction: direction.name, directions, senses: senses.each_ref().map(|field| field.name), screen };
+    let role = |name: &str, senses: &[Field], console| Role {
         name: name.into(),
         percepts: vec![PerceptKind {
             name: way,
@@ -46,6 +51,7 @@ pub fn declare() -> (Interface, Names) {
             attributes: [std::slice::from_ref(&direction), senses].concat(),
         }],
         actions: vec![step.clone()],
+        console,
         open: false,
     };
     let metric = |name: &str, label: &str, unit: &str, yes_or_no| Metric {
@@ -58,12 +64,13 @@ pub fn declare() -> (Interface, Names) {
     let interface = Interface {
         symbols,
         timing: Timing::Immediate,
-        roles: vec![role("pacman", &senses[..SENSES - 1]), role("ghost", &senses)],
+        roles: vec![role("pacman", &senses[..SENSES - 1], console), role("ghost", &senses, Console::default())],
         metrics: vec![
             metric("won", "win rate", "", true),
             metric("seconds", "game length", "s", false),
             metric("pellets", "pellets eaten", "", false),
         ],
+        curves: Vec::new(),
         places: vec![Place { name: "death".into(), label: "Where players die".into() }],
     };
     (interface, names)

@@ -5,6 +5,7 @@
 
 mod board;
 mod interface;
+mod screen;
 
 use board::{Board, Cell, FAR};
 use interface::{GHOST, Names, PACMAN, SENSES};
@@ -55,6 +56,10 @@ struct State {
     /// What each agent was last told about each way.
     told: Vec<Option<[[u16; SENSES]; 4]>>,
     pellets: Vec<Cell>,
+    /// What Pac-Man's screen shows, once a mind has watched it.
+    shown: Option<screen::Shown>,
+    /// Whether he has walked into a wall since then.
+    bumped: bool,
 }
 
 #[derive(Clone)]
@@ -101,6 +106,7 @@ impl World for Game {
             let way = names.directions.iter().position(|word| direction == Some(&Value::Word(*word)));
             let to =
                 way.and_then(|way| board.neighbours[usize::from(state.cells[mover])][way]).filter(|_| !state.over());
+            state.bumped |= mover == 0 && to.is_none();
             if let Some(to) = to {
                 state.cells[mover] = to;
                 if let (0, false, Ok(pellet)) = (mover, state.caught(), state.pellets.binary_search(&to)) {
@@ -136,6 +142,13 @@ impl World for Game {
         }
     }
 
+    fn present(&mut self, agent: AgentId, changes: &mut Vec<Change>) {
+        if agent == AgentId(0) {
+            let mut cue = |cue| changes.push(Change::Cue(Box::new(cue)));
+            self.rules.names.screen.update(&self.rules.board, &mut self.state, &mut cue);
+        }
+    }
+
     fn measure(&self, now: Time, measures: &mut Measures) {
         let (board, state) = (&self.rules.board, &self.state);
         let eaten = board.pellets.len() - state.pellets.len();
@@ -168,7 +181,7 @@ impl World for Game {
 
     fn reset(&mut self, _: u64) {
         let (board, state) = (&self.rules.board, &mut self.state);
-        state.started = false;
+        (state.started, state.shown, state.bumped) = (false, None, false);
         state.cells.clone_from(&board.starts);
         state.pellets.clone_from(&board.pellets);
         state.told.clear();

@@ -84,7 +84,7 @@ fn pin(session: &mut Session, entry: &Entry) -> Result<(), Diagnostic> {
     if lisp.is_keyword(name)
         && let Some((_, problem)) = session.engine.vet_parameter(lisp, name, value)
     {
-        return Err(problem.at(entry.error("").location.map(|location| *location)));
+        return Err(problem.at(entry.locate()));
     }
     session.engine.pinned.edit().values.insert(name, value);
     Ok(())

@@ -74,7 +74,7 @@ impl Engine {
             Change::Reward(reward) if self.model.settings.utility_learning => {
                 self.trigger_reward(Val::single(*reward as f32))
             }
-            Change::Reward(_) => {}
+            Change::Reward(_) | Change::Cue(_) => {}
             Change::Ended { action, ending } => self.action_ended(lisp, symbols, *action, ending)?,
         }
         Ok(None)

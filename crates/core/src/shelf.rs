@@ -1,0 +1,138 @@
+//! The files that a scenario's minds and worlds are made from.
+//!
+//! Each is read once and then held, so an edit during a sweep changes nothing, and a recording can take them all.
+//! Paths have `/` between their parts, and are absolute or start from the scenario's folder.
+
+use crate::{Diagnostic, Limits, Map, Source};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[derive(Debug)]
+pub struct Shelf {
+    /// The scenario's folder as its user named it. `None` if the files that are held are all there are.
+    folder: Option<PathBuf>,
+    /// That folder's absolute path, with a `/` at its end.
+    home: String,
+    held: Mutex<Map<String, Arc<Source>>>,
+}
+
+impl Shelf {
+    pub fn on_disk(folder: &Path) -> Shelf {
+        let home = Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let home = home.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Shelf { folder: Some(folder.to_owned()), ..Shelf::holding(&home, Map::default()) }
+    }
+
+    /// Only these files, as if the scenario's folder were at the absolute path `home`.
+    pub fn holding(home: &str, files: Map<String, Arc<Source>>) -> Shelf {
+        let shelf = Shelf { folder: None, home: format!("{}/", home.trim_end_matches('/')), held: Mutex::default() };
+        files.into_iter().for_each(|(path, source)| _ = shelf.held().insert(shelf.shortest(&path), source));
+        shelf
+    }
+
+    pub fn home(&self) -> &str {
+        &self.home
+    }
+
+    fn held(&self) -> MutexGuard<'_, Map<String, Arc<Source>>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The absolute form of `path`, with no `.`, no `..` and no `/` at its end. A `\` counts as a `/`.
+    pub fn absolute(&self, path: &str) -> String {
+        let start = if path.starts_with('/') || Path::new(path).is_absolute() { "" } else { &self.home };
+        let mut parts = Vec::new();
+        for part in start.split('/').chain(path.split(['/', '\\'])) {
+            match part {
+                "" | "." => {}
+                ".." => _ = parts.pop(),
+                name => parts.push(name),
+            }
+        }
+        format!("{}{}", if self.home.starts_with('/') { "/" } else { "" }, parts.join("/"))
+    }
+
+    /// The path from the scenario's folder if `path` lies in it, and otherwise the absolute one.
+    pub fn shortest(&self, path: &str) -> String {
+        let absolute = self.absolute(path);
+        absolute.strip_prefix(&self.home).map_or_else(|| absolute.clone(), str::to_owned)
+    }
+
+    pub fn read(&self, path: &str, limits: &Limits) -> Result<Arc<Source>, Diagnostic> {
+        let (path, mut held) = (self.shortest(path), self.held());
+        let source = match (held.get(&path), &self.folder) {
+            (Some(source), _) => return Ok(source.clone()),
+            (None, Some(folder)) => Source::read(&folder.join(&path), limits)?,
+            (None, None) => {
+                return Err(Diagnostic::error(format!("there is no file {path}")).suggest(&path, held.keys()));
+            }
+        };
+        held.insert(path, source.clone());
+        Ok(source)
+    }
+
+    pub fn is_file(&self, path: &str) -> bool {
+        self.held().contains_key(&self.shortest(path))
+            || self.folder.is_some() && Path::new(&self.absolute(path)).is_file()
+    }
+
+    /// The names in a folder, in order. Nothing if there is no such folder.
+    pub fn list(&self, path: &str) -> Option<Vec<String>> {
+        let folder = format!("{}/", self.absolute(path).trim_end_matches('/'));
+        let mut names: Vec<String> = if self.folder.is_some() {
+            std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect()
+        } else {
+            let below = |key: &String| Some(self.absolute(key).strip_prefix(&folder)?.split('/').next()?.to_owned());
+            Some(self.held().keys().filter_map(below).collect()).filter(|names: &Vec<String>| !names.is_empty())?
+        };
+        names.sort();
+        names.dedup();
+        Some(names)
+    }
+
+    /// Whether `path` is `place` or lies in it, once links have been followed.
+    pub fn is_within(&self, path: &str, place: &str) -> bool {
+        let [path, place] = [path, place].map(|path| PathBuf::from(self.absolute(path)));
+        match self.folder.as_ref().and_then(|_| path.canonicalize().ok().zip(place.canonicalize().ok())) {
+            Some((path, place)) => path.starts_with(place),
+            None => path.starts_with(place),
+        }
+    }
+
+    /// How many files have been read.
+    pub fn count(&self) -> usize {
+        self.held().len()
+    }
+
+    /// The files that have been read, by their shortest paths and in that order.
+    pub fn sources(&self) -> Map<String, Arc<Source>> {
+        let mut sources = self.held().clone();
+        sources.sort_keys();
+        sources
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_once_under_any_of_its_names() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.txt"), "old").unwrap();
+        let (shelf, limits) = (Shelf::on_disk(folder.path()), Limits::default());
+        shelf.read("./a.txt", &limits).unwrap();
+        std::fs::write(folder.path().join("a.txt"), "new").unwrap();
+        assert_eq!(shelf.read(&format!("{}b/../a.txt", shelf.home()), &limits).unwrap().text(), "old");
+        assert_eq!(shelf.count(), 1);
+    }
+
+    #[test]
+    fn held_files_make_folders() {
+        let files = ["a/b.txt", "a/c/d.txt", "../e.txt"].map(|path| (path.to_owned(), Source::new(path, "")));
+        let shelf = Shelf::holding("/x/y", files.into_iter().collect());
+        assert_eq!(shelf.list("a").unwrap(), ["b.txt", "c"]);
+        assert!(shelf.is_file("/x/e.txt") && shelf.list("b").is_none());
+        assert!(shelf.is_within("a/c/d.txt", "a") && !shelf.is_within("a/../../e.txt", "."));
+    }
+}

@@ -5,6 +5,8 @@ use crate::output::written;
 use mindwright_core::{Diagnostic, Map, Set, closest};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 /// A slot's place in the order of declaration, which is the order that chunks print in.
 pub(crate) type Slot = u32;
@@ -21,11 +23,30 @@ pub(crate) struct ChunkType {
     pub given: bool,
 }
 
+/// A type that copies of a schema share until one changes it, as every reset copies the predefined ones.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SharedType(Arc<ChunkType>);
+
+impl Deref for SharedType {
+    type Target = ChunkType;
+
+    fn deref(&self) -> &ChunkType {
+        &self.0
+    }
+}
+
+impl DerefMut for SharedType {
+    fn deref_mut(&mut self) -> &mut ChunkType {
+        Arc::make_mut(&mut self.0)
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Schema {
     /// Request parameters are here too, as keywords.
     pub slots: Set<Val>,
-    pub types: Map<Val, ChunkType>,
+    /// The first is `chunk`, which all others belong to.
+    pub types: Map<Val, SharedType>,
     /// Slots that were used without being declared. Any type may have them.
     pub extended: Vec<Slot>,
     /// How many of `types` are predefined.
@@ -34,6 +55,15 @@ pub(crate) struct Schema {
 
 pub(crate) fn is_name(lisp: &Lisp, value: Val) -> bool {
     value.is_true() && lisp.word(value).trim_start_matches('#').starts_with(char::is_alphanumeric)
+}
+
+/// The integer that has the bit of each slot.
+pub(crate) fn mask(lisp: &mut Lisp, slots: &[Slot]) -> Res<Val> {
+    let end = slots.iter().max().map_or(0, |last| last + 1);
+    (0..end).rev().try_fold(Val::int(0), |mask, slot| {
+        let doubled = lisp.add(mask, mask)?;
+        lisp.add(doubled, Val::int(slots.contains(&slot).into()))
+    })
 }
 
 impl Schema {
@@ -58,9 +88,40 @@ impl Schema {
         slot
     }
 
+    /// The name of the type at `place`; without one, `chunk`.
+    pub fn type_name(&self, place: Option<usize>) -> Val {
+        self.types.get_index(place.unwrap_or(0)).map(|(name, _)| *name).into()
+    }
+
     /// Whether a chunk of the type `kind` may have the slot `name`.
     pub fn allows(&self, kind: Val, name: Val) -> bool {
-        self.slot(name).is_some_and(|slot| self.types[&kind].possible.contains(&slot) || self.extended.contains(&slot))
+        self.types.get_index_of(&kind).zip(self.slot(name)).is_some_and(|(place, slot)| self.admits(place, slot))
+    }
+
+    /// Whether a chunk of the type at `place` may have `slot`.
+    pub fn admits(&self, place: usize, slot: Slot) -> bool {
+        self.types[place].possible.contains(&slot)
+            || self.extended.contains(&slot)
+            || place == 0 && self.types.values().rev().any(|kind| kind.possible.contains(&slot))
+    }
+
+    /// The slots of the type at `place` and of its subtypes, in the order that it gained them.
+    pub fn possible(&self, place: usize) -> Vec<Slot> {
+        if place > 0 {
+            return self.types[place].possible.clone();
+        }
+        let all: Set<Slot> = self.types.values().flat_map(|kind| &kind.slots).map(|(slot, _)| *slot).collect();
+        all.into_iter().collect()
+    }
+
+    /// The slots that a type takes from `parents`, in the reference's order.
+    fn inherited(&self, parents: &[Val]) -> Vec<(Slot, Val)> {
+        let each = parents.iter().rev().map(|parent| self.types[parent].slots.clone());
+        let joined = each.reduce(|first, second| {
+            let (short, long) = if first.len() < second.len() { (first, second) } else { (second, first) };
+            long.iter().rev().filter(|slot| !short.contains(slot)).chain(&short).copied().collect()
+        });
+        joined.unwrap_or_default()
     }
 
     pub fn add_type(&mut self, name: Val, mut new: ChunkType) {
@@ -74,15 +135,17 @@ impl Schema {
             ancestors.extend(&ancestor.parents);
             next += 1;
         }
-        self.types.insert(name, new);
+        self.types.insert(name, SharedType(Arc::new(new)));
     }
 
     /// The problem with using a slot that `kind`, or the whole model, does not declare.
     /// The reference lets that pass, so it is an error only where a declared name is near.
     pub fn undeclared(&self, lisp: &Lisp, kind: Option<Val>, name: Val) -> Diagnostic {
         let declared: Vec<String> = match kind {
-            Some(kind) => self.types[&kind].possible.iter().map(|slot| written(lisp, self.name(*slot))).collect(),
-            None => {
+            Some(kind) if kind != self.type_name(None) => {
+                self.types[&kind].possible.iter().map(|slot| written(lisp, self.name(*slot))).collect()
+            }
+            _ => {
                 let slots = self.types.values().skip(self.predefined).flat_map(|kind| &kind.slots);
                 slots.map(|(slot, _)| written(lisp, self.name(*slot))).collect()
             }
@@ -115,9 +178,9 @@ impl Schema {
 impl Engine {
     /// `chunk-type`: a name with any `(:include parent)`, documentation, and slots with any defaults.
     pub fn define_type(&mut self, lisp: &mut Lisp, definition: Val) -> Res<Val> {
-        let (head, mut specifiers) = (lisp.first(definition), lisp.items(lisp.rest(definition))?);
+        let head = lisp.first(definition);
         let name = if head.is_cons() { lisp.first(head) } else { head };
-        if !name.is_symbol() {
+        if !name.is_symbol() || !definition.is_cons() {
             return self.refuse(lisp, "chunk-type-fct must be passed a list which defines a chunk-type.", &[]);
         }
         if self.model.schema.types.get(&name).is_some_and(|known| !known.given) {
@@ -125,58 +188,113 @@ impl Engine {
             self.report(lisp, lisp.position(definition), Diagnostic::warning("this chunk type is defined already"));
             return self.warn(lisp, text, &[name]).map(|()| Val::NIL);
         }
-        let mut new = ChunkType::default();
-        for option in lisp.items(lisp.rest(head))? {
-            let parent = lisp.second(option);
-            if lisp.word(lisp.first(option)) != ":INCLUDE" {
-                return self.refuse(lisp, "Invalid modifier ~s in ~s chunk-type definition.", &[option, name]);
+        let Some(parents) = self.parents(lisp, name, lisp.rest(head))? else { return Ok(Val::NIL) };
+        let documentation = Some(lisp.second(definition)).filter(|text| lisp.as_str(*text).is_some());
+        let specifiers = if documentation.is_some() { lisp.rest(lisp.rest(definition)) } else { lisp.rest(definition) };
+        let Some(own) = self.own_slots(lisp, name, specifiers)? else { return Ok(Val::NIL) };
+        let (chunks, schema) = (&self.model.chunks, &self.model.schema);
+        let mut inherited = schema.inherited(&parents);
+        inherited.retain(|(slot, _)| own.iter().all(|(name, _)| *name != schema.name(*slot)));
+        lisp.spend((schema.types.len() + (own.len() + inherited.len()).pow(2)) / 8)?;
+        let defaults = || inherited.iter().filter(|(_, default)| default.is_true());
+        if defaults().any(|a| defaults().any(|b| a.0 == b.0 && !chunks.same(lisp, a.1, b.1))) {
+            let text = "The multiple parents specified for type ~s ~s have inconsistent default values in one or more \
+                slots.  Chunk-type not created.";
+            let parents = lisp.list(&parents);
+            return self.refuse(lisp, text, &[name, parents]);
+        }
+        let schema = self.model.schema.edit();
+        let mut slots: Vec<_> = own.into_iter().map(|(slot, default)| (schema.declare(slot), default)).collect();
+        for (slot, default) in inherited {
+            if slots.iter().all(|(known, _)| *known != slot) {
+                slots.push((slot, default));
+            }
+        }
+        lisp.account(256 + 32 * slots.len())?;
+        let mut alike = |kind: &ChunkType| {
+            let shared = |a: &(Slot, Val)| slots.iter().any(|b| a.0 == b.0 && chunks.same(lisp, a.1, b.1));
+            kind.slots.len() == slots.len() && !kind.given && kind.slots.iter().all(shared)
+        };
+        let twins: Vec<Val> =
+            schema.types.iter().rev().filter(|(_, kind)| alike(kind)).map(|(name, _)| *name).collect();
+        schema.add_type(name, ChunkType { parents, documentation: documentation.into(), slots, ..Default::default() });
+        if !twins.is_empty() {
+            let (count, twins) = (twins.len().into(), lisp.list(&twins));
+            let text = "Chunk-type ~s has the same specification as the chunk-type~p ~{~s~^, ~}.";
+            self.warn(lisp, text, &[name, count, twins])?;
+        }
+        Ok(name)
+    }
+
+    /// The types that the modifiers of the type `name` include; nothing, after a warning, if they are wrong.
+    fn parents(&mut self, lisp: &mut Lisp, name: Val, modifiers: Val) -> Res<Option<Vec<Val>>> {
+        let (mut options, mut parents) = (lisp.items(modifiers)?, Vec::new());
+        if !options.iter().all(|option| lisp.iter(*option).count() == 2 && lisp.is_keyword(lisp.first(*option))) {
+            let text = "Invalid modifier list specified with the chunk-type name: ~s";
+            return self.refuse(lisp, text, &[modifiers]).map(|_| None);
+        }
+        if options.extract_if(.., |option| lisp.word(lisp.first(*option)) == ":STATIC").count() > 0 {
+            self.warn(lisp, "Static modifier in chunk-type definitions is depricated and has no effect.", &[])?;
+        }
+        for option in options {
+            let (key, parent) = (lisp.first(option), lisp.second(option));
+            if lisp.word(key) != ":INCLUDE" {
+                return self
+                    .refuse(lisp, "Invalid modifier ~s in ~s chunk-type definition.", &[key, name])
+                    .map(|_| None);
             }
             if !self.model.schema.types.contains_key(&parent) {
                 self.report(lisp, lisp.position(lisp.rest(option)), self.model.schema.no_such_type(lisp, parent));
                 let text = "Non-existent chunk-type ~s specified as an :include in ~s chunk-type definition.";
-                return self.warn(lisp, text, &[parent, name]).map(|()| Val::NIL);
+                return self.warn(lisp, text, &[parent, name]).map(|()| None);
             }
-            new.parents.push(parent);
+            parents.push(parent);
         }
-        if specifiers.first().is_some_and(|first| lisp.as_str(*first).is_some()) {
-            new.documentation = specifiers.remove(0);
-        }
-        let mut own = Map::default();
-        for specifier in &specifiers {
-            let slot = if specifier.is_cons() { lisp.first(*specifier) } else { *specifier };
+        Ok(Some(parents))
+    }
+
+    /// Each slot's name and default; nothing, after a warning, if they are wrong.
+    fn own_slots(&mut self, lisp: &mut Lisp, name: Val, specifiers: Val) -> Res<Option<Vec<(Val, Val)>>> {
+        let mut own = Vec::new();
+        for specifier in lisp.items(specifiers)? {
+            let slot = if specifier.is_cons() { lisp.first(specifier) } else { specifier };
             if !is_name(lisp, slot)
                 || lisp.word(slot) == "ISA"
-                || specifier.is_cons() && lisp.iter(*specifier).count() != 2
+                || specifier != slot && lisp.iter(specifier).count() != 2
             {
                 let text = "Unacceptable slot specification ~S for chunk-type ~S.  Chunk-type not created.";
-                return self.refuse(lisp, text, &[*specifier, name]);
+                return self.refuse(lisp, text, &[specifier, name]).map(|_| None);
             }
-            if own.insert(slot, lisp.second(*specifier)).is_some() {
-                let (text, all) = (
-                    "Duplicate slot specifications in ~S for chunk-type ~S.  Chunk-type not created.",
-                    lisp.list(&specifiers),
-                );
-                return self.refuse(lisp, text, &[all, name]);
+            own.push((slot, lisp.second(specifier)));
+        }
+        lisp.spend(own.len().pow(2) / 16)?;
+        if (1..own.len()).any(|index| own[..index].iter().any(|earlier| earlier.0 == own[index].0)) {
+            let text = "Duplicate slot specifications in ~S for chunk-type ~S.  Chunk-type not created.";
+            return self.refuse(lisp, text, &[specifiers, name]).map(|_| None);
+        }
+        Ok(Some(own))
+    }
+
+    /// Lets chunks of every type have the slot `name`. Gives that name if no chunk could have it before.
+    pub fn extend_slots(&mut self, lisp: &mut Lisp, name: Val, warn: bool) -> Res<Val> {
+        let fault = match () {
+            () if name.is_nil() => {
+                return self.refuse(lisp, "Nil is not a valid slot name when trying to extend slots.", &[]);
             }
-        }
-        let schema = self.model.schema.edit();
-        new.slots = own.into_iter().map(|(slot, default)| (schema.declare(slot), default)).collect();
-        for (slot, default) in new.parents.iter().flat_map(|parent| &schema.types[parent].slots) {
-            if new.slots.iter().all(|(known, _)| known != slot) {
-                new.slots.push((*slot, *default));
+            () if !name.is_symbol() => "is not a symbol or string",
+            () if !lisp.name(name).starts_with(char::is_alphanumeric) => {
+                "does not start with an alphanumeric character"
             }
-        }
-        let sorted = |kind: &ChunkType| kind.slots.iter().copied().collect::<std::collections::BTreeSet<_>>();
-        let alike = |kind: &ChunkType| kind.slots.len() == new.slots.len() && sorted(kind) == sorted(&new);
-        let twins: Vec<Val> =
-            schema.types.iter().rev().filter(|(_, kind)| alike(kind)).map(|(name, _)| *name).collect();
-        lisp.spend(schema.types.len() / 8)?;
-        schema.add_type(name, new);
-        if !twins.is_empty() {
-            let (count, twins) = (twins.len().into(), lisp.list(&twins));
-            let text = "Chunk-type ~s has the same specification as the chunk-type~p ~{~s~^, ~}.";
-            self.caution(lisp, text, &[name, count, twins])?;
-        }
-        Ok(name)
+            () if lisp.is_keyword(name) => "is a keyword",
+            () => {
+                let known = self.model.schema.slot(name).is_some();
+                self.model.schema.edit().extend(name);
+                if known && warn {
+                    self.warn(lisp, "~s already names a possible slot for chunks.", &[name])?;
+                }
+                return Ok(if known { Val::NIL } else { name });
+            }
+        };
+        self.refuse(lisp, &format!("~s cannot be used as a slot name because it {fault}."), &[name])
     }
 }

@@ -22,7 +22,7 @@ pub(super) const TABLE: &[Command] = &[
         print(e, l, &wanted)
     }),
     listed("sdm", |e, l, a| {
-        let Some(spec) = e.parse_spec(l, a[0])? else {
+        let Some(spec) = e.read_spec(l, a[0], false)? else {
             return e.warn(l, "Invalid chunk specification ~s passed to sdm", a).map(|()| Val::NIL);
         };
         let chunks = &e.model.chunks;

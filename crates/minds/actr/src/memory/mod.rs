@@ -10,8 +10,9 @@ mod events;
 pub(crate) use events::Step;
 pub(crate) use retrieval::REQUEST_PARAMETERS;
 
-use crate::chunks::{ChunkId, hash_text};
+use crate::chunks::{Chunk, ChunkId, hash_text};
 use crate::engine::Engine;
+use crate::modules::{Faculty, Port};
 use crate::rules::Spare;
 use crate::schema::Slot;
 use mindwright_core::{Layered, LayeredMap, Map, Random, Shared, share};
@@ -21,7 +22,22 @@ use retrieval::Attempted;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) const FACULTIES: &[crate::modules::Faculty] = &[];
+const DECLARATIVE: Faculty = Faculty {
+    name: "DECLARATIVE",
+    buffers: &[Port {
+        name: "retrieval",
+        queries: &["RECENTLY-RETRIEVED"],
+        parameters: &[":RECENTLY-RETRIEVED", ":MP-VALUE", ":RT-VALUE"],
+    }],
+    ..Faculty::PLAIN
+};
+
+pub(crate) const FACULTIES: &[Faculty] =
+    &[crate::chunks::NAMING, crate::chunks::CHUNKS, crate::spec::SPECS, DECLARATIVE];
+
+pub(crate) fn is_quantity(_: &str) -> bool {
+    false
+}
 
 /// A chunk's place in the order in which chunks entered memory.
 type EntryId = u32;
@@ -228,14 +244,27 @@ impl Engine {
     pub fn merge_into_memory(&mut self, lisp: &mut Lisp, id: ChunkId) -> Res<()> {
         let known = self.model.memory.by_content.get(&self.content_key(lisp, id));
         let (chunks, reusable) = (&self.model.chunks, self.model.chunks[id].reusable);
-        let Some((kept, entry)) = known
-            .filter(|kept| chunks.have_same_slots(lisp, *kept, id))
-            .and_then(|kept| Some((kept, chunks[kept].entry?)))
-        else {
+        let Some(kept) = known.filter(|kept| chunks.have_same_slots(lisp, *kept, id)) else {
             let stored = if reusable { self.copy_chunk(lisp, id)? } else { id };
             return self.add_to_memory(lisp, stored);
         };
-        if kept != id {
+        let name = self.model.chunks[id].name;
+        self.merge_chunks(lisp, kept, id)?;
+        self.notify(lisp, self.model.settings.merge_hooks, &[name])
+    }
+
+    /// Merges a chunk into an equal one, which gains a reference if it is in memory.
+    #[inline]
+    pub fn merge_chunks(&mut self, lisp: &mut Lisp, kept: ChunkId, merged: ChunkId) -> Res<()> {
+        if kept == merged {
+            return Ok(());
+        }
+        let extended = self.has_properties(lisp);
+        if extended {
+            self.merge_properties(lisp, kept, merged, false)?;
+            self.merge_properties(lisp, kept, merged, true)?;
+        }
+        if let Some(entry) = self.model.chunks[kept].entry {
             let (now, most) = (self.clock as f64, self.model.settings.kept_references.0);
             let entry = self.edit_entry(lisp, entry)?;
             entry.count += 1.0;
@@ -243,15 +272,25 @@ impl Engine {
             entry.references.drain(..most.map_or(0, |most| entry.references.len().saturating_sub(most as usize)));
             lisp.account(if most.is_none() { 8 } else { 0 })?;
         }
-        let name = self.model.chunks[id].name;
-        if !reusable && kept != id {
-            self.alias(lisp, id, kept)?;
+        let chunks = &mut self.model.chunks;
+        let Chunk { name, immutable, reusable, heritage, .. } = chunks[merged];
+        if heritage.sight != 0 {
+            chunks[kept].heritage.sight = heritage.sight;
         }
-        self.notify(lisp, self.model.settings.merge_hooks, &[name])
+        if reusable {
+            return Ok(());
+        }
+        chunks[kept].immutable |= immutable;
+        self.alias(lisp, merged, kept)?;
+        self.announce_alias(lisp, name)
+    }
+
+    pub fn list_quantities(&mut self, _: &mut Lisp, _: ChunkId) -> Res<Vec<[Val; 2]>> {
+        Ok(Vec::new())
     }
 
     /// Makes `merged` another name for `kept`, and indexes the chunks that hold it under that.
-    fn alias(&mut self, lisp: &mut Lisp, merged: ChunkId, kept: ChunkId) -> Res<()> {
+    pub fn alias(&mut self, lisp: &mut Lisp, merged: ChunkId, kept: ChunkId) -> Res<()> {
         let [old, new] = [merged, kept].map(|id| self.model.chunks[id].name.bits());
         let memory = &self.model.memory;
         let slots: mindwright_core::Set<Slot> =
@@ -300,6 +339,7 @@ impl Engine {
         let memory = &mut self.model.memory;
         if similarity { &mut memory.similarities } else { &mut memory.associations }.edit().set(cue, target, value);
         self.model.chunks[target].heritage.relations = Some(target);
+        [cue, target].into_iter().for_each(|id| self.model.chunks[id].related = true);
         Ok(())
     }
 
@@ -309,6 +349,7 @@ impl Engine {
         for relations in [&mut self.model.memory.similarities, &mut self.model.memory.associations] {
             relations.to(original).into_iter().for_each(|(cue, value)| relations.edit().set(cue, copy, value));
         }
-        self.model.chunks[copy].heritage.relations = Some(copy);
+        let chunk = &mut self.model.chunks[copy];
+        (chunk.heritage.relations, chunk.related) = (Some(copy), true);
     }
 }

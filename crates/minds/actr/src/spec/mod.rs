@@ -1,5 +1,11 @@
 //! Specifications: lists of constraints on slots, as written in rules and as sent to modules.
 
+mod commands;
+mod matching;
+mod values;
+
+pub(crate) use commands::SPECS;
+
 use crate::chunks::{Chunks, Slots};
 use crate::engine::Engine;
 use crate::output::written;
@@ -31,6 +37,11 @@ const RELATIONS: [(&str, Relation); 6] = [
 impl Relation {
     pub fn sign(self) -> &'static str {
         RELATIONS[self as usize].0
+    }
+
+    /// The relation that `word` is the sign of.
+    pub fn named(word: &str) -> Option<Relation> {
+        RELATIONS.iter().find(|(sign, _)| *sign == word).map(|(_, relation)| *relation)
     }
 
     pub fn is_order(self) -> bool {
@@ -146,7 +157,7 @@ impl Engine {
         }
         let mut patterns = Vec::new();
         while let Some(first) = rest.first() {
-            let relation = RELATIONS.iter().find(|(sign, _)| *sign == lisp.word(first.value)).map(|pair| pair.1);
+            let relation = Relation::named(lisp.word(first.value));
             let [slot, value, others @ ..] = &rest[usize::from(relation.is_some())..] else {
                 let problem = Diagnostic::error(format!(
                     "`{}` needs a value after it",
@@ -158,11 +169,9 @@ impl Engine {
                     problem,
                 ));
             };
-            let named = is_name(lisp, slot.value) && lisp.word(slot.value) != "ISA";
-            if !named && !is_variable(lisp, slot.value) && self.model.schema.slot(slot.value).is_none() {
-                return Err(self.bad_slot(lisp, *slot));
-            }
-            patterns.push(Pattern { relation: relation.unwrap_or(Relation::Is), slot: *slot, value: *value });
+            let pattern = Pattern { relation: relation.unwrap_or(Relation::Is), slot: *slot, value: *value };
+            self.vet_pattern(lisp, &pattern)?;
+            patterns.push(pattern);
             rest = others;
         }
         for (slot, default) in kind.iter().flat_map(|kind| &self.model.schema.types[&kind.value].slots) {
@@ -172,6 +181,24 @@ impl Engine {
             }
         }
         Ok(Description { kind: kind.map(|kind| kind.value), patterns })
+    }
+
+    fn vet_pattern(&self, lisp: &Lisp, Pattern { relation, slot, value }: &Pattern) -> Parsed<()> {
+        let named = is_name(lisp, slot.value) && lisp.word(slot.value) != "ISA";
+        let (warning, problem) = if slot.value.is_nil() {
+            ("Cannot use nil as a slot name.".into(), "`nil` cannot name a slot")
+        } else if *relation != Relation::Is && lisp.is_keyword(slot.value) {
+            ("Request parameters may not use a modifier other than =.".into(), "a request parameter takes no modifier")
+        } else if !named && !is_variable(lisp, slot.value) && self.model.schema.slot(slot.value).is_none() {
+            return Err(self.bad_slot(lisp, *slot));
+        } else if relation.is_order() && value.value.is_nil() && named {
+            let (sign, slot) = (relation.sign(), lisp.show(slot.value));
+            let warning = format!("A {sign} test for slot {slot} with a value of nil not allowed in chunk-spec.");
+            (warning, "only a number can be compared, not `nil`")
+        } else {
+            return Ok(());
+        };
+        Err(Mistake::new(warning, *slot, Diagnostic::error(problem)))
     }
 
     fn bad_slot(&self, lisp: &Lisp, slot: Token) -> Box<Mistake> {
@@ -189,24 +216,6 @@ impl Engine {
             slot,
             problem,
         )
-    }
-
-    /// The specification that a Lisp list describes; nothing, after a warning, if it is wrong.
-    pub fn parse_spec(&mut self, lisp: &mut Lisp, list: Val) -> Res<Option<Spec>> {
-        let items = tokens(lisp, list)?;
-        let constraint = |pattern: &Pattern| match self.model.schema.slot(pattern.slot.value) {
-            Some(slot) => Ok(Constraint { relation: pattern.relation, slot, value: pattern.value.value }),
-            None => Err(pattern.slot),
-        };
-        let parsed = self.describe(lisp, &items).and_then(|description| {
-            description
-                .patterns
-                .iter()
-                .map(constraint)
-                .collect::<Result<Spec, _>>()
-                .map_err(|slot| self.bad_slot(lisp, slot))
-        });
-        parsed.map(Some).or_else(|mistake| self.admit(lisp, *mistake).map(|()| None))
     }
 
     /// Prints a mistake's warnings and notes its diagnostic.

@@ -14,11 +14,13 @@
 
 mod built_in;
 mod checking;
+mod disk;
 mod opening;
 
 pub use built_in::BuiltIn;
 pub use checking::check;
-pub use mindwright_actr::{Halt, Session as Actr, Sink};
+pub use disk::Disk;
+pub use mindwright_actr::{Files, Halt, Session as Actr, Sink, Terminal};
 pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Source};
 pub use mindwright_lab::{
     Answer, Change, Choice, Comparison, Estimate, GoalResult, Played, Playtest, PointResult, Progress, Scenario,

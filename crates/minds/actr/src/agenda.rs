@@ -6,6 +6,7 @@
 use crate::buffers::BufferId;
 
 use crate::engine::{END_OF_TIME, Engine};
+use crate::models::{NO_MODEL, Tag};
 use crate::rules::RuleId;
 use crate::spec::Spec;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -53,6 +54,41 @@ pub(crate) enum Module {
     Named(Val),
 }
 
+const MODULES: [(&str, Module); 12] = [
+    ("PROCEDURAL", Module::Procedural),
+    ("DECLARATIVE", Module::Declarative),
+    ("GOAL", Module::Goal),
+    ("IMAGINAL", Module::Imaginal),
+    ("UTILITY", Module::Utility),
+    ("SENSES", Module::Senses),
+    (":VISION", Module::Vision),
+    (":MOTOR", Module::Motor),
+    (":AUDIO", Module::Audio),
+    (":SPEECH", Module::Speech),
+    ("TEMPORAL", Module::Temporal),
+    (":NONE", Module::None),
+];
+
+impl Module {
+    pub fn named(lisp: &Lisp, name: Val) -> Module {
+        MODULES.iter().find(|(known, _)| *known == lisp.word(name)).map_or(Module::Named(name), |(_, module)| *module)
+    }
+
+    /// As Lisp prints its name.
+    fn written(self) -> &'static str {
+        MODULES.iter().find(|(_, module)| *module == self).map_or("", |(name, _)| name)
+    }
+
+    pub fn name(self, lisp: &mut Lisp) -> Val {
+        if let Module::Named(name) = self { name } else { lisp.internal(self.written()) }
+    }
+
+    /// As the trace shows it.
+    pub fn label(self, lisp: &Lisp) -> String {
+        if let Module::Named(name) = self { lisp.princ(name) } else { self.written().trim_start_matches(':').into() }
+    }
+}
+
 /// What is put in a buffer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Content {
@@ -61,13 +97,44 @@ pub(crate) enum Content {
 }
 
 /// An event that a program scheduled.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Call {
     pub function: Val,
     pub arguments: Vec<Val>,
     pub details: Val,
-    /// The time until it runs again.
-    pub period: Option<i64>,
+    /// The module whose instance is the first argument, or `nil`.
+    pub destination: Val,
+    /// A function that must give true when the event is next, or `nil`.
+    pub precondition: Val,
+}
+
+/// A hidden event that schedules another, and then itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Repeat {
+    pub event: Event,
+    pub period: i64,
+    pub details: String,
+}
+
+/// An event that a program has scheduled to follow another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Follower {
+    pub event: Event,
+    /// The module whose event it waits for; any, if none.
+    pub after: Option<Module>,
+    pub after_maintenance: bool,
+    /// Whether it moves forward if an earlier event to follow is scheduled.
+    pub dynamic: bool,
+    /// Whether it is on the agenda, at its event's time.
+    pub placed: bool,
+}
+
+impl Follower {
+    fn follows(&self, event: &Event) -> bool {
+        event.model == self.event.model
+            && self.after.is_none_or(|module| module == event.module)
+            && (self.after_maintenance || !event.maintenance)
+    }
 }
 
 /// The events of one module.
@@ -76,6 +143,11 @@ pub(crate) trait Task {
     /// What the trace shows after the module's name.
     fn text(&self, engine: &Engine, lisp: &Lisp) -> String;
     fn roots(&self, roots: &mut Vec<Val>);
+
+    /// Whether this maintenance event has lost its point, so that it is dropped without moving the clock.
+    fn is_stale(&self, _: &Engine) -> bool {
+        false
+    }
 }
 
 /// Evaluates `$with` for the step of any module's own event, and matches other actions against the remaining arms.
@@ -120,15 +192,18 @@ pub(crate) enum Action {
         requested: bool,
     },
     Overwrite(BufferId, Content),
+    OverwriteRequested(BufferId, Content),
     Clear(BufferId),
     Erase(BufferId),
     GoalPlaced,
     ChangeGoal(Spec),
     Imagined(Spec),
     ImaginalFree,
+    ImaginalError,
     Find(BufferId, Spec),
     CheckSubsymbolic,
     Call(Box<Call>),
+    Repeat(Box<Repeat>),
     Break(Val),
     Nothing,
 }
@@ -138,6 +213,7 @@ pub(crate) struct Event {
     pub time: i64,
     pub priority: f32,
     pub id: u32,
+    pub model: Tag,
     pub module: Module,
     pub detail: Detail,
     /// A maintenance event does not wake conflict resolution.
@@ -161,7 +237,11 @@ pub(crate) struct Agenda {
     /// The next event is last.
     events: Vec<Event>,
     last_id: u32,
+    /// The current model, whose events are being scheduled.
+    pub model: Tag,
+    /// What its conflict resolution is doing.
     pub waiting: Waiting,
+    pub followers: Vec<Follower>,
     /// Emptied specifications, kept for their allocations.
     #[serde(skip)]
     spare: Vec<Spec>,
@@ -169,19 +249,21 @@ pub(crate) struct Agenda {
 
 impl Clone for Agenda {
     fn clone(&self) -> Agenda {
-        Agenda { events: self.events.clone(), spare: Vec::new(), ..*self }
+        Agenda { events: self.events.clone(), followers: self.followers.clone(), spare: Vec::new(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Agenda) {
         self.events.clone_from(&other.events);
-        (self.last_id, self.waiting) = (other.last_id, other.waiting);
+        self.followers.clone_from(&other.followers);
+        (self.last_id, self.model, self.waiting) = (other.last_id, other.model, other.waiting);
     }
 }
 
 impl Agenda {
     pub fn clear(&mut self) {
         self.events.clear();
-        self.waiting = Waiting::No;
+        self.followers.clear();
+        (self.last_id, self.waiting) = (0, Waiting::No);
     }
 
     #[inline]
@@ -205,23 +287,86 @@ impl Agenda {
         self.events.iter().rev()
     }
 
+    pub fn delete_all_of(&mut self, model: Tag) {
+        self.events.retain(|event| event.model != model);
+        self.followers.retain(|follower| follower.event.model != model);
+    }
+
+    /// The event `id`, whether it is on the agenda or waits to follow another.
+    pub fn find(&self, id: u32) -> Option<&Event> {
+        self.iter().chain(self.followers.iter().map(|follower| &follower.event)).find(|event| event.id == id)
+    }
+
+    /// Drops the event `id` from those that follow others. Gives whether it was one.
+    pub fn release(&mut self, id: u32) -> bool {
+        let index = self.followers.iter().position(|follower| follower.event.id == id);
+        index.map(|index| self.followers.remove(index)).is_some()
+    }
+
+    /// Puts `follower` after the first event that it follows. Gives false, and keeps it waiting, if there is none.
+    pub fn follow(&mut self, follower: Follower) -> bool {
+        let time = self.iter().find(|event| follower.follows(event)).map(|event| event.time);
+        let id = follower.event.id;
+        self.followers.push(follower);
+        time.map(|time| self.place_follower(id, time)).is_some()
+    }
+
+    fn place_follower(&mut self, id: u32, time: i64) {
+        let Some(follower) = self.followers.iter_mut().find(|follower| follower.event.id == id) else { return };
+        (follower.event.time, follower.placed) = (time, true);
+        let event = follower.event.clone();
+        if !follower.dynamic {
+            self.release(id);
+        }
+        self.delete(id);
+        self.insert_slowly(event);
+    }
+
+    #[cold]
+    fn insert_with_followers(&mut self, event: Event) {
+        let moves =
+            |follower: &&Follower| follower.follows(&event) && !(follower.placed && follower.event.time <= event.time);
+        let moved: Vec<u32> = self.followers.iter().filter(moves).map(|follower| follower.event.id).collect();
+        let (time, wakes) = (event.time, !event.maintenance);
+        self.place(event);
+        moved.into_iter().for_each(|id| self.place_follower(id, time));
+        if wakes {
+            self.wake_at(time);
+        }
+    }
+
+    /// Takes the event `id` off the agenda.
+    pub fn take(&mut self, id: u32) -> Option<Event> {
+        self.events.iter().rposition(|event| event.id == id).map(|index| self.events.remove(index))
+    }
+
     pub fn delete(&mut self, id: u32) -> bool {
-        self.events.iter().rposition(|event| event.id == id).map(|index| self.events.remove(index)).is_some()
+        self.take(id).is_some()
+    }
+
+    /// Puts `event` after all others, at the time of the last.
+    pub fn append(&mut self, event: Event) {
+        self.events.insert(0, Event { time: self.events.first().map_or(event.time, |last| last.time), ..event });
     }
 
     #[inline(always)]
     pub fn insert(&mut self, event: Event) {
-        let (time, wakes) = (event.time, !event.maintenance);
-        let earlier = |other: &Event| other.time < time || other.time == time && other.priority >= event.priority;
-        let index = self.events.iter().rposition(|other| !earlier(other)).map_or(0, |index| index + 1);
-        if index == self.events.len() {
-            self.events.push(event)
-        } else {
-            self.events.insert(index, event)
+        if !self.followers.is_empty() {
+            return self.insert_with_followers(event);
         }
+        let (time, wakes) = (event.time, !event.maintenance);
+        self.place(event);
         if wakes && self.waiting != Waiting::No {
             self.wake_at(time);
         }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, event: Event) {
+        let time = event.time;
+        let earlier = |other: &Event| other.time < time || other.time == time && other.priority >= event.priority;
+        let index = self.events.iter().rposition(|other| !earlier(other)).map_or(0, |index| index + 1);
+        if index == self.events.len() { self.events.push(event) } else { self.events.insert(index, event) }
     }
 
     /// Puts a waiting conflict resolution at `time`, unless it is due earlier.
@@ -249,10 +394,18 @@ impl Agenda {
     /// Adds one of the two events of every production cycle. Each is usually the next to run, and is made in place.
     #[inline(always)]
     pub fn add_cycle_event(&mut self, time: i64, priority: f32, detail: Detail, action: impl Fn() -> Action) -> u32 {
-        let id = self.next_id();
-        let event =
-            || Event { time, priority, id, module: Module::Procedural, detail, maintenance: false, action: action() };
-        if self.waiting == Waiting::No && self.peek().is_none_or(|next| next.time > time) {
+        let (id, model) = (self.next_id(), self.model);
+        let event = || Event {
+            time,
+            priority,
+            id,
+            model,
+            module: Module::Procedural,
+            detail,
+            maintenance: false,
+            action: action(),
+        };
+        if self.waiting == Waiting::No && self.followers.is_empty() && self.peek().is_none_or(|next| next.time > time) {
             self.events.resize_with(self.events.len() + 1, event);
         } else {
             self.insert_slowly(event());
@@ -286,27 +439,39 @@ impl Agenda {
     }
 
     pub fn roots(&self, roots: &mut Vec<Val>) {
-        for event in &self.events {
-            by_task! { &event.action, step => step.roots(roots),
-                Action::Modify(_, spec)
-                | Action::RequestChange(_, spec)
-                | Action::Request(_, spec)
-                | Action::RequestLike(_, _, spec)
-                | Action::Set { content: Content::Spec(spec), .. }
-                | Action::Overwrite(_, Content::Spec(spec))
-                | Action::ChangeGoal(spec)
-                | Action::Imagined(spec)
-                | Action::Find(_, spec) => roots.extend(spec.iter().map(|constraint| constraint.value)),
-                Action::Break(details) => roots.push(*details),
-                Action::Call(call) => roots.extend(call.arguments.iter().chain([&call.function, &call.details])),
-                _ => {}
+        self.events
+            .iter()
+            .chain(self.followers.iter().map(|follower| &follower.event))
+            .for_each(|event| event.roots(roots));
+    }
+}
+
+impl Event {
+    pub fn roots(&self, roots: &mut Vec<Val>) {
+        let values = |spec: &Spec| spec.iter().map(|constraint| constraint.value).collect::<Vec<_>>();
+        if let Module::Named(name) = self.module {
+            roots.push(name);
+        }
+        by_task! { &self.action, step => step.roots(roots),
+            Action::Modify(_, spec)
+            | Action::RequestChange(_, spec)
+            | Action::Request(_, spec)
+            | Action::ChangeGoal(spec)
+            | Action::Imagined(spec)
+            | Action::Find(_, spec) => roots.extend(values(spec)),
+            Action::RequestLike(_, chunk, spec) => roots.extend(values(spec).into_iter().chain([*chunk])),
+            Action::Set { content, .. } | Action::Overwrite(_, content) | Action::OverwriteRequested(_, content) => {
+                match content {
+                    Content::Chunk(chunk) => roots.push(*chunk),
+                    Content::Spec(spec) => roots.extend(values(spec)),
+                }
             }
-            if let Action::RequestLike(_, chunk, _)
-            | Action::Set { content: Content::Chunk(chunk), .. }
-            | Action::Overwrite(_, Content::Chunk(chunk)) = event.action
-            {
-                roots.push(chunk);
+            Action::Break(details) => roots.push(*details),
+            Action::Call(call) => {
+                roots.extend(call.arguments.iter().chain([&call.function, &call.details, &call.precondition]))
             }
+            Action::Repeat(repeat) => repeat.event.roots(roots),
+            _ => {}
         }
     }
 }
@@ -331,6 +496,17 @@ impl Draft<'_> {
         self
     }
 
+    /// Makes it an event of no model.
+    pub fn for_all(mut self) -> Self {
+        self.event.model = NO_MODEL;
+        self
+    }
+
+    /// The event, without scheduling it.
+    pub fn unscheduled(self, maintenance: bool) -> Event {
+        Event { maintenance, ..self.event }
+    }
+
     /// Schedules the event, and gives its id.
     #[inline(always)]
     pub fn add(self) -> u32 {
@@ -351,17 +527,21 @@ impl Engine {
     #[inline]
     pub fn schedule(&mut self, delay: i64, action: Action) -> Draft<'_> {
         let (time, id) = (self.clock.saturating_add(delay.max(0)).min(END_OF_TIME), self.agenda.next_id());
-        let (module, detail) = (Module::Procedural, Detail::High);
+        let (model, module, detail) = (self.agenda.model, Module::Procedural, Detail::High);
         Draft {
             agenda: &mut self.agenda,
-            event: Event { time, priority: 0.0, id, module, detail, maintenance: false, action },
+            event: Event { time, priority: 0.0, id, model, module, detail, maintenance: false, action },
         }
     }
 
     /// Makes conflict resolution wait for the next event that could change what matches.
     pub fn wait_for_change(&mut self) {
         self.agenda.waiting = Waiting::Parked;
-        let next = self.agenda.iter().find(|event| !event.maintenance).map(|event| event.time);
+        let next = self
+            .agenda
+            .iter()
+            .find(|event| !event.maintenance && event.model == self.agenda.model)
+            .map(|event| event.time);
         next.into_iter().for_each(|time| self.agenda.wake_at(time));
     }
 

@@ -1,6 +1,6 @@
 //! Buffers: placing, changing and clearing their chunks, and queries.
 
-use crate::agenda::Content;
+use crate::agenda::{Action, Call, Content, Detail, FIRST, Module};
 use crate::chunks::{Chunk, ChunkId, Heritage, Slots};
 use crate::engine::Engine;
 use crate::modules::{FACULTIES, State};
@@ -47,6 +47,8 @@ pub(crate) enum Owner {
     Declarative,
     /// By its place in [`FACULTIES`].
     Faculty(u8),
+    /// A module that a program has defined.
+    Custom,
     /// It always shows the one percept of its kind.
     Mirror,
     /// A request picks one of the percepts of its kind.
@@ -116,6 +118,9 @@ impl Engine {
     /// The query with this name and value, if the core can answer it.
     pub fn standard_query(&self, lisp: &Lisp, buffer: BufferId, name: Val, value: Val) -> Option<Query> {
         let words = (lisp.word(name), lisp.word(value));
+        if self.model.buffers[buffer].owner == Owner::Custom && words.0 != "BUFFER" {
+            return None;
+        }
         let error = (words == ("ERROR", "T")).then_some(Query::Error);
         queries_of(buffer).iter().find(|(name, value, _)| (*name, *value) == words).map(|query| query.2).or(error)
     }
@@ -140,7 +145,7 @@ impl Engine {
     pub fn query(&mut self, lisp: &mut Lisp, id: BufferId, query: Query) -> bool {
         let (model, buffer) = (&self.model, &self.model.buffers[id]);
         let (busy, error) = match buffer.owner {
-            Owner::Imaginal => (model.imaginal.busy, false),
+            Owner::Imaginal => (model.imaginal.busy, model.imaginal.error),
             Owner::Procedural => (model.rules.busy, false),
             Owner::Declarative => (model.memory.attempt.is_some(), model.memory.failed),
             Owner::Faculty(index) => {
@@ -174,6 +179,7 @@ impl Engine {
         buffer.failure = false;
         let Some(chunk) = buffer.chunk.take() else { return Ok(Val::NIL) };
         let (buffer, name) = (*buffer, self.model.chunks[chunk].name);
+        self.tell_custom_modules_of_clearing(lisp, buffer.name, name)?;
         if buffer.owner == Owner::Events {
             self.show_next_event(lisp)?;
         } else if !buffer.is_bodily()
@@ -182,6 +188,22 @@ impl Engine {
             self.merge_into_memory(lisp, chunk)?;
         }
         Ok(name)
+    }
+
+    /// Empties a buffer without its chunk entering memory, and gives that chunk's name.
+    pub fn erase_buffer(&mut self, id: BufferId) -> Val {
+        let buffer = &mut self.model.buffers[id];
+        buffer.failure = false;
+        buffer.chunk.take().map(|chunk| self.model.chunks[chunk].name).into()
+    }
+
+    /// What a program gives for a buffer: a chunk's name, a chunk-spec, or a list that describes one.
+    pub fn content(&mut self, lisp: &mut Lisp, given: Val) -> Res<Option<Content>> {
+        if given.is_symbol() {
+            return Ok(self.model.chunks.find(given).map(|_| Content::Chunk(given)));
+        }
+        let spec = if given.is_cons() { self.parse_spec(lisp, given)? } else { self.as_spec(lisp, given) };
+        Ok(spec.map(Content::Spec))
     }
 
     pub fn set_buffer(&mut self, lisp: &mut Lisp, id: BufferId, content: Content, requested: bool) -> Res<Val> {
@@ -194,6 +216,7 @@ impl Engine {
 
     /// Replaces a buffer's chunk. The old one does not enter memory.
     pub fn overwrite_buffer(&mut self, lisp: &mut Lisp, id: BufferId, content: Content, requested: bool) -> Res<Val> {
+        let original = if let Content::Chunk(name) = content { name } else { Val::NIL };
         let chunk = match content {
             Content::Chunk(name) => {
                 let Some(original) = self.model.chunks.find(name) else {
@@ -214,7 +237,20 @@ impl Engine {
                 return self.fill_buffer(lisp, id, slots, requested);
             }
         };
+        if self.model.settings.trace_copies {
+            self.trace_copy(lisp, id, original, chunk);
+        }
         Ok(self.show(id, chunk, requested))
+    }
+
+    #[cold]
+    fn trace_copy(&mut self, lisp: &mut Lisp, id: BufferId, original: Val, copy: ChunkId) {
+        let [buffer, original, copy] =
+            [self.model.buffers[id].name, original, self.model.chunks[copy].name].map(|name| lisp.name(name));
+        let details = lisp.string(format!("Buffer {buffer} copied chunk {original} to {copy}"));
+        let (action, module) =
+            (Action::Call(Box::new(Call { details, ..Call::default() })), Module::Named(lisp.intern("BUFFER")));
+        self.schedule(0, action).priority(FIRST).by(module, Detail::Medium).quietly();
     }
 
     /// Gives a buffer a new chunk with these slots.
@@ -269,7 +305,9 @@ impl Engine {
         }
         for constraint in spec {
             self.ensure_chunk(lisp, constraint.value)?;
-            self.model.chunks[id].slots.set(constraint.slot, constraint.value);
+            let chunk = &mut self.model.chunks[id];
+            chunk.slots.set(constraint.slot, constraint.value);
+            chunk.copied_from = Val::NIL;
         }
         Ok(name)
     }

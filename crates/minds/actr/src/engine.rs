@@ -1,6 +1,6 @@
-//! The state of the architecture, and the life of a model: definition and reset.
+//! The state of the architecture, and its place as the host of a Lisp.
 
-use crate::agenda::{Action, Agenda, Detail, Module};
+use crate::agenda::Agenda;
 use crate::audio::Audio;
 use crate::blending::Blending;
 use crate::body::Body;
@@ -8,19 +8,23 @@ use crate::buffers::Buffer;
 use crate::chunks::Chunks;
 use crate::commands;
 use crate::dispatcher::Dispatcher;
+use crate::grants::Grants;
 use crate::memory::Memory;
+use crate::models::{Definition, Roster};
+use crate::modules::custom::Custom;
 use crate::modules::temporal::Temporal;
-use crate::modules::{FACULTIES, Goal, Imaginal};
+use crate::modules::{Goal, Imaginal};
 use crate::motor::{Devices, Motor};
-use crate::output::Output;
-use crate::parameters::{Pinned, Settings};
+use crate::output::{Output, Streams};
+use crate::parameters::{Pinned, Settings, System};
 use crate::random::Stream;
 use crate::rules::Rules;
 use crate::rules::compilation::Compilation;
+use crate::scheduler::Hooks;
 use crate::schema::Schema;
 use crate::vision::{Vision, Windows};
-use mindwright_core::{Diagnostic, Map, Shared, share};
-use mindwright_lisp::{Host, Lisp, Res, Unwind, Val};
+use mindwright_core::{Map, Shared, share};
+use mindwright_lisp::{Files, Host, Lisp, Res, Unwind, Val};
 use serde::{Deserialize, Serialize};
 
 /// What a reset throws away.
@@ -34,6 +38,7 @@ pub(crate) struct Model {
     pub given: Shared<Vec<Val>>,
     pub memory: Memory,
     pub rules: Rules,
+    pub streams: Streams,
     pub goal: Goal,
     pub imaginal: Imaginal,
     pub temporal: Temporal,
@@ -46,16 +51,20 @@ pub(crate) struct Model {
 
 share!(Model {
     shared: [schema, chunks, given, memory, rules],
-    own: [buffers, settings, goal, imaginal, temporal, vision, motor, audio, compilation, blending]
+    own: [buffers, settings, streams, goal, imaginal, temporal, vision, motor, audio, compilation, blending]
 });
 
-/// A `define-model`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Definition {
-    /// `nil` while there is no model.
-    pub name: Val,
-    /// Each form of the body, and its compiled function once a reset has needed it.
-    pub forms: Vec<(Val, Val)>,
+impl Model {
+    /// What the core holds. Faculties add their own.
+    pub fn roots(&self, roots: &mut Vec<Val>) {
+        self.schema.roots(roots);
+        self.chunks.roots(roots);
+        self.memory.roots(roots);
+        self.rules.roots(roots);
+        self.streams.roots(roots);
+        roots.extend(self.given.iter().chain(&self.goal.pending));
+        roots.extend(self.buffers.iter().map(|buffer| buffer.spread));
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -65,6 +74,15 @@ pub(crate) struct Engine {
     pub agenda: Agenda,
     pub model: Model,
     pub definition: Shared<Definition>,
+    pub roster: Roster,
+    /// The file that last called `clear-all`.
+    pub model_file: Val,
+    /// The modules that programs have defined, in the order of their names.
+    pub customs: Shared<Vec<Custom>>,
+    pub hooks: Hooks,
+    pub system: System,
+    #[serde(skip)]
+    pub grants: Grants,
     /// A model that has only what is predefined.
     pub pristine: Shared<Model>,
     /// The functions of rules' expressions, by their place and text, so that a reset compiles nothing.
@@ -80,7 +98,7 @@ pub(crate) struct Engine {
     pub body: Body,
     pub fired: u64,
     pub running: bool,
-    /// Whether the run in progress may stop between any two events.
+    /// Whether a program can tell each event from the next, so that none may be carried out on the spot.
     pub counts_events: bool,
     /// Whether to note a failed form of a model's body and go on, so that all mistakes are found at once.
     pub keep_going: bool,
@@ -89,8 +107,24 @@ pub(crate) struct Engine {
 }
 
 share!(Engine {
-    shared: [model, definition, pristine, expressions, pinned, dispatcher, body],
-    own: [extras, windows, devices, clock, agenda, random, output, fired, running, counts_events, keep_going, reserve]
+    shared: [model, definition, roster, customs, grants, pristine, expressions, pinned, dispatcher, body],
+    own: [
+        model_file,
+        hooks,
+        system,
+        extras,
+        windows,
+        devices,
+        clock,
+        agenda,
+        random,
+        output,
+        fired,
+        running,
+        counts_events,
+        keep_going,
+        reserve
+    ]
 });
 
 impl Host for Engine {
@@ -99,107 +133,57 @@ impl Host for Engine {
     }
 
     fn roots(&self, roots: &mut Vec<Val>) {
-        for model in [&self.model, &self.pristine] {
-            model.schema.roots(roots);
-            model.chunks.roots(roots);
-            model.memory.roots(roots);
-            model.rules.roots(roots);
-            FACULTIES.iter().for_each(|faculty| (faculty.roots)(self, model, roots));
-            roots.extend(model.given.iter().chain(&model.goal.pending));
-            roots.extend(model.buffers.iter().map(|buffer| buffer.spread));
-        }
+        self.model_roots(roots);
+        self.customs.iter().for_each(|custom| custom.roots(roots));
+        self.hooks.roots(roots);
+        roots.extend([self.model_file, self.system.starting, self.output.terminal]);
         self.agenda.roots(roots);
         self.body.roots(roots);
         self.dispatcher.roots(roots);
-        roots.extend(self.definition.forms.iter().flat_map(|(form, function)| [*form, *function]));
+
         roots.extend(self.expressions.values().chain(self.pinned.values.values()));
     }
 
     fn write(&mut self, text: &str) -> Res<()> {
         self.output.write(text)
     }
+
+    fn files(&self) -> Option<&dyn Files> {
+        self.grants.files.as_deref().map(|files| files as &dyn Files)
+    }
+
+    fn read_line(&mut self) -> Option<String> {
+        self.grants.terminal.as_ref()?.read_line()
+    }
+
+    fn now(&self) -> Option<u64> {
+        self.grants.terminal.as_ref().map(|terminal| terminal.now())
+    }
+
+    fn sleep(&mut self, seconds: f64) {
+        self.grants.terminal.iter().for_each(|terminal| terminal.sleep(seconds));
+    }
+
+    fn recover(&mut self, unwind: Box<Unwind>) -> Res<()> {
+        self.survive(Err(unwind))
+    }
 }
 
 impl Engine {
     pub fn new(lisp: &mut Lisp, seed: u64) -> Res<Engine> {
         let mut engine = Engine { random: Stream::new(seed, 0), ..Engine::default() };
+        engine.output.terminal = lisp.find_symbol("*STANDARD-OUTPUT*").and_then(|name| lisp.global(name)).into();
+        lisp.set_hints(crate::hints::NAMES);
         commands::define(lisp);
         engine.predefine(lisp)?;
         engine.pristine = Shared::new(engine.model.clone());
         Ok(engine)
     }
 
-    pub fn has_model(&self) -> bool {
-        self.definition.name.is_true()
-    }
-
-    pub fn model_name(&self) -> Val {
-        self.definition.name
-    }
-
-    pub fn require_extra(&mut self, lisp: &mut Lisp, name: Val) -> Res<Val> {
-        let name = lisp.need_str(name)?.to_lowercase();
-        if !self.has_extra(&name) {
-            self.extras.push(name);
-            self.model = Model::default();
-            self.predefine(lisp)?;
-            self.pristine = Shared::new(self.model.clone());
-        }
-        Ok(Val::T)
-    }
-
-    pub fn clear_all(&mut self, lisp: &mut Lisp) {
-        (self.definition, self.expressions) = Default::default();
-        self.rewind(lisp);
-    }
-
-    fn rewind(&mut self, lisp: &mut Lisp) {
-        lisp.clear_account();
-        self.clock = 0;
-        self.agenda.clear();
-        self.model.clone_from(&self.pristine);
-        FACULTIES.iter().for_each(|faculty| (faculty.rewind)(self));
-    }
-
-    pub fn define_model(&mut self, lisp: &mut Lisp, name: Val, body: Val) -> Res<Val> {
-        if !name.is_symbol() || name.is_nil() {
-            return self.refuse(lisp, "Model name must be a symbol, ~S is not valid.  No model defined.", &[name]);
-        }
-        if name == self.definition.name {
-            let text = "~S is already the name of a model in the current meta-process.  Cannot be redefined.";
-            return self.refuse(lisp, text, &[name]);
-        }
-        if self.has_model() {
-            let problem = Diagnostic::error("several models at once are not supported");
-            return Err(problem.help("call `(clear-all)` before this `define-model`").into());
-        }
-        let forms = lisp.items(body)?.into_iter().map(|form| (form, Val::NIL)).collect();
-        self.definition = Shared::new(Definition { name, forms });
-        self.build(lisp, false).map(|()| name)
-    }
-
-    pub fn reset(&mut self, lisp: &mut Lisp) -> Res<()> {
-        self.rewind(lisp);
-        if self.has_model() { lisp.descend(|lisp| self.build(lisp, true)) } else { Ok(()) }
-    }
-
-    /// Runs the model's body. It is compiled and kept only when it runs `again`.
-    fn build(&mut self, lisp: &mut Lisp, again: bool) -> Res<()> {
-        self.schedule(0, Action::CheckSubsymbolic).priority(f32::INFINITY).by(Module::None, Detail::Never).quietly();
-        self.wait_for_change();
-        self.each_faculty(lisp, |faculty| faculty.begin)?;
-        self.apply_pinned(lisp)?;
-        let mut index = 0;
-        while let Some(&(form, mut function)) = self.definition.forms.get(index) {
-            if again && function.is_nil() {
-                function = lisp.compile(self, &[], form)?;
-                self.definition.edit().forms[index].1 = function;
-            }
-            let result = if again { lisp.call_collecting(self, function, &[]) } else { lisp.eval(self, form) };
-            self.survive(result)?;
-            index += 1;
-        }
-        self.each_faculty(lisp, |faculty| faculty.built)
+    /// Calls the Lisp function `name`, which is in upper case.
+    pub fn apply(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Val> {
+        let function = lisp.intern(name);
+        lisp.call(self, function, arguments)
     }
 
     /// Notes the error of a form and goes on, if that is wanted and safe.

@@ -1,7 +1,7 @@
 //! The parameters that `sgp` reads and sets. Their descriptions are part of what it prints.
 
-use crate::agenda::Detail;
-use crate::buffers::{BufferId, GOAL, IMAGINAL};
+use crate::agenda::{Detail, Waiting};
+use crate::buffers::{BufferId, GOAL};
 use crate::engine::{Engine, Model, milliseconds, seconds};
 use crate::modules::{FACULTIES, Faculty};
 use crate::output::written;
@@ -20,6 +20,21 @@ pub(crate) struct Pinned {
     pub values: Map<Val, Val>,
 }
 
+/// The parameters that `ssp` sets, for all models.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct System {
+    /// Whether events are left out of the trace.
+    pub high_performance: bool,
+    /// The parameters and values that each model starts with.
+    pub starting: Val,
+}
+
+/// Where output may go.
+const DESTINATION: Takes = Takes::Passing(
+    |lisp, value| value == Val::T || value.is_nil() || lisp.is_stream(value) || lisp.namestring(value).is_ok(),
+    "must be t, nil, a stream, pathname or namestring",
+);
+
 /// The values that a parameter takes.
 #[derive(Clone, Copy)]
 pub(crate) enum Takes {
@@ -35,6 +50,7 @@ pub(crate) enum Takes {
     PositiveOrNil,
     /// Kept in whole milliseconds.
     Seconds,
+    PositiveSeconds,
     FlagOrCount,
     FlagOrInteger,
     FlagOrWarn,
@@ -66,7 +82,7 @@ impl Takes {
             Takes::Number => number.is_some(),
             Takes::NumberOrNil => number.is_some() || value.is_nil(),
             Takes::NotNegative | Takes::Seconds => number >= Some(0.0),
-            Takes::Positive => number > Some(0.0),
+            Takes::Positive | Takes::PositiveSeconds => number > Some(0.0),
             Takes::PositiveOrNil => number > Some(0.0) || value.is_nil(),
             Takes::FlagOrCount => flag || number > Some(0.0),
             Takes::FlagOrInteger => flag || value.as_int().is_some(),
@@ -89,6 +105,7 @@ impl Takes {
             Takes::NumberOrNil => "a number or nil",
             Takes::NotNegative | Takes::Seconds => "a non-negative number",
             Takes::Positive => "positive number",
+            Takes::PositiveSeconds => "a positive number",
             Takes::PositiveOrNil => "a positive number or nil",
             Takes::FlagOrCount => "either t, nil, or a positive number",
             Takes::FlagOrInteger => "T, nil, or an integer",
@@ -179,9 +196,11 @@ pub(crate) use parameters;
 
 parameters! {
     in settings;
-    ":V" verbose: bool = "t", Flag, "Verbose controls model output";
-    ":CMDT" commands: bool = "t", Flag, "Commands trace controls output of commands";
-    ":MODEL-WARNINGS" warnings: bool = "t", Flag, "Whether to output model warnings";
+    ":V" verbose: bool = "t", DESTINATION, "Verbose controls model output";
+    ":CMDT" commands: bool = "t", DESTINATION, "Commands trace controls output of commands";
+    ":MODEL-WARNINGS" warnings: bool = "t", Worded(&Flag, "must be t or nil"), "Whether to output model warnings";
+    ":TRACE-FILTER" trace_filter: Val = "nil", Worded(&Hook, "must be a function, string naming a command, or nil"), "Function to limit output shown in the trace";
+    ":CBCT" trace_copies: bool = "nil", Worded(&Flag, "must be t or nil"), "Whether or not to show an event in the trace when a buffer copies a chunk";
     ":TRACE-DETAIL" detail: Detail = "medium", Worded(&Level, "Must be one of high, medium, or low"), "Determines which events show in the trace";
     ":SEED" _seed: () = "no-default", Seed, "Current seed of the random number generator";
     ":RANDOMIZE-TIME" variation: Count<3> = "nil", FlagOrInteger, "Allows the timing of certain actions to vary";
@@ -224,8 +243,8 @@ parameters! {
     ":CST" trace_conflicts: bool = "nil", Flag, "Conflict Set Trace";
     ":LHST" trace_conditions: bool = "t", Flag, "Left Hand Side Trace";
     ":RHST" trace_actions: bool = "t", Flag, "Right Hand Side Trace";
-    ":USE-TREE" _use_tree: () = "nil", Flag, "Use a decision tree in production matching";
-    ":STYLE-WARNINGS" _style: () = "t", Flag, "Show model warnings for production issues that don't prevent production definition";
+    ":USE-TREE" use_tree: bool = "nil", Flag, "Use a decision tree in production matching";
+    ":STYLE-WARNINGS" style_warnings: bool = "t", Flag, "Show model warnings for production issues that don't prevent production definition";
     ":DO-NOT-HARVEST" unharvested: Val = "nil", BufferNames, "Buffers that are not strict harvested";
     ":DO-NOT-QUERY" unqueried: Val = "nil", BufferNames, "Buffers that are not automatically queried for state free";
     ":CYCLE-HOOK" cycle_hooks: Val = "nil", Hooks, "Cycle hook";
@@ -242,10 +261,11 @@ parameters! {
 }
 
 /// The parameters that do nothing unless `:esc` is on.
-const SUBSYMBOLIC: &str = ":BLC :ANS :PAS :LF :LE :MP :MS :MD :RT :BLL :MAS :EGS :UL :IU :ALPHA";
+const SUBSYMBOLIC: &str = ":BLC :ANS :PAS :LF :LE :MP :MS :MD :RT :BLL :MAS :EGS :UL :IU :NU :ALPHA";
 
 /// The parameters that bring a waiting conflict resolution forward.
-const PROCEDURAL: &str = ":ER :V :DAT :VPFT :CRT :CST :LHST :RHST :USE-TREE :STYLE-WARNINGS :DO-NOT-HARVEST \
+const PROCEDURAL: &str = ":ER :MD :ESC :EGS :UL :IU :UT :ALPHA :ULT :UTILITY-HOOK :REWARD-HOOK \
+    :UTILITY-OFFSETS :DAT :VPFT :CRT :CST :LHST :RHST :USE-TREE :STYLE-WARNINGS :DO-NOT-HARVEST \
     :DO-NOT-QUERY :CYCLE-HOOK :CONFLICT-SET-HOOK";
 
 /// Every parameter by name, with the faculty that it belongs to.
@@ -283,8 +303,11 @@ impl Engine {
         ALL.get_full(name).filter(|(_, _, (_, faculty))| self.is_on(faculty)).map(|(index, ..)| index)
     }
 
-    /// Sets the parameters that a scenario has fixed.
-    pub fn apply_pinned(&mut self, lisp: &mut Lisp) -> Res<()> {
+    /// Sets the parameters that every model starts with, and those that a scenario has fixed.
+    pub fn apply_starting_parameters(&mut self, lisp: &mut Lisp) -> Res<()> {
+        if self.system.starting.is_true() {
+            self.apply(lisp, "SGP-FCT", &[self.system.starting])?;
+        }
         for (name, value) in self.pinned.values.clone() {
             if lisp.is_keyword(name) {
                 self.set_parameter(lisp, Token { value: name, position: 0 }, value)?;
@@ -295,26 +318,65 @@ impl Engine {
 
     /// The buffer whose spreading activation the parameter `name` is.
     fn spreading_buffer(&self, lisp: &Lisp, name: &str) -> Option<BufferId> {
-        let named =
-            name.strip_prefix(':')?.strip_suffix("-ACTIVATION").and_then(|buffer| self.find_buffer(lisp, buffer));
-        if name == ":GA" { Some(GOAL) } else { named.filter(|buffer| *buffer != GOAL) }
+        let plausible = name == ":GA" || name.ends_with("-ACTIVATION") || !self.customs.is_empty();
+        (0..self.model.buffers.len()).filter(|_| plausible).find(|buffer| self.spread_parameter(lisp, *buffer) == name)
+    }
+
+    /// The name of the parameter that is a buffer's share of spreading activation.
+    pub fn spread_parameter(&self, lisp: &Lisp, buffer: BufferId) -> String {
+        match self.custom_buffer(buffer) {
+            Some((_, custom)) => lisp.show(custom.spread.0),
+            None if buffer == GOAL => ":GA".into(),
+            None => format!(":{}-ACTIVATION", lisp.name(self.model.buffers[buffer].name)),
+        }
+    }
+
+    pub fn is_parameter_name(&self, lisp: &Lisp, name: Val) -> bool {
+        let word = lisp.word(name);
+        self.index_of(word).is_some()
+            || self.spreading_buffer(lisp, word).is_some()
+            || self.custom_parameter(name).is_some()
+    }
+
+    /// The stream that `:v` or `:cmdt` is to print to, given as a stream or a file; `nil` for the usual place.
+    fn open_destination(&mut self, lisp: &mut Lisp, value: Val, other: &str) -> Res<Val> {
+        if value.is_symbol() || lisp.is_stream(value) {
+            return Ok(value.some().filter(|value| *value != Val::T).into());
+        }
+        let (file, stream) = (
+            lisp.namestring(value)?,
+            if other == ":V" { self.model.streams.trace } else { self.model.streams.commands },
+        );
+        let other = self.index_of(other).map(|index| self.model.given[index]).filter(|given| !lisp.is_stream(*given));
+        if stream.is_true() && other.is_some_and(|other| lisp.namestring(other).is_ok_and(|name| name == file)) {
+            return Ok(stream);
+        }
+        lisp.open_output(self, &file, true)
     }
 
     /// What is wrong with giving the parameter `name` this value, in the reference's words and in ours.
     pub fn vet_parameter(&self, lisp: &Lisp, name: Val, value: Val) -> Option<(String, Diagnostic)> {
-        let (word, shown) = (lisp.word(name), written(lisp, name));
-        let spread = self.spreading_buffer(lisp, word).map(|_| Takes::Number);
-        let Some(takes) = self.index_of(word).map(|index| ALL[index].0.takes).or(spread) else {
+        let word = lisp.word(name);
+        let spread = || self.spreading_buffer(lisp, word).map(|_| Takes::Number);
+        let Some(takes) = self.index_of(word).map(|index| ALL[index].0.takes).or_else(spread) else {
+            let shown = written(lisp, name);
             let known = self.parameter_names().chain([":GA", ":IMAGINAL-ACTIVATION"]);
             let problem = Diagnostic::error(format!("the parameter `{shown}` is unknown or not supported"))
                 .help("`(sgp)` lists the parameters");
             let warning = format!("Parameter {} is not the name of an available parameter", lisp.show(name));
-            return Some((warning, problem.suggest(&shown, known.map(str::to_lowercase))));
+            return Some(match crate::hints::for_parameter(&shown) {
+                Some(help) => (warning, problem.help(help)),
+                None => (warning, problem.suggest(&shown, known.map(str::to_lowercase))),
+            });
         };
         let wording = takes.wording();
         (!takes.admits(self, lisp, value)).then(|| {
-            let message =
-                format!("`{shown}` takes {}, not `{}`", takes.plain().wording().to_lowercase(), written(lisp, value));
+            let message = format!(
+                "`{}` takes {}, not `{}`",
+                written(lisp, name),
+                takes.plain().wording().to_lowercase(),
+                written(lisp, value)
+            );
             let warning =
                 format!("Parameter {word} cannot take value {} because it must be {wording}.", lisp.show(value));
             (warning, Diagnostic::error(message))
@@ -323,6 +385,9 @@ impl Engine {
 
     pub fn set_parameter(&mut self, lisp: &mut Lisp, name: Token, value: Val) -> Res<Val> {
         let value = self.pinned.values.get(&name.value).copied().unwrap_or(value);
+        if let Some((module, parameter)) = self.custom_parameter(name.value) {
+            return self.set_custom_parameter(lisp, module, parameter, value);
+        }
         if let Some((warning, problem)) = self.vet_parameter(lisp, name.value, value) {
             let result = lisp.keyword(if warning.ends_with('.') { "INVALID-VALUE" } else { "BAD-PARAMETER-NAME" });
             return self.admit(lisp, *crate::spec::Mistake::new(warning, name, problem)).map(|()| result);
@@ -333,12 +398,22 @@ impl Engine {
             self.model.buffers[buffer].spread = value;
             return Ok(value);
         };
+        let keyword = name.value;
         let ((Parameter { name, takes, .. }, faculty), old) = (ALL[index], self.model.given[index]);
         let stored = match takes.plain() {
-            Takes::Seconds => seconds(milliseconds(lisp, value)?),
+            Takes::Seconds | Takes::PositiveSeconds => seconds(milliseconds(lisp, value)?),
+            Takes::Hooks if value.is_true() && lisp.iter(old).any(|hook| hook == value) => {
+                self.warn(lisp, "Setting parameter ~s failed because ~s already on the hook.", &[keyword, value])?;
+                old
+            }
             Takes::Hooks | Takes::BufferNames if value.is_true() => {
                 let target = if value.is_cons() { lisp.second(value) } else { value };
-                let others: Vec<Val> = lisp.iter(old).filter(|item| *item != target).collect();
+                let others: Vec<Val> = lisp
+                    .iter(old)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .filter(|item| !lisp.equalp(*item, target).unwrap_or(false))
+                    .collect();
                 let others = lisp.list(&others);
                 if value.is_cons() { others } else { lisp.cons(value, others) }
             }
@@ -350,6 +425,11 @@ impl Engine {
             }
             _ => value,
         };
+        if matches!(*name, ":V" | ":CMDT") {
+            self.flush_streams(lisp)?;
+            let stream = self.open_destination(lisp, value, if *name == ":V" { ":CMDT" } else { ":V" })?;
+            *(if *name == ":V" { &mut self.model.streams.trace } else { &mut self.model.streams.commands }) = stream;
+        }
         self.store(lisp, index, stored);
         if matches!(*name, ":ESC" | ":OL" | ":BLL" | ":MAS" | ":IGNORE-BUFFERS") && !self.model.memory.is_empty() {
             self.warn(lisp, "Changing declarative parameters with chunks in dm not supported.", &[])?;
@@ -361,21 +441,24 @@ impl Engine {
                 activations and probably errors.";
             self.warn(lisp, text, &[])?;
         }
-        if PROCEDURAL.split_whitespace().any(|procedural| procedural == *name) {
+        if self.agenda.waiting != Waiting::No && PROCEDURAL.split(' ').any(|procedural| procedural == *name) {
             self.resolve_now();
         }
         (faculty.changed)(self, lisp, name)?;
-        Ok(if matches!(takes.plain(), Takes::Seconds) { value } else { stored })
+        self.tell_watchers(lisp, keyword, stored)?;
+        Ok(if matches!(takes.plain(), Takes::Seconds | Takes::PositiveSeconds) { value } else { stored })
     }
 
     /// A parameter's value, its default and its description.
     pub fn parameter(&self, lisp: &mut Lisp, name: &str) -> Option<(Val, Val, String)> {
         if let Some(id) = self.spreading_buffer(lisp, name) {
             let buffer = self.model.buffers[id];
-            let default =
-                [(GOAL, 0.0), (IMAGINAL, 1.0)].iter().find(|pair| pair.0 == id).map(|pair| Val::single(pair.1));
             let about = format!("source spread for the {} buffer", lisp.name(buffer.name));
-            return Some((buffer.spread, default.unwrap_or(Val::int(0)), about));
+            return Some((
+                buffer.spread,
+                self.pristine.buffers.get(id).map_or(Val::int(0), |blank| blank.spread),
+                about,
+            ));
         }
         let index = self.index_of(name)?;
         let mut value = self.model.given[index];

@@ -99,16 +99,22 @@ impl Engine {
             self.model.buffers.push(Buffer::new(lisp.internal(name), owner, Val::int(0)));
         }
         (self.model.buffers[GOAL].spread, self.model.buffers[IMAGINAL].spread) = (Val::single(0.0), Val::single(1.0));
-        for (index, faculty) in (0..).zip(FACULTIES.iter()) {
-            for port in if self.is_on(faculty) { faculty.buffers } else { &[] } {
-                let buffer = Buffer::new(lisp.internal(port.name), Owner::Faculty(index), Val::int(0));
-                match STANDARD.iter().position(|name| *name == port.name) {
-                    Some(id) if self.model.buffers[id].owner == Owner::Procedural => self.model.buffers[id] = buffer,
-                    Some(_) => {}
-                    None => self.model.buffers.push(buffer),
-                }
-                port.parameters.iter().for_each(|name| _ = self.model.schema.edit().declare(lisp.internal(name)));
+        (0..)
+            .zip(FACULTIES.iter())
+            .filter(|(_, faculty)| faculty.extra.is_none())
+            .for_each(|(index, _)| self.add_ports(lisp, index));
+    }
+
+    /// Adds the buffers of the faculty at `index`.
+    pub fn add_ports(&mut self, lisp: &mut Lisp, index: u8) {
+        for port in FACULTIES[usize::from(index)].buffers {
+            let buffer = Buffer::new(lisp.internal(port.name), Owner::Faculty(index), Val::int(0));
+            match STANDARD.iter().position(|name| name.eq_ignore_ascii_case(port.name)) {
+                Some(id) if self.model.buffers[id].owner == Owner::Procedural => self.model.buffers[id] = buffer,
+                Some(_) => {}
+                None => self.model.buffers.push(buffer),
             }
+            port.parameters.iter().for_each(|name| _ = self.model.schema.edit().declare(lisp.internal(name)));
         }
     }
 }

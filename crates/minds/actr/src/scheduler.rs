@@ -1,10 +1,11 @@
-//! Runs events, and prints them as the standard trace.
+//! Runs events, and offers them to the hooks that programs have set.
 
-use crate::agenda::{Action, Content, Detail, Event, Module, Task, by_task};
+use crate::agenda::{Action, Call, Detail, Event, Module, Task, by_task};
 use crate::buffers::{GOAL, IMAGINAL};
-use crate::engine::Engine;
-use crate::output::clock_text;
+use crate::engine::{END_OF_TIME, Engine};
+use crate::models::NO_MODEL;
 use mindwright_lisp::{Lisp, Res, Val};
+use serde::{Deserialize, Serialize};
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,33 +15,100 @@ pub(crate) enum End {
     Break,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Hook {
+    pub id: u32,
+    pub function: Val,
+    pub before: bool,
+}
+
+/// The functions that see every event.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Hooks {
+    pub all: Vec<Hook>,
+    pub next_id: u32,
+    /// Whether the run in progress may stop between any two events.
+    pub stepping: bool,
+    /// The event that they saw last, which has left the agenda.
+    pub latest: Option<Box<Event>>,
+}
+
+impl Hooks {
+    pub fn roots(&self, roots: &mut Vec<Val>) {
+        roots.extend(self.all.iter().map(|hook| hook.function));
+        self.latest.iter().for_each(|event| event.roots(roots));
+    }
+}
+
 impl Engine {
     /// Runs events until `stop`, given the next one's time and the number run, says so. Gives that number too.
+    #[inline]
     pub fn run(
         &mut self,
         lisp: &mut Lisp,
         mut stop: impl FnMut(&mut Engine, &mut Lisp, i64, usize) -> Res<bool>,
     ) -> Res<(End, usize)> {
         self.running = true;
+        self.note_watchers();
         let mut count = 0;
-        let mut events = || loop {
-            let Some(time) = self.agenda.peek().map(|event| event.time) else { return Ok(End::Idle) };
-            if stop(self, lisp, time, count)? {
-                return Ok(End::Stopped);
-            }
-            if time > self.clock {
-                let wanted = lisp.limits().load_work.saturating_sub(lisp.fuel()).min(self.reserve);
-                self.reserve -= wanted;
-                lisp.grant(wanted);
-            }
-            count += 1;
-            if !self.run_next(lisp)? {
-                return Res::Ok(End::Break);
-            }
-        };
-        let end = events();
+        let end = self.announce_run(lisp, true).and_then(|()| {
+            self.choosing(|engine| {
+                loop {
+                    let Some(&Event { time, maintenance, .. }) = engine.agenda.peek() else { return Ok(End::Idle) };
+                    if maintenance && engine.drop_stale(lisp)? {
+                        continue;
+                    }
+                    if stop(engine, lisp, time, count)? {
+                        return Ok(End::Stopped);
+                    }
+                    if time > engine.clock {
+                        let wanted = lisp.limits().load_work.saturating_sub(lisp.fuel()).min(engine.reserve);
+                        engine.reserve -= wanted;
+                        lisp.grant(wanted);
+                    }
+                    count += 1;
+                    if !engine.run_next(lisp)? {
+                        return Res::Ok(End::Break);
+                    }
+                }
+            })
+        });
+        let announced = self.announce_run(lisp, false);
         self.running = false;
-        Ok((end?, count))
+        end.and_then(|end| announced.map(|()| (end, count)))
+    }
+
+    fn announce_run(&mut self, lisp: &mut Lisp, starting: bool) -> Res<()> {
+        if starting {
+            self.tell_custom_modules_of_run(lisp, true)?;
+            return self.signal(lisp, "run-start", &[Val::int(self.clock)]);
+        }
+        self.signal(lisp, "run-stop", &[Val::int(self.clock)])?;
+        self.tell_custom_modules_of_run(lisp, false)
+    }
+
+    /// Works out whether any program can tell each event from the next.
+    #[inline]
+    pub fn note_watchers(&mut self) {
+        self.counts_events = self.hooks.stepping || !self.hooks.all.is_empty() || !self.agenda.followers.is_empty();
+    }
+
+    /// Removes the next event if it is no longer needed, and gives whether it did.
+    pub fn drop_stale(&mut self, lisp: &mut Lisp) -> Res<bool> {
+        let Some(&Event { id, model, .. }) = self.agenda.peek() else { return Ok(false) };
+        self.switch_to(model);
+        let stale = by_task! { self.agenda.peek().map_or(&Action::Nothing, |event| &event.action), step => step.is_stale(self),
+            Action::Call(call) if call.precondition.is_true() => {
+                let call = Call { function: call.precondition, ..Call::clone(call) };
+                lisp.spend(1).and_then(|()| self.make_call(lisp, call))?.is_nil()
+            }
+            _ => false,
+        };
+        if stale {
+            self.agenda.release(id);
+            self.agenda.delete(id);
+        }
+        Ok(stale)
     }
 
     /// Runs the next event. Gives false if it was a break.
@@ -48,24 +116,75 @@ impl Engine {
     pub fn run_next(&mut self, lisp: &mut Lisp) -> Res<bool> {
         lisp.spend(1)?;
         lisp.safepoint(self)?;
-        let Some(&Event { time, detail, ref action, .. }) = self.agenda.peek() else { return Ok(true) };
+        let Some(&Event { time, detail, model, ref action, .. }) = self.agenda.peek() else { return Ok(true) };
         self.clock = self.clock.max(time);
+        if model != self.agenda.model || self.counts_events || self.shows(detail) {
+            return self.run_watched(lisp);
+        }
         // Most events are these two, which own nothing.
         match *action {
-            Action::Resolve if !self.shows(detail) => (self.agenda.skip(), self.resolve(lisp)).1.map(|()| true),
-            Action::Fire(rule) if !self.shows(detail) => (self.agenda.skip(), self.fire(lisp, rule)).1.map(|()| true),
-            _ => self.run_other(lisp),
+            Action::Resolve => (self.agenda.skip(), self.resolve(lisp)).1.map(|()| true),
+            Action::Fire(rule) => (self.agenda.skip(), self.fire(lisp, rule)).1.map(|()| true),
+            _ => self.run_unwatched(lisp),
         }
     }
 
-    fn run_other(&mut self, lisp: &mut Lisp) -> Res<bool> {
+    fn run_unwatched(&mut self, lisp: &mut Lisp) -> Res<bool> {
         let Some(event) = self.agenda.pop() else { return Ok(true) };
-        if self.shows(event.detail) {
-            let line = self.event_line(lisp, &event);
-            self.emit(lisp, &line)?;
+        if matches!(event.action, Action::Break(_)) && self.roster.len() > 1 {
+            self.show_event(lisp, &event)?;
         }
-        let goes_on = !matches!(event.action, Action::Break(_));
-        self.perform(lisp, event).map(|()| goes_on)
+        self.perform(lisp, event)
+    }
+
+    /// Runs the next event in its own model, with its hooks and its line of the trace.
+    #[inline(never)]
+    fn run_watched(&mut self, lisp: &mut Lisp) -> Res<bool> {
+        let Some(&Event { id, model, .. }) = self.agenda.peek() else { return Ok(true) };
+        self.switch_to(model);
+        if self.call_event_hooks(lisp, id, true)? {
+            let text =
+                self.trace_line(lisp, Some(self.clock), None, "------", "BREAK-EVENT forced by a pre-event hook");
+            return self.emit_for_all(lisp, &text).map(|()| false);
+        }
+
+        let Some(event) = self.agenda.take(id) else { return Ok(true) };
+        self.agenda.release(id);
+        if !self.hooks.all.is_empty() || self.model.settings.trace_filter.is_true() {
+            self.hooks.latest = Some(Box::new(event.clone()));
+        }
+        self.show_event(lisp, &event)?;
+        let goes_on = self.perform(lisp, event)?;
+        self.call_event_hooks(lisp, id, false).map(|_| goes_on)
+    }
+
+    /// Calls the hooks that come `before` events, or the others, newest first. Gives whether one asks for a break.
+    fn call_event_hooks(&mut self, lisp: &mut Lisp, id: u32, before: bool) -> Res<bool> {
+        let mut breaks = false;
+        for hook in self.hooks.all.clone().into_iter().rev().filter(|hook| hook.before == before) {
+            let answer = self.invoke(lisp, hook.function, &[Val::int(id.into())])?;
+            breaks |= lisp.as_str(answer).is_some_and(|text| text.eq_ignore_ascii_case("break"));
+        }
+        Ok(breaks)
+    }
+
+    fn show_event(&mut self, lisp: &mut Lisp, event: &Event) -> Res<()> {
+        let is_break = event.model == NO_MODEL || matches!(event.action, Action::Break(_));
+        if self.system.high_performance
+            || !(is_break || self.verbose())
+            || !self.passes_filter(lisp, event.id, event.detail)?
+        {
+            return Ok(());
+        }
+        let line = self.event_line(lisp, event, true);
+        if is_break { self.emit_for_all(lisp, &line) } else { self.emit(lisp, &line) }
+    }
+
+    /// Whether the current model's trace detail and filter let the event `id` through.
+    pub fn passes_filter(&mut self, lisp: &mut Lisp, id: u32, detail: Detail) -> Res<bool> {
+        let filter = self.model.settings.trace_filter;
+        Ok(detail <= self.model.settings.detail
+            && (filter.is_nil() || self.invoke(lisp, filter, &[Val::int(id.into())])?.is_true()))
     }
 
     #[inline]
@@ -82,8 +201,9 @@ impl Engine {
             && self.agenda.peek().is_none_or(|next| next.time > self.clock || next.priority < priority)
     }
 
+    /// Gives false for a break.
     #[inline]
-    fn perform(&mut self, lisp: &mut Lisp, event: Event) -> Res<()> {
+    fn perform(&mut self, lisp: &mut Lisp, event: Event) -> Res<bool> {
         by_task! { event.action, step => step.perform(self, lisp)?,
             Action::Resolve => self.resolve(lisp)?,
             Action::Fire(rule) => self.fire(lisp, rule)?,
@@ -91,89 +211,40 @@ impl Engine {
                 self.modify_buffer(lisp, buffer, &spec)?;
                 self.agenda.recycle(spec);
             }
-            Action::ChangeGoal(spec) => _ = self.modify_buffer(lisp, GOAL, &spec)?,
+            Action::ChangeGoal(spec) => {
+                self.modify_buffer(lisp, GOAL, &spec)?;
+                self.agenda.recycle(spec);
+            }
             Action::RequestChange(buffer, spec) => self.request_change(lisp, buffer, spec)?,
             Action::Request(buffer, spec) => self.request(lisp, buffer, spec)?,
             Action::RequestLike(buffer, chunk, parameters) => self.request_like(lisp, buffer, chunk, parameters)?,
             Action::Set { buffer, content, requested } => _ = self.set_buffer(lisp, buffer, content, requested)?,
             Action::Overwrite(buffer, content) => _ = self.overwrite_buffer(lisp, buffer, content, false)?,
+            Action::OverwriteRequested(buffer, content) => _ = self.overwrite_buffer(lisp, buffer, content, true)?,
             Action::Clear(buffer) => _ = self.clear_buffer(lisp, buffer)?,
-            Action::Erase(buffer) => self.model.buffers[buffer].chunk = None,
+            Action::Erase(buffer) => _ = self.erase_buffer(buffer),
             Action::GoalPlaced => self.model.goal.pending = None,
             Action::Imagined(spec) => self.place_soon(lisp, IMAGINAL, Module::Imaginal, spec)?,
             Action::ImaginalFree => self.model.imaginal.busy = false,
+            Action::ImaginalError => self.fail_imaginal(lisp)?,
             Action::Find(buffer, spec) => self.find_percept(lisp, buffer, spec)?,
             Action::CheckSubsymbolic => self.check_subsymbolic(lisp)?,
-            Action::Call(call) => {
-                if let Some(period) = call.period {
-                    let time = event.time + period;
-                    self.agenda.insert(Event { time, action: Action::Call(call.clone()), ..event });
-                }
-                self.invoke(lisp, call.function, &call.arguments)?;
+            Action::Call(call) => _ = self.make_call(lisp, *call)?,
+            Action::Repeat(repeat) => {
+                self.agenda.insert(Event { time: event.time, ..repeat.event.clone() });
+                let time = event.time.saturating_add(repeat.period).min(END_OF_TIME);
+                self.agenda.insert(Event { time, action: Action::Repeat(repeat), ..event });
             }
-            Action::Break(_) | Action::Nothing => {}
+            Action::Break(_) => return Ok(false),
+            Action::Nothing => {}
         }
-        Ok(())
+        Ok(true)
     }
 
-    pub fn event_line(&self, lisp: &Lisp, event: &Event) -> String {
-        let module = match event.module {
-            _ if matches!(event.action, Action::Break(_)) => "------",
-            Module::Procedural => "PROCEDURAL",
-            Module::Declarative => "DECLARATIVE",
-            Module::Goal => "GOAL",
-            Module::Imaginal => "IMAGINAL",
-            Module::Utility => "UTILITY",
-            Module::Senses => "SENSES",
-            Module::Vision => "VISION",
-            Module::Motor => "MOTOR",
-            Module::Audio => "AUDIO",
-            Module::Speech => "SPEECH",
-            Module::Temporal => "TEMPORAL",
-            Module::None => "NONE",
-            Module::Named(name) => lisp.name(name),
-        };
-        trace_line(event.time, module, &self.event_text(lisp, event))
-    }
-
-    fn event_text(&self, lisp: &Lisp, event: &Event) -> String {
-        let on = |verb: &str, buffer: usize| format!("{verb} {}", lisp.name(self.model.buffers[buffer].name));
-        let of = |verb: &str, value: Val| format!("{verb} {}", lisp.princ(value));
-        let placing = |verb: &str, buffer: usize, content: &Content, requested: bool| {
-            let flag = if requested { "" } else { " NIL" };
-            match content {
-                Content::Chunk(name) => of(&on(verb, buffer), *name) + flag,
-                Content::Spec(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
-            }
-        };
-        by_task! { &event.action, step => step.text(self, lisp),
-            Action::Resolve => "CONFLICT-RESOLUTION".into(),
-            Action::Fire(rule) => of("PRODUCTION-FIRED", self.model.rules.name(*rule)),
-            Action::Modify(buffer, _) => on("MOD-BUFFER-CHUNK", *buffer),
-            Action::RequestChange(buffer, _) => on("MODULE-MOD-REQUEST", *buffer),
-            Action::Request(buffer, _) | Action::RequestLike(buffer, ..) => on("MODULE-REQUEST", *buffer),
-            Action::Set { buffer, content, requested } => placing("SET-BUFFER-CHUNK", *buffer, content, *requested),
-            Action::Overwrite(buffer, content) => placing("OVERWRITE-BUFFER-CHUNK", *buffer, content, false),
-            Action::Clear(buffer) => on("CLEAR-BUFFER", *buffer),
-            Action::Erase(buffer) => on("ERASE-BUFFER", *buffer),
-            Action::GoalPlaced => "CLEAR-DELAYED-GOAL".into(),
-            Action::ChangeGoal(_) => "GOAL-MODIFICATION".into(),
-            Action::Imagined(_) => "GOAL-STYLE-REQUEST".into(),
-            Action::ImaginalFree => "SET-IMAGINAL-FREE".into(),
-            Action::Find(buffer, _) => on("FIND", *buffer),
-            Action::CheckSubsymbolic => "CHECK-FOR-ESC-NIL".into(),
-            Action::Call(call) if call.details.is_true() => lisp.princ(call.details),
-            Action::Call(call) => {
-                let shown = call.arguments.iter().filter(|_| event.detail != Detail::Never);
-                shown.fold(lisp.princ(call.function), |text, argument| of(&text, *argument))
-            }
-            Action::Break(details) if details.is_nil() => "BREAK-EVENT ".into(),
-            Action::Break(details) => of("BREAK-EVENT", *details),
-            Action::Nothing => "A dummy event to guarantee a run until time".into(),
+    fn make_call(&mut self, lisp: &mut Lisp, mut call: Call) -> Res<Val> {
+        if call.destination.is_true() {
+            call.arguments.insert(0, self.module_instance(lisp, call.destination, true)?.into());
         }
+        if call.function.is_nil() { Ok(Val::NIL) } else { self.invoke(lisp, call.function, &call.arguments) }
     }
-}
-
-pub(crate) fn trace_line(time: i64, module: &str, text: &str) -> String {
-    format!("{:>10}   {module:<22} {text}\n", clock_text(time))
 }

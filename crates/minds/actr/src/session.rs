@@ -1,9 +1,10 @@
 //! One Lisp with ACT-R in it: what `mindwright actr` drives, and what a mind is made of.
 
 use crate::engine::Engine;
+use crate::grants::Terminal;
 use crate::output::Sink;
 use mindwright_core::{Diagnostic, Limits, Source, share};
-use mindwright_lisp::{Budget, Lisp, Reader, Res, Unwind, Val};
+use mindwright_lisp::{Budget, Files, Lisp, Reader, Res, Unwind, Val};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -41,14 +42,25 @@ impl Session {
         let mut lisp = Lisp::new(Limits::default());
         let mut engine = Engine::new(&mut lisp, seed).map_err(|unwind| unwind.into_diagnostic())?;
         lisp.set_limits(limits);
-        lisp.seed_random(seed);
+
         engine.output.sink = sink;
         Ok(Session { lisp, engine })
     }
 
+    /// Lets models use these files. Without that they can reach none.
+    pub fn grant(&mut self, files: Arc<dyn Files + Send + Sync>) {
+        files.truename(".").into_iter().for_each(|folder| self.lisp.set_directory(&folder));
+        self.engine.grants.files = Some(files);
+    }
+
+    /// Lets models read input, tell the time and sleep. Without that, input is empty and time stands still.
+    pub fn attend(&mut self, terminal: Arc<dyn Terminal + Send + Sync>) {
+        self.engine.grants.terminal = Some(terminal);
+    }
+
     /// Reads and evaluates each form in turn.
     pub fn load(&mut self, source: &Arc<Source>) -> Result<(), Halt> {
-        self.each_form(source, |session, form| session.evaluate(form).map(drop)).map_err(Halt::from)
+        self.each_form_of_file(source, |session, form| session.evaluate(form).map(drop)).map_err(Halt::from)
     }
 
     /// As [`Session::load`], and prints each form's values as a prompt does.
@@ -70,7 +82,7 @@ impl Session {
     /// Loads `source` and gives every problem with it.
     pub fn check(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
         self.engine.keep_going = true;
-        let loaded = self.each_form(source, |session, form| {
+        let loaded = self.each_form_of_file(source, |session, form| {
             let result = session.evaluate(form);
             session.engine.survive(result)
         });
@@ -99,6 +111,14 @@ impl Session {
         self.take_problems()
     }
 
+    /// As [`Session::each_form`], with `*load-truename*` bound.
+    fn each_form_of_file(&mut self, source: &Arc<Source>, with: impl FnMut(&mut Session, Val) -> Res<()>) -> Res<()> {
+        let bindings = self.lisp.begin_load(&self.engine, source.name())?;
+        let result = self.each_form(source, with);
+        self.lisp.unbind(bindings);
+        result
+    }
+
     pub(crate) fn each_form(
         &mut self,
         source: &Arc<Source>,
@@ -112,8 +132,9 @@ impl Session {
         }
     }
 
-    fn evaluate(&mut self, form: Val) -> Res<Val> {
+    pub(crate) fn evaluate(&mut self, form: Val) -> Res<Val> {
         self.engine.reserve = self.lisp.limits().load_work.saturating_mul(RESERVE);
-        self.lisp.eval(&mut self.engine, form)
+        let result = self.lisp.eval(&mut self.engine, form);
+        self.engine.each_model(&mut self.lisp, Engine::flush_streams).and(result)
     }
 }

@@ -144,6 +144,6 @@ impl Engine {
             if found.is_some() { "FOUND" } else { "FOUND-NO" },
             lisp.name(self.model.buffers[buffer].name)
         );
-        self.emit(lisp, &crate::scheduler::trace_line(self.clock, "SENSES", &text))
+        self.emit(lisp, &self.trace_line(lisp, Some(self.clock), None, "SENSES", &text))
     }
 }

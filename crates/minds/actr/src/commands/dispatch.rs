@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
 
 /// The version of the reference, which is what programs and clients test for.
-const VERSION: &str = "7.27.7-<3260:2022-07-19>";
+pub(super) const VERSION: &str = "7.27.7-<3260:2022-07-19>";
 
 pub(super) const TABLE: &[Command] = &[
     function("add-act-r-command", 1, 6, add).anytime(),

@@ -1,198 +1,199 @@
-//! Commands that run the model and schedule events.
+//! Commands that look at events, and the hooks that are given them.
 
-use super::{ANY, Command, function};
-use crate::agenda::{Action, Call, Detail, FIRST, LAST, Module, Waiting};
-use crate::engine::{Engine, milliseconds, seconds};
-use crate::scheduler::{End, trace_line};
+use super::{Command, function, optional};
+use crate::agenda::{Action, Detail, Event, FIRST, LAST, Waiting};
+use crate::engine::Engine;
+use crate::output::Channel;
+use crate::scheduler::Hook;
 use mindwright_lisp::{Lisp, Res, Val};
 
+pub(crate) use super::scheduling::Timing;
+
 pub(super) const TABLE: &[Command] = &[
-    function("run", 1, 2, |e, l, a| run_for(e, l, a[0], "run-time", false)),
-    function("run-full-time", 1, 2, |e, l, a| run_for(e, l, a[0], "run-time", true)),
-    function("run-until-time", 1, 2, |e, l, a| run_for(e, l, a[0], "end-time", true)),
-    function("run-n-events", 1, 2, |e, l, a| {
-        run_until(e, l, "event limit reached", |_, _, _, count| Ok(Some(count as i64) >= a[0].as_int()))
+    reader("evt-time", |e, l, a| read(e, l, a, |_, l, event| l.multiply(Val::int(event.time), Val::single(0.001)))),
+    reader("evt-mstime", |e, l, a| read(e, l, a, |_, _, event| Ok(Val::int(event.time)))),
+    reader("evt-model", |e, l, a| read(e, l, a, |e, _, event| Ok(e.roster.name_of(event.model)))),
+    reader("evt-module", |e, l, a| read(e, l, a, |_, l, event| Ok(event.module.name(l)))),
+    reader("evt-action", |e, l, a| read(e, l, a, |e, l, event| Ok(action_of(e, l, event)))),
+    reader("evt-params", |e, l, a| read(e, l, a, |e, l, event| Ok(parameters_of(e, l, event)))),
+    reader("evt-priority", |e, l, a| {
+        read(e, l, a, |_, l, event| {
+            Ok(match event.priority {
+                FIRST => l.keyword("MAX"),
+                LAST => l.keyword("MIN"),
+                number if number.fract() == 0.0 => Val::int(number as i32 as i64),
+                number => Val::single(number),
+            })
+        })
     }),
-    function("run-until-condition", 1, 2, |e, l, a| {
-        run_until(e, l, "condition is true", |e, l, time, _| Ok(e.invoke(l, a[0], &[Val::int(time)])?.is_true()))
+    reader("evt-output", |e, l, a| {
+        read(e, l, a, |_, l, event| Ok(l.intern(["LOW", "MEDIUM", "T", "NIL"][event.detail as usize])))
     }),
-    function("schedule-event", 2, ANY, |e, l, a| schedule_call(e, l, a[0], true, false, &a[1..])),
-    function("schedule-event-relative", 2, ANY, |e, l, a| schedule_call(e, l, a[0], false, false, &a[1..])),
-    function("schedule-event-now", 1, ANY, |e, l, a| schedule_call(e, l, Val::int(0), false, false, a)),
-    function("schedule-periodic-event", 2, ANY, |e, l, a| schedule_call(e, l, a[0], false, true, &a[1..])),
-    function("schedule-break", 1, ANY, |e, l, a| schedule_break(e, l, a, true)),
-    function("schedule-break-relative", 1, ANY, |e, l, a| schedule_break(e, l, a, false)),
-    function("delete-event", 1, 1, |e, _, a| Ok(a[0].as_int().is_some_and(|id| e.agenda.delete(id as u32)).into())),
+    reader("evt-destination", |e, l, a| {
+        read(e, l, a, |_, _, event| {
+            Ok(if let Action::Call(call) = &event.action { call.destination } else { Val::NIL })
+        })
+    }),
+    reader("evt-details", |e, l, a| {
+        read(e, l, a, |e, l, event| {
+            Ok(match &event.action {
+                Action::Call(call) => call.details,
+                Action::Break(details) => *details,
+                Action::Resolve | Action::Clear(_) => Val::NIL,
+                _ => l.string(e.event_text(l, event)),
+            })
+        })
+    }),
+    reader("format-event", |e, l, a| {
+        read(e, l, a, |e, l, event| Ok(l.string(e.event_line(l, event, true).trim_end_matches('\n'))))
+            .and_then(|text| l.return_values(&[text]))
+    }),
+    reader("event-displayed-p", |e, l, a| {
+        read(e, l, a, |e, l, event| e.passes_filter(l, event.id, event.detail).map(Val::from))
+            .and_then(|shown| l.return_values(&[shown]))
+    }),
+    reader("production-firing-only", |e, l, a| {
+        read(e, l, a, |_, _, event| Ok(matches!(event.action, Action::Fire(_)).into()))
+    }),
+    reader("delete-event", |e, l, a| match id_of(a[0]) {
+        _ if !l.is_number(a[0]) => e.refuse(l, "~S is not a valid event identifier.", a),
+        id => Ok(id.is_some_and(|id| delete(e, id)).into()),
+    }),
+    reader("mp-modules-events", |e, l, a| {
+        let (module, held) = (crate::agenda::Module::named(l, a[0]), e.agenda.followers.iter().filter(|it| !it.placed));
+        let events = e.agenda.iter().chain(held.map(|follower| &follower.event)).filter(|event| event.module == module);
+        let mut ids: Vec<Val> = events.map(|event| Val::int(event.id.into())).collect();
+        ids.reverse();
+        Ok(l.list(&ids))
+    }),
+    function("scheduled-events", 0, 0, |e, l, _| {
+        Ok(l.list(&e.agenda.iter().map(|event| Val::int(event.id.into())).collect::<Vec<_>>()))
+    })
+    .anytime(),
     function("mp-queue-count", 0, 0, |e, _, _| Ok(e.agenda.iter().len().into())).anytime(),
-    function("mp-show-queue", 0, 1, |e, l, _| {
-        let lines: String = e.agenda.iter().map(|event| e.event_line(l, event)).collect();
-        e.emit(l, &format!("Events in the queue:\n{lines}")).map(|()| e.agenda.iter().len().into())
+    function("mp-queue-text", 0, 1, |e, l, a| queue_text(e, l, optional(a, 0).is_true()).map(|text| l.string(text)))
+        .anytime(),
+    function("mp-show-queue", 0, 1, |e, l, a| {
+        let lines = queue_text(e, l, optional(a, 0).is_true())?;
+        e.send(l, Channel::General, &format!("Events in the queue:\n{lines}")).map(|()| e.agenda.iter().len().into())
+    })
+    .anytime(),
+    function("mp-show-waiting", 0, 0, show_waiting).anytime(),
+    function("add-pre-event-hook", 1, 2, |e, l, a| add_hook(e, l, a, true)).anytime(),
+    function("add-post-event-hook", 1, 2, |e, l, a| add_hook(e, l, a, false)).anytime(),
+    reader("delete-event-hook", |e, _, a| {
+        let index = e.hooks.all.iter().position(|hook| Some(hook.id) == id_of(a[0]));
+        Ok(index.map(|index| e.hooks.all.remove(index).function).into())
     }),
 ];
 
-/// Whether a run may start. A mind in a game is run by the game.
-fn may_run(engine: &mut Engine, lisp: &mut Lisp) -> Res<bool> {
-    if engine.running {
-        engine.warn(
-            lisp,
-            "Recursive call to run not allowed.  Must wait for a running model to stop before trying to run again.",
-            &[],
-        )?;
-    } else if engine.body.is_attached() {
-        engine.report(lisp, 0, mindwright_core::Diagnostic::warning("this is skipped, as the game runs the model"));
-    } else if engine.agenda.waiting == Waiting::No
-        && engine.agenda.iter().all(|event| event.module != Module::Procedural)
-    {
-        engine.wait_for_change();
-    }
-    Ok(!engine.running && !engine.body.is_attached())
+const fn reader(name: &'static str, run: super::Run) -> Command {
+    function(name, 1, 1, run).anytime()
 }
 
-fn finish(engine: &mut Engine, lisp: &mut Lisp, start: i64, (end, count): (End, usize), reason: &str) -> Res<Val> {
-    if end != End::Break && engine.verbose() {
-        engine.emit(lisp, &trace_line(engine.clock, "------", &format!("Stopped because {reason}")))?;
-    }
-    lisp.return_values(&[seconds(engine.clock - start), count.into(), (end == End::Break).into()])
+fn id_of(value: Val) -> Option<u32> {
+    value.as_int().and_then(|id| id.try_into().ok())
 }
 
-fn run_for(engine: &mut Engine, lisp: &mut Lisp, time: Val, name: &str, fully: bool) -> Res<Val> {
-    if lisp.as_f32(time) <= Some(0.0) {
-        return engine.refuse(lisp, &format!("{name} must be a number greater than zero."), &[]);
-    }
-    if !may_run(engine, lisp)? {
-        return Ok(Val::NIL);
-    }
-    let start = engine.clock;
-    let limit = milliseconds(lisp, time)? + if name == "end-time" { 0 } else { start };
-    if limit <= start && name == "end-time" {
-        return finish(engine, lisp, start, (End::Stopped, 0), "end time already passed");
-    }
-    if fully {
-        engine.schedule(limit - start, Action::Nothing).priority(LAST).by(Module::None, Detail::Never).quietly();
-    }
-    let (end, count) = engine.run(lisp, |_, _, next, _| Ok(next > limit))?;
-    if end == End::Stopped {
-        engine.clock = engine.clock.max(limit);
-    }
-    let reason = if engine.clock < limit { "no events left to process" } else { "time limit reached" };
-    finish(engine, lisp, start, (end, count), reason)
+/// A periodic event has two parts with one id.
+fn delete(engine: &mut Engine, id: u32) -> bool {
+    let repeats = |event: &Event| event.id == id && matches!(event.action, Action::Repeat(_));
+    let twice = engine.agenda.iter().any(repeats) && engine.agenda.delete(id);
+    engine.agenda.release(id) | engine.agenda.delete(id) | twice
 }
 
-fn run_until(
+/// What `field` gives for the event whose id is the argument, in that event's model; and whether there is one.
+fn read(
     engine: &mut Engine,
     lisp: &mut Lisp,
-    reason: &str,
-    stop: impl FnMut(&mut Engine, &mut Lisp, i64, usize) -> Res<bool>,
-) -> Res<Val> {
-    if !may_run(engine, lisp)? {
-        return Ok(Val::NIL);
-    }
-    engine.counts_events = true;
-    let (start, ran) = (engine.clock, engine.run(lisp, stop));
-    engine.counts_events = false;
-    let ran = ran?;
-    finish(engine, lisp, start, ran, if ran.0 == End::Idle { "no events to process" } else { reason })
-}
-
-/// The keyword arguments that the scheduling commands share.
-pub(crate) struct Timing {
-    in_ms: bool,
-    priority: f32,
-    module: Module,
-    detail: Detail,
-    maintenance: bool,
-    details: Val,
-    parameters: Val,
-    initial_delay: Val,
-    pub requested: Option<bool>,
-}
-
-impl Timing {
-    pub fn read(lisp: &Lisp, keywords: &[Val], detail: Detail) -> Res<Timing> {
-        let names = [
-            ":TIME-IN-MS",
-            ":PRIORITY",
-            ":MODULE",
-            ":OUTPUT",
-            ":MAINTENANCE",
-            ":DETAILS",
-            ":PARAMS",
-            ":INITIAL-DELAY",
-            ":REQUESTED",
-        ];
-        let [in_ms, priority, module, output, maintenance, details, parameters, initial_delay, requested] =
-            lisp.keywords(keywords, names)?;
-        let priority = match priority.map(|priority| (priority, lisp.word(priority))) {
-            Some((_, ":MAX")) => FIRST,
-            Some((_, ":MIN")) => LAST,
-            Some((number, _)) => lisp.need_number(number)?.to_f32(),
-            None => 0.0,
-        };
-        let detail = output.map_or(detail, |output| Detail::named(lisp.word(output)));
-        Ok(Timing {
-            in_ms: in_ms.is_some_and(Val::is_true),
-            priority,
-            module: module.filter(|name| name.is_symbol()).map_or(Module::None, Module::Named),
-            detail,
-            maintenance: maintenance.is_some_and(Val::is_true),
-            details: details.into(),
-            parameters: parameters.into(),
-            initial_delay: initial_delay.unwrap_or(Val::int(0)),
-            requested: requested.map(Val::is_true),
-        })
-    }
-
-    fn milliseconds(&self, lisp: &mut Lisp, time: Val) -> Res<i64> {
-        if self.in_ms { Ok(lisp.need_number(time)?.to_f64() as i64) } else { milliseconds(lisp, time) }
-    }
-
-    /// Schedules `action` after `time`, or at it, and gives the event's id.
-    pub fn schedule(
-        &self,
-        engine: &mut Engine,
-        lisp: &mut Lisp,
-        time: Val,
-        absolute: bool,
-        action: Action,
-    ) -> Res<Val> {
-        if lisp.as_f32(time) < Some(0.0) {
-            return engine.refuse(lisp, "Time must be non-negative number.", &[]);
-        }
-        lisp.spend(engine.agenda.iter().len() / 32)?;
-        let delay = self.milliseconds(lisp, time)? - if absolute { engine.clock } else { 0 };
-        let draft = engine.schedule(delay, action).priority(self.priority).by(self.module, self.detail);
-        Ok(Val::int(if self.maintenance { draft.quietly() } else { draft.add() }.into()))
-    }
-}
-
-fn schedule_call(
-    engine: &mut Engine,
-    lisp: &mut Lisp,
-    time: Val,
-    absolute: bool,
-    periodic: bool,
     arguments: &[Val],
+    field: impl FnOnce(&mut Engine, &mut Lisp, &Event) -> Res<Val>,
 ) -> Res<Val> {
-    let (function, timing) = (arguments[0], Timing::read(lisp, &arguments[1..], Detail::High)?);
-    if function.is_true() && !engine.is_callable(lisp, function) {
-        return engine.refuse(lisp, "Can't schedule ~S because it is not a valid command identifier.", &[function]);
-    }
-    let period = periodic
-        .then(|| timing.milliseconds(lisp, time).map(|period| period.clamp(1, crate::engine::END_OF_TIME)))
-        .transpose()?;
-    let function = function.some().unwrap_or_else(|| lisp.intern("LIST"));
-    let call = Call { function, arguments: lisp.items(timing.parameters)?, details: timing.details, period };
-    timing.schedule(
-        engine,
-        lisp,
-        if periodic { timing.initial_delay } else { time },
-        absolute,
-        Action::Call(Box::new(call)),
-    )
+    let latest = engine.hooks.latest.as_deref();
+    let found = id_of(arguments[0]).and_then(|id| latest.filter(|event| event.id == id).or(engine.agenda.find(id)));
+    let Some(event) = found.cloned() else { return lisp.return_values(&[Val::NIL, Val::NIL]) };
+    let value = in_model_of(engine, &event, |engine| field(engine, lisp, &event))?;
+    lisp.return_values(&[value, Val::T])
 }
 
-fn schedule_break(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], absolute: bool) -> Res<Val> {
-    let last = [lisp.keyword("PRIORITY"), lisp.keyword("MIN")];
-    let timing = Timing { maintenance: true, ..Timing::read(lisp, &[&arguments[1..], &last].concat(), Detail::Low)? };
-    timing.schedule(engine, lisp, arguments[0], absolute, Action::Break(timing.details))
+fn in_model_of<T>(engine: &mut Engine, event: &Event, body: impl FnOnce(&mut Engine) -> T) -> T {
+    engine.choosing(|engine| {
+        engine.switch_to(event.model);
+        body(engine)
+    })
+}
+
+/// The function of a program's event. For one of the engine's, it is the first word of its text.
+pub(super) fn action_of(engine: &Engine, lisp: &mut Lisp, event: &Event) -> Val {
+    if let Action::Call(call) = &event.action {
+        return call.function.some().unwrap_or_else(|| lisp.intern("INTERNAL-DUMMY-EVENT-FN"));
+    }
+    let text = engine.event_text(lisp, event).to_uppercase();
+    lisp.intern(text.split(' ').next().unwrap_or_default().trim_end_matches("-FROM-SPEC"))
+}
+
+fn parameters_of(engine: &Engine, lisp: &mut Lisp, event: &Event) -> Val {
+    if let Action::Call(call) = &event.action {
+        return lisp.list(&call.arguments);
+    }
+    let text = engine.event_text(lisp, event);
+    let word = |word: &str| word.parse::<i32>().map_or_else(|_| lisp.intern(word), |number| Val::int(number.into()));
+    let mut words: Vec<Val> = text.split_whitespace().skip(1).map(word).collect();
+    words.extend(matches!(event.action, Action::Set { requested: true, .. }).then_some(Val::T));
+    lisp.list(&words)
+}
+
+fn queue_text(engine: &mut Engine, lisp: &mut Lisp, marked: bool) -> Res<String> {
+    let mut text = String::new();
+    for event in engine.agenda.iter().cloned().collect::<Vec<_>>() {
+        in_model_of(engine, &event, |engine| {
+            if marked {
+                text.push(if engine.passes_filter(lisp, event.id, event.detail)? { '*' } else { ' ' });
+            }
+            Res::Ok(text.push_str(&engine.event_line(lisp, &event, true)))
+        })?;
+    }
+    Ok(text)
+}
+
+fn show_waiting(engine: &mut Engine, lisp: &mut Lisp, _: &[Val]) -> Res<Val> {
+    let mut waiting = Vec::new();
+    for follower in engine.agenda.followers.iter().rev().filter(|follower| !follower.placed) {
+        let (flag, module) = (follower.after_maintenance.into(), follower.after.map(|module| module.name(lisp)));
+        let reason =
+            lisp.template(if module.is_some() { "(:module $1 $0)" } else { "(:any $0)" }, &[flag, module.into()]);
+        waiting.push((follower.event.clone(), reason));
+    }
+    engine.each_model(lisp, |engine, lisp| {
+        if engine.agenda.waiting == Waiting::Parked {
+            let draft = engine.schedule(0, Action::Resolve).by(crate::agenda::Module::Procedural, Detail::Medium);
+            waiting.push((draft.unscheduled(false), lisp.template("(:any nil)", &[])));
+        }
+        Ok(())
+    })?;
+    let mut text = String::from("Events waiting to be scheduled:\n\n");
+    for (event, reason) in &waiting {
+        let line = in_model_of(engine, event, |engine| engine.event_line(lisp, event, false));
+        let lead = format!("{} Waiting for: ", line.trim_end_matches('\n'));
+        text += &format!("{lead}{}\n\n", lisp.print_at(*reason, true, lead.len()));
+    }
+    engine.send(lisp, Channel::General, &text).map(|()| waiting.len().into())
+}
+
+fn add_hook(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], before: bool) -> Res<Val> {
+    let (function, kind) = (arguments[0], if before { "pre" } else { "post" });
+    if !engine.is_callable(lisp, function) {
+        return engine.refuse(lisp, &format!("parameter ~s to add-{kind}-event-hook is not a function"), &[function]);
+    }
+    if engine.hooks.all.iter().any(|hook| (hook.function, hook.before) == (function, before)) {
+        if arguments.get(1) != Some(&Val::NIL) {
+            engine.warn(lisp, &format!("~s is already on the {kind}-event-hook list not added again"), &[function])?;
+        }
+        return Ok(Val::NIL);
+    }
+    let id = engine.hooks.next_id;
+    engine.hooks.all.push(Hook { id, function, before });
+    engine.hooks.next_id += 1;
+    engine.note_watchers();
+    Ok(Val::int(id.into()))
 }

@@ -4,9 +4,17 @@ mod buffers;
 mod chunks;
 mod dispatch;
 pub(crate) mod events;
+mod loading;
 mod memory;
 mod model;
+mod modules;
+mod numbers;
+mod parameters;
+mod printing;
 mod rules;
+mod running;
+mod scheduling;
+mod utilities;
 
 use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -26,6 +34,11 @@ pub(crate) enum Form {
     QuotesEach,
     /// A macro that `run` expands, given the whole form.
     Macro,
+    /// A macro that expands to this template, with its first two arguments as `$0` and `$1`, what follows the first as
+    /// `@2`, and all as `@3`.
+    Template(&'static str),
+    /// A function with this lambda list and body, which is compiled when it is first called.
+    Lisp(&'static str),
 }
 
 pub(crate) struct Command {
@@ -54,6 +67,14 @@ pub(crate) const fn expander(name: &'static str, run: Run) -> Command {
     Command { form: Form::Macro, ..function(name, 1, 1, run) }.anytime()
 }
 
+const fn template(name: &'static str, text: &'static str) -> Command {
+    Command { form: Form::Template(text), ..function(name, 1, 0, |_, _, _| Ok(Val::NIL)) }.anytime()
+}
+
+const fn in_lisp(name: &'static str, text: &'static str) -> Command {
+    Command { form: Form::Lisp(text), ..template(name, text) }
+}
+
 impl Command {
     /// It works when no model is defined.
     pub const fn anytime(self) -> Command {
@@ -62,11 +83,27 @@ impl Command {
 }
 
 static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
-    [buffers::TABLE, chunks::TABLE, dispatch::TABLE, events::TABLE, memory::TABLE, model::TABLE, rules::TABLE]
-        .into_iter()
-        .chain(crate::modules::FACULTIES.iter().map(|faculty| faculty.commands))
-        .flatten()
-        .collect()
+    [
+        loading::TABLE,
+        modules::TABLE,
+        numbers::TABLE,
+        parameters::TABLE,
+        printing::TABLE,
+        running::TABLE,
+        scheduling::TABLE,
+        utilities::TABLE,
+        buffers::TABLE,
+        chunks::TABLE,
+        dispatch::TABLE,
+        events::TABLE,
+        memory::TABLE,
+        model::TABLE,
+        rules::TABLE,
+    ]
+    .into_iter()
+    .chain(crate::modules::FACULTIES.iter().map(|faculty| faculty.commands))
+    .flatten()
+    .collect()
 });
 
 /// A command's function has an even id, and the macro that quotes for it the next one.
@@ -77,9 +114,10 @@ pub(crate) fn define(lisp: &mut Lisp) {
             lisp.define_host(&format!("{name}-FCT"), id, false);
             lisp.define_host(&name, id + 1, true);
         } else {
-            lisp.define_host(&name, id, command.form == Form::Macro);
+            lisp.define_host(&name, id, matches!(command.form, Form::Macro | Form::Template(_)));
         }
     }
+    utilities::define_variables(lisp);
 }
 
 #[inline]
@@ -107,6 +145,19 @@ fn call_unusually(
         let quoted: Vec<Val> = lisp.items(forms)?.into_iter().map(|form| lisp.template("'$0", &[form])).collect();
         let quoted = lisp.list(&quoted);
         return Ok(lisp.cons(function, quoted));
+    }
+    match command.form {
+        Form::Template(text) => {
+            let forms = lisp.rest(arguments[0]);
+            return Ok(lisp.template(text, &[lisp.first(forms), lisp.second(forms), lisp.rest(forms), forms]));
+        }
+        Form::Lisp(text) => {
+            let (name, definition) = (lisp.internal(command.name), format!("(defun $0 {text})"));
+            let definition = lisp.template(&definition, &[name]);
+            let define = lisp.compile(engine, &[], definition)?;
+            return lisp.call(engine, define, &[]).and_then(|_| lisp.call(engine, name, arguments));
+        }
+        _ => {}
     }
     Lisp::check_count(command.name, arguments.len(), command.least, command.most)?;
     if command.needs_model && !engine.has_model() {

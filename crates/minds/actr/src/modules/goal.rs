@@ -1,7 +1,7 @@
-//! The two modules that only make chunks: goal and imaginal.
+//! The goal module, and requests that only make a chunk.
 
 use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module};
-use crate::buffers::{BufferId, GOAL, IMAGINAL};
+use crate::buffers::{BufferId, GOAL};
 use crate::engine::Engine;
 use crate::spec::{Relation, Spec};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -13,43 +13,7 @@ pub(crate) struct Goal {
     pub pending: Option<Val>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Imaginal {
-    pub busy: bool,
-}
-
 impl Engine {
-    pub(super) fn request_imaginal(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<()> {
-        if self.model.imaginal.busy {
-            let text =
-                "Imaginal request made to the ~S buffer while the imaginal module was busy. New request ignored.";
-            return self.caution(lisp, text, &[self.model.buffers[buffer].name]);
-        }
-        let delay = self.occupy_imaginal(-1010.0);
-        self.schedule(delay, Action::Imagined(spec)).by(Module::Imaginal, Detail::Never).add();
-        Ok(())
-    }
-
-    pub(super) fn change_imaginal(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<()> {
-        if self.model.imaginal.busy {
-            let text = "Imaginal modification request made to the ~S buffer while the imaginal module was busy. \
-                New request ignored.";
-            return self.caution(lisp, text, &[self.model.buffers[buffer].name]);
-        }
-        let delay = self.occupy_imaginal(-1.0);
-        self.schedule(delay, Action::Modify(IMAGINAL, spec)).by(Module::Imaginal, Detail::Low).add();
-        Ok(())
-    }
-
-    /// Makes the imaginal module busy, and gives for how long.
-    fn occupy_imaginal(&mut self, priority: f32) -> i64 {
-        let settings = &self.model.settings;
-        let delay = self.random.vary(settings.imaginal_delay, settings.variation.0.filter(|_| settings.vary_imaginal));
-        self.model.imaginal.busy = true;
-        self.schedule(delay, Action::ImaginalFree).priority(priority).by(Module::Imaginal, Detail::Never).add();
-        delay
-    }
-
     /// Schedules the making of a chunk, after the buffer has been cleared.
     pub fn place_soon(&mut self, lisp: &mut Lisp, buffer: BufferId, module: Module, spec: Spec) -> Res<()> {
         let repeated = |index: usize| spec[..index].iter().any(|earlier| earlier.slot == spec[index].slot);

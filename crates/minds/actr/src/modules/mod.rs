@@ -1,10 +1,14 @@
 //! Modules as the core sees them, and the routing of requests and queries to the one that owns a buffer.
 
+pub(crate) mod custom;
 mod goal;
+mod imaginal;
 pub(crate) mod stages;
 pub(crate) mod temporal;
 
-pub(crate) use goal::{Goal, Imaginal};
+use custom::Callback;
+pub(crate) use goal::Goal;
+pub(crate) use imaginal::Imaginal;
 
 use crate::agenda::{Action, Detail, Module};
 use crate::buffers::{BufferId, GOAL, Owner};
@@ -88,8 +92,24 @@ impl Faculty {
     };
 }
 
+const CORE: Faculty = Faculty {
+    signals: &[
+        "creating-model",
+        "deleting-model",
+        "clear-all-start",
+        "reset-start",
+        "reset-step1",
+        "reset-step2",
+        "reset-step3",
+        "run-start",
+        "run-stop",
+    ],
+    ..Faculty::PLAIN
+};
+
 pub(crate) static FACULTIES: LazyLock<Vec<&'static Faculty>> = LazyLock::new(|| {
     [
+        &[CORE],
         crate::audio::FACULTIES,
         crate::blending::FACULTIES,
         crate::memory::FACULTIES,
@@ -127,12 +147,25 @@ impl Engine {
 
     /// The names of a buffer's queries beyond `state`, `buffer` and `error`.
     pub fn own_queries(&self, lisp: &Lisp, buffer: BufferId) -> Vec<String> {
-        self.port(lisp, buffer).iter().flat_map(|port| port.queries).map(|name| (*name).into()).collect()
+        match self.custom_buffer(buffer) {
+            Some((_, custom)) => {
+                custom.queries.iter().map(|name| lisp.word(*name)).chain(["STATE", "ERROR"]).map(String::from).collect()
+            }
+            None => self.port(lisp, buffer).iter().flat_map(|port| port.queries).map(|name| (*name).into()).collect(),
+        }
     }
 
     /// The names of a buffer's request parameters, as `":NAME"`.
     pub fn request_parameters(&self, lisp: &Lisp, buffer: BufferId) -> Vec<String> {
-        self.port(lisp, buffer).iter().flat_map(|port| port.parameters).map(|name| (*name).into()).collect()
+        match self.custom_buffer(buffer) {
+            Some((_, custom)) => custom.request_parameters.iter().map(|name| lisp.word(*name).into()).collect(),
+            None => self
+                .port(lisp, buffer)
+                .iter()
+                .flat_map(|port| port.parameters)
+                .map(|name| name.to_uppercase())
+                .collect(),
+        }
     }
 
     /// Answers a query that [`Engine::standard_query`] does not know.
@@ -140,6 +173,15 @@ impl Engine {
         match self.model.buffers[buffer].owner {
             Owner::Faculty(index) if lisp.word(name) != "BUFFER" => {
                 (FACULTIES[usize::from(index)].query)(self, lisp, buffer, name, value)
+            }
+            Owner::Custom if lisp.word(name) != "BUFFER" => self.ask_custom_module(lisp, buffer, name, value),
+            _ if lisp.word(name) == "ERROR" => {
+                Ok(self.query(lisp, buffer, crate::buffers::Query::Error) == value.is_true())
+            }
+            Owner::Goal | Owner::Imaginal if lisp.word(name) == "STATE" => {
+                let module = if buffer == GOAL { "goal" } else { "~S" };
+                let text = format!("Unknown state query ~S to {module} module");
+                self.warn(lisp, &text, &[value, self.model.buffers[buffer].name]).map(|()| false)
             }
             _ => self.unknown_query(lisp, buffer, name, value).map(|()| false),
         }
@@ -160,6 +202,7 @@ impl Engine {
             Owner::Imaginal => self.request_imaginal(lisp, buffer, spec),
             Owner::Declarative => self.request_retrieval(lisp, spec),
             Owner::Faculty(index) => (FACULTIES[usize::from(index)].request)(self, lisp, buffer, spec),
+            Owner::Custom => self.send_to_custom_module(lisp, buffer, Callback::Request, &spec),
             Owner::Search => self.request_percept(buffer, spec),
             Owner::Actions => self.request_action(spec),
             Owner::Procedural | Owner::Mirror | Owner::Events => self.takes_no_requests(lisp, buffer),
@@ -208,6 +251,7 @@ impl Engine {
                 Faculty { request_change: Some(request), .. } => return request(self, lisp, buffer, spec),
                 faculty => faculty.name,
             },
+            Owner::Custom => return self.send_to_custom_module(lisp, buffer, Callback::Change, &spec),
             Owner::Declarative => "DECLARATIVE",
             Owner::Procedural => "PROCEDURAL",
             _ => return self.warn(lisp, "The ~s buffer does not take modification requests.", &[name]),

@@ -1,0 +1,53 @@
+//! Commands that load files of models and experiments.
+
+use super::{Command, function, template};
+use crate::engine::Engine;
+use mindwright_lisp::{Lisp, Res, Val};
+
+/// An argument that asks for compilation changes nothing, as all code is compiled.
+pub(super) const TABLE: &[Command] = &[
+    function("load-act-r-model", 1, 2, |e, l, a| load_watched(e, l, a[0])).anytime(),
+    function("load-act-r-code", 1, 2, |e, l, a| load_watched(e, l, a[0])).anytime(),
+    function("reload", 0, 1, |e, l, _| match e.model_file.some() {
+        Some(file) => load_watched(e, l, file),
+        None => e.warn(l, "No model file recorded to reload.", &[]).map(|()| l.keyword("NONE")),
+    })
+    .anytime(),
+    template("actr-load", "(load-act-r-code @3)"),
+    template("compile-and-load", "(load $0)"),
+    template("smart-load", "(load (merge-pathnames $1 (translate-logical-pathname $0)))"),
+    function("require-compiled", 1, 2, require).anytime(),
+];
+
+/// The parts of the reference's support folder that are built in.
+const BUILT_IN: [&str; 5] =
+    ["PRODUCTION-PARSING", "GENERAL-PM", "PRODUCTIONS", "GOAL-STYLE-MODULE", "CENTRAL-PARAMETERS"];
+
+fn require(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+    let name = lisp.need_str(arguments[0])?.to_owned();
+    let provided = lisp.find_symbol("*MODULES*").and_then(|modules| lisp.global(modules));
+    if BUILT_IN.contains(&&*name) || lisp.iter(provided.into()).any(|module| lisp.as_str(module) == Some(&name)) {
+        return Ok(Val::NIL);
+    }
+    let file = match arguments.get(1).and_then(|file| file.some()) {
+        Some(file) => lisp.namestring(file)?,
+        None => format!("ACT-R-SUPPORT:{}.lisp", name.to_lowercase()),
+    };
+    lisp.load(engine, &file).and_then(|()| lisp.return_values(&[Val::T]))
+}
+
+/// Loads a file, and repeats in a warning whatever it printed by other means than ACT-R's.
+fn load_watched(engine: &mut Engine, lisp: &mut Lisp, file: Val) -> Res<Val> {
+    lisp.holding(|lisp| {
+        let (name, variable) = (lisp.namestring(file)?, lisp.intern("*STANDARD-OUTPUT*"));
+        let copy = engine.apply(lisp, "MAKE-STRING-OUTPUT-STREAM", &[])?;
+        let both = engine.apply(lisp, "MAKE-BROADCAST-STREAM", &[lisp.global(variable).into(), copy])?;
+        let (file, copy) = (lisp.hold(file), lisp.hold(copy));
+        lisp.with_specials(&[(variable, both)], |lisp| lisp.load(engine, &name))?;
+        let printed = engine.apply(lisp, "GET-OUTPUT-STREAM-STRING", &[copy])?;
+        if lisp.as_str(printed) != Some("") {
+            engine.warn(lisp, "Non-ACT-R messages during load of ~s:~%~a~%", &[file, printed])?;
+        }
+        lisp.return_values(&[Val::T])
+    })
+}

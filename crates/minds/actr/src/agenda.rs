@@ -326,15 +326,13 @@ impl Agenda {
     fn insert_with_followers(&mut self, event: Event) {
         let moves =
             |follower: &&Follower| follower.follows(&event) && !(follower.placed && follower.event.time <= event.time);
-        let moved: Vec<(u32, bool)> = self.followers.iter().filter(moves).map(|it| (it.event.id, it.placed)).collect();
+        let moved: Vec<u32> = self.followers.iter().filter(moves).map(|follower| follower.event.id).collect();
         let (time, wakes) = (event.time, !event.maintenance);
         self.place(event);
-        // Those that move forward come before conflict resolution, and those that waited come after it.
-        moved.iter().filter(|(_, placed)| *placed).for_each(|(id, _)| self.place_follower(*id, time));
         if wakes {
             self.wake_at(time);
         }
-        moved.iter().filter(|(_, placed)| !placed).for_each(|(id, _)| self.place_follower(*id, time));
+        moved.into_iter().for_each(|id| self.place_follower(id, time));
     }
 
     /// Takes the event `id` off the agenda.

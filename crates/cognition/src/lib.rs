@@ -4,6 +4,8 @@
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: state, or where random numbers come from.
 
+pub mod motor;
+
 use std::sync::LazyLock;
 
 /// A reference or creation more recent than this counts as this old, in milliseconds.

@@ -33,11 +33,12 @@ pub(super) const TABLE: &[Command] = &[
     .anytime(),
     function("check-act-r-command", 1, 1, |e, l, a| {
         let Some(name) = l.as_str(a[0]).map(String::from) else { return Ok(Val::NIL) };
-        let values = e.check_command(l, &name);
+        let values = e.check_command(l, &name, None);
         l.return_values(&values)
     })
     .anytime(),
     function("list-act-r-commands", 0, 0, |e, l, _| Ok(e.list_commands(l))).anytime(),
+    function("list-act-r-connections", 0, 0, |e, l, _| e.list_connections(l)).anytime(),
     function("get-new-command-name", 0, 1, |e, l, a| {
         let given = optional(a, 0);
         let stem = if given.is_symbol() { l.name(given) } else { l.as_str(given).unwrap_or("command") };

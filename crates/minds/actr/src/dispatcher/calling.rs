@@ -32,7 +32,7 @@ impl Failure {
 type Watchers = SmallVec<[(When, Arc<str>, Body); 2]>;
 
 /// Runs `body` with the collector paused.
-fn pausing(lisp: &mut Lisp, body: impl FnMut(&mut Lisp) -> Res<Val>) -> Res<Val> {
+pub(crate) fn pausing(lisp: &mut Lisp, body: impl FnMut(&mut Lisp) -> Res<Val>) -> Res<Val> {
     struct Task<F>(F);
     impl<F: FnMut(&mut Lisp) -> Res<Val>> Host for Task<F> {
         fn call(&mut self, lisp: &mut Lisp, _: u32, _: &[Val]) -> Res<Val> {
@@ -92,7 +92,7 @@ impl Engine {
     pub fn evaluate_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Outcome> {
         match self.body(lisp, name) {
             Some(body) if self.is_monitored(name) => self.run_monitored(lisp, name, &body, arguments),
-            Some(body) => self.run_body(lisp, name, &body, arguments),
+            Some(body) => self.run_body(lisp, name, &body, None, arguments),
             None => {
                 let mut problem = Diagnostic::error(format!("there is no command called {}", quoted(name)));
                 let names = self.command_names(lisp);
@@ -125,7 +125,7 @@ impl Engine {
                 _ = (lisp.hold(called), lisp.hold(given));
             }
             self.tell(lisp, name, &watchers, When::Before, &[called, given, Val::NIL, Val::NIL])?;
-            let outcome = self.run_body(lisp, name, body, arguments)?;
+            let outcome = self.run_body(lisp, name, body, None, arguments)?;
             let values = match (&outcome, body) {
                 (Ok(_), Body::Signal) => SmallVec::from_buf([Val::T]),
                 (Ok(first), _) => lisp.all_values(*first).into(),
@@ -145,7 +145,7 @@ impl Engine {
 
     fn tell(&mut self, lisp: &mut Lisp, name: &str, watchers: &Watchers, now: When, arguments: &[Val]) -> Res<()> {
         for (_, watcher, body) in watchers.iter().filter(|(when, ..)| *when == now) {
-            let Err(failure) = self.run_body(lisp, watcher, body, arguments)? else { continue };
+            let Err(failure) = self.run_body(lisp, watcher, body, Some(name), arguments)? else { continue };
             // To warn about a monitor of warnings would call it again.
             if name != "warning-trace" {
                 let kind = match now {
@@ -161,21 +161,29 @@ impl Engine {
         Ok(())
     }
 
-    fn run_body(&mut self, lisp: &mut Lisp, name: &str, body: &Body, arguments: &[Val]) -> Res<Outcome> {
+    /// Does the work of the command `name`, as a monitor of `watched` if that is given.
+    fn run_body(
+        &mut self,
+        lisp: &mut Lisp,
+        name: &str,
+        body: &Body,
+        watched: Option<&str>,
+        arguments: &[Val],
+    ) -> Res<Outcome> {
         let result = match body {
-            Body::Signal => lisp.return_values(&[Val::T]),
-            Body::Function(function) => lisp.call_collecting(self, *function, arguments),
-            Body::BuiltIn(index) => signatures::call(self, lisp, *index, arguments),
+            Body::Signal => lisp.return_values(&[Val::T]).map(Ok),
+            Body::Function(function) => lisp.call_collecting(self, *function, arguments).map(Ok),
+            Body::BuiltIn(index) => signatures::call(self, lisp, *index, arguments).map(Ok),
+            Body::Client(offer) => self.call_client(lisp, offer, watched, arguments),
         };
-        match result.map_err(|unwind| *unwind) {
-            Ok(value) => Ok(Ok(value)),
-            Err(Unwind::Error(problem)) => Ok(Err(self.failure(lisp, name, arguments, problem))),
-            Err(other) => Err(other.into()),
-        }
+        result.or_else(|unwind| match *unwind {
+            Unwind::Error(problem) => Ok(Err(self.failure(lisp, name, arguments, problem))),
+            _ => Err(unwind),
+        })
     }
 
     /// Notes the error that ended a command.
-    pub fn failure(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val], problem: Diagnostic) -> Failure {
+    fn failure(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val], problem: Diagnostic) -> Failure {
         let given = lisp.list(arguments);
         let (name, given) = (quoted(name), lisp.describe(given));
         let error = format!("#<ERROR {}>", problem.message);

@@ -6,9 +6,11 @@ mod calling;
 mod names;
 mod signatures;
 
-pub(crate) use calling::Outcome;
+pub(crate) use calling::{Outcome, pausing};
+pub(crate) use signatures::TRACES;
 
 use crate::engine::Engine;
+use crate::remote::{Client, Link, Offer};
 use mindwright_core::{Map, Set};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,14 @@ pub(crate) enum Body {
     Function(Val),
     /// The number of its signature.
     BuiltIn(u32),
+    Client(Arc<Offer>),
+}
+
+impl Body {
+    /// Nothing if it is in this process.
+    fn owner(&self) -> Option<Client> {
+        if let Body::Client(offer) = self { Some(offer.client) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,6 +63,8 @@ pub(crate) struct Dispatcher {
     reserved: Set<String>,
     names_given: u64,
     monitors: Vec<Monitor>,
+    #[serde(skip)]
+    pub link: Link,
 }
 
 /// Why a change to the commands was refused, in the reference's words.
@@ -181,10 +193,10 @@ impl Engine {
         }
     }
 
-    /// Whether the name is taken; if so, whether the asker owns it, and its documentation.
-    pub fn check_command(&self, lisp: &mut Lisp, name: &str) -> Vec<Val> {
+    /// Whether the name is taken; if so, whether the `asker` owns it, and its documentation.
+    pub fn check_command(&self, lisp: &mut Lisp, name: &str, asker: Option<Client>) -> Vec<Val> {
         match self.body(lisp, name) {
-            Some(_) => vec![Val::T, Val::T, self.documentation(lisp, name)],
+            Some(body) => vec![Val::T, (body.owner() == asker).into(), self.documentation(lisp, name)],
             None if self.dispatcher.reserved.contains(name) => vec![Val::T, Val::NIL, lisp.string("Reserved")],
             None => vec![Val::NIL],
         }
@@ -202,6 +214,14 @@ impl Engine {
         let added = &self.dispatcher.added;
         let given = signatures::names().filter(|name| !added.contains_key(*name) && self.body(lisp, name).is_some());
         added.keys().rev().map(|name| name.to_string()).chain(given.map(String::from)).collect()
+    }
+
+    /// The names of the commands that `owner` has, in alphabetical order.
+    pub fn commands_of(&self, lisp: &Lisp, owner: Option<Client>) -> Vec<String> {
+        let mut names = self.command_names(lisp);
+        names.retain(|name| self.body(lisp, name).is_some_and(|body| body.owner() == owner));
+        names.sort_by_cached_key(|name| name.to_lowercase());
+        names
     }
 
     /// A list of each command's name and documentation.

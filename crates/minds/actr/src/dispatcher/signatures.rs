@@ -8,7 +8,7 @@ use mindwright_lisp::{Lisp, Res, Val, fail};
 use std::sync::LazyLock;
 
 /// The signals that carry what is printed.
-pub(super) const TRACES: [&str; 4] = ["model-trace", "command-trace", "warning-trace", "general-trace"];
+pub(crate) const TRACES: [&str; 4] = ["model-trace", "command-trace", "warning-trace", "general-trace"];
 
 /// The rest of each line of the table, by the command's name.
 static SIGNATURES: LazyLock<Map<&'static str, &'static str>> = LazyLock::new(|| {

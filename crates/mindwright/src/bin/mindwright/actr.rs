@@ -1,26 +1,59 @@
-//! `actr`: loads model files, or reads forms at a prompt.
+//! `actr`: loads model files into a session that may use the disk and the terminal.
 
-use crate::{Done, Failure, tell};
-use mindwright::{Actr, Diagnostic, Halt, Limits, Severity, Source};
-use std::io::{BufWriter, IsTerminal, Stdout, Write};
+use crate::arguments::Models;
+use crate::console::Console;
+use crate::{Done, Failure, prompt, tell};
+use mindwright::{Actr, Diagnostic, Disk, Halt, Limits, Severity, Sink, Source, Terminal};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-/// Standard output, buffered unless a person is watching.
-#[derive(Clone)]
-struct Console(Arc<Mutex<BufWriter<Stdout>>>);
+pub struct Workbench {
+    /// It lasts until the process ends, when freeing a large model would be wasted work.
+    pub session: ManuallyDrop<Actr>,
+    pub console: Arc<Console>,
+    limits: Limits,
+}
 
-impl Console {
-    fn with<T>(&self, action: impl FnOnce(&mut BufWriter<Stdout>) -> T) -> T {
-        action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+pub fn run(models: &Models, with_prompt: bool, limits: Limits) -> Done {
+    let mut bench = Workbench::new(models, limits, false)?;
+    if with_prompt || models.files.is_empty() { prompt::run(bench, &models.files) } else { bench.load(&models.files) }
+}
+
+/// The folder that `ACT-R:` stands for.
+fn root(models: &Models) -> Result<PathBuf, Diagnostic> {
+    let given = models.root.clone().or_else(|| std::env::var_os("ACTR_ROOT").map(PathBuf::from));
+    if let Some(folder) = given.filter(|folder| !folder.as_os_str().is_empty()) {
+        let problem = Diagnostic::error(format!("the root {} is not a folder", folder.display()));
+        return if folder.is_dir() { Ok(folder) } else { Err(problem.help("check `--root` and ACTR_ROOT")) };
+    }
+    let first = models.files.first().and_then(|file| file.canonicalize().ok()).unwrap_or_default();
+    Ok(first.ancestors().skip(1).find(|folder| folder.join("tutorial").is_dir()).map_or(".".into(), PathBuf::from))
+}
+
+impl Workbench {
+    pub fn new(models: &Models, limits: Limits, quiet: bool) -> Result<Workbench, Failure> {
+        let console = Arc::new(Console::new());
+        let writer = console.clone();
+        let sink: Sink = if quiet { Arc::new(|_| Ok(())) } else { Arc::new(move |text| writer.write(text)) };
+        // As in the reference, a model that sets no seed differs from run to run.
+        let mut session = Actr::new(limits, (console.now() as u32).into(), Some(sink))?;
+        session.grant(Arc::new(Disk::new(root(models)?)));
+        session.attend(console.clone());
+        Ok(Workbench { session: ManuallyDrop::new(session), console, limits })
+    }
+
+    pub fn load(&mut self, files: &[PathBuf]) -> Done {
+        files.iter().try_for_each(|file| {
+            let result = self.session.load(&Source::read(file, &self.limits)?);
+            self.settle(result)
+        })
     }
 
     /// Ends a piece of work: the output so far, then the mistakes that the model made.
-    fn settle(&self, session: &mut Actr, result: Result<(), Halt>) -> Done {
-        let flushed = self.with(Write::flush);
-        let mistakes: Vec<Diagnostic> =
-            session.take_problems().into_iter().filter(|problem| problem.severity == Severity::Error).collect();
-        mistakes.iter().for_each(tell);
+    pub fn settle(&mut self, result: Result<(), Halt>) -> Done {
+        let flushed = self.console.flush();
+        self.session.take_problems().iter().filter(|problem| problem.severity == Severity::Error).for_each(tell);
         match (result, flushed) {
             (Err(Halt::Fault(fault)), _) => Err(fault.into()),
             (Err(Halt::Quit(status)), _) => Err(Failure::Status(status as u8)),
@@ -28,46 +61,6 @@ impl Console {
                 Err(Diagnostic::error(format!("cannot write the output: {error}")).into())
             }
             _ => Ok(()),
-        }
-    }
-}
-
-pub fn run(files: &[PathBuf], limits: Limits) -> Done {
-    let capacity = if std::io::stdout().is_terminal() { 0 } else { 1 << 16 };
-    let console = Console(Arc::new(Mutex::new(BufWriter::with_capacity(capacity, std::io::stdout()))));
-    let writer = console.clone();
-    // As in the reference, a model that sets no seed differs from run to run.
-    let seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u32);
-    let session =
-        Actr::new(limits, seed.into(), Some(Arc::new(move |text| writer.with(|out| out.write_all(text.as_bytes())))))?;
-    // The process is about to end, so freeing a large model would be wasted work.
-    let mut session = std::mem::ManuallyDrop::new(session);
-    for file in files {
-        let result = session.load(&Source::read(file, &limits)?);
-        console.settle(&mut session, result)?;
-    }
-    if files.is_empty() { prompt(&mut session, &console) } else { Ok(()) }
-}
-
-fn prompt(session: &mut Actr, console: &Console) -> Done {
-    let (mut text, mut failed, watched) = (String::new(), false, std::io::stdin().is_terminal());
-    loop {
-        if watched {
-            _ = write!(std::io::stderr(), "{}", if text.is_empty() { "actr> " } else { "  ... " });
-        }
-        let ended = std::io::stdin()
-            .read_line(&mut text)
-            .map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?
-            == 0;
-        if ended || !Actr::is_unfinished(&text) {
-            let result = session.converse(&Source::new("prompt", &std::mem::take(&mut text)));
-            match console.settle(session, result) {
-                Err(Failure::Fault(problems)) => (tell(problems), failed = true).0,
-                other => other?,
-            }
-        }
-        if ended {
-            return if failed && !watched { Err(Failure::Status(1)) } else { Ok(()) };
         }
     }
 }

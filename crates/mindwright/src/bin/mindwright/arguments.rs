@@ -1,6 +1,7 @@
 //! What the commands take.
 
 use clap::{Args, Parser, Subcommand, value_parser};
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 /// Human-like agents for games and simulations.
@@ -50,9 +51,47 @@ pub enum Command {
     },
     /// Load ACT-R files and print what Lisp ACT-R prints; with none, give a prompt
     Actr {
-        #[arg(value_name = "FILE")]
-        files: Vec<PathBuf>,
+        #[command(flatten)]
+        models: Models,
+        /// Give a prompt after loading the files
+        #[arg(long)]
+        prompt: bool,
     },
+    /// Let other programs drive a mind
+    #[command(subcommand)]
+    Serve(Protocol),
+}
+
+#[derive(Subcommand)]
+pub enum Protocol {
+    /// Speak ACT-R 7's remote interface, as its tutorial's actr.py does
+    Actr(ServeActr),
+}
+
+#[derive(Args)]
+pub struct Models {
+    /// Lisp files to load, in order
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The folder that ACT-R: means in a logical path [default: $ACTR_ROOT, else the nearest folder above the first file
+    /// that holds a `tutorial` folder, else the current one]
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ServeActr {
+    #[command(flatten)]
+    pub models: Models,
+    /// The port to listen on; 0 takes any that is free [default: 2650, or the next that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// The address to listen on. Whoever can reach it can read and write your files: the protocol has no passwords
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    pub address: IpAddr,
+    /// Print nothing on standard output; clients still get the traces
+    #[arg(long)]
+    pub quiet: bool,
 }
 
 #[derive(Args)]

@@ -2,9 +2,12 @@
 
 mod actr;
 mod arguments;
+mod console;
 mod playtest;
+mod prompt;
+mod serve;
 
-use arguments::{Arguments, Command, Threshold};
+use arguments::{Arguments, Command, Protocol, Threshold};
 use clap::Parser;
 use mindwright::{BuiltIn, Diagnostic, Diagnostics, Scenario};
 use std::io::Write;
@@ -66,7 +69,8 @@ fn dispatch(command: Command, limits: &[String]) -> Done {
         Command::Compare { old, new, threshold, json } => compare(&old, &new, &threshold, json),
         Command::New { name, folder } => new(name, folder),
         Command::Check { files, json } => check(&files, json, limits),
-        Command::Actr { files } => actr::run(&files, checked),
+        Command::Actr { models, prompt } => actr::run(&models, prompt, checked),
+        Command::Serve(Protocol::Actr(options)) => serve::actr(&options, checked),
     }
 }
 

@@ -189,17 +189,6 @@ impl Engine {
         built.map(|_| name)
     }
 
-    /// Starts every model's random stream afresh from `seed`. Models that are defined later follow from it too.
-    pub fn reseed(&mut self, seed: u64) {
-        self.random.clone_from(&Stream::new(seed, 0));
-        self.roster.parked.iter_mut().for_each(|parked| parked.random = derived(seed, parked.tag));
-    }
-
-    /// Whether any model has drawn a random number.
-    pub fn drew_random(&self) -> bool {
-        self.random.draws > 0 || self.roster.parked.iter().any(|parked| parked.random.draws > 0)
-    }
-
     /// Adds a blank model.
     fn seat(&mut self, definition: Definition) {
         self.roster.last_tag += 1;
@@ -308,6 +297,7 @@ impl Engine {
             }
             let result = if again { lisp.call_collecting(self, function, &[]) } else { lisp.eval(self, form) };
             self.survive(result)?;
+            self.restore_pinned_globals(lisp);
             index += 1;
         }
         announce(self, lisp, "reset-step3")?;

@@ -316,6 +316,15 @@ impl Engine {
         Ok(())
     }
 
+    /// Undoes what a program has done to the global variables that a scenario has fixed.
+    pub fn restore_pinned_globals(&self, lisp: &mut Lisp) {
+        for (name, value) in &self.pinned.values {
+            if lisp.is_special(*name) {
+                lisp.set_global(*name, *value);
+            }
+        }
+    }
+
     /// The buffer whose spreading activation the parameter `name` is.
     fn spreading_buffer(&self, lisp: &Lisp, name: &str) -> Option<BufferId> {
         let plausible = name == ":GA" || name.ends_with("-ACTIVATION") || !self.customs.is_empty();

@@ -84,7 +84,8 @@ impl Engine {
             return self.signal(lisp, "run-start", &[Val::int(self.clock)]);
         }
         self.signal(lisp, "run-stop", &[Val::int(self.clock)])?;
-        self.tell_custom_modules_of_run(lisp, false)
+        self.tell_custom_modules_of_run(lisp, false)?;
+        self.each_model(lisp, Engine::tidy_names)
     }
 
     /// Works out whether any program can tell each event from the next.

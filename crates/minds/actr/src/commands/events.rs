@@ -7,8 +7,6 @@ use crate::output::Channel;
 use crate::scheduler::Hook;
 use mindwright_lisp::{Lisp, Res, Val};
 
-pub(crate) use super::scheduling::Timing;
-
 pub(super) const TABLE: &[Command] = &[
     reader("evt-time", |e, l, a| read(e, l, a, |_, l, event| l.multiply(Val::int(event.time), Val::single(0.001)))),
     reader("evt-mstime", |e, l, a| read(e, l, a, |_, _, event| Ok(Val::int(event.time)))),

@@ -3,7 +3,7 @@
 mod buffers;
 mod chunks;
 mod dispatch;
-pub(crate) mod events;
+mod events;
 mod loading;
 mod memory;
 mod model;
@@ -13,7 +13,7 @@ mod parameters;
 mod printing;
 mod rules;
 mod running;
-mod scheduling;
+pub(crate) mod scheduling;
 mod utilities;
 
 use crate::engine::Engine;

@@ -228,7 +228,7 @@ impl Engine {
                 .warn(lisp, "define-chunk-spec's 1 parameter doesn't name a chunk: (~S)", &[name])
                 .map(|()| None);
         };
-        let slots = self.model.chunks[id].slots.iter().rev();
+        let slots = self.model.chunks[id].slots.newest_first().into_iter().rev();
         Ok(Some(
             slots
                 .map(|(slot, value)| Constraint { relation: Relation::Is, slot, value: self.visible(value) })

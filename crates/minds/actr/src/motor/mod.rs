@@ -15,7 +15,6 @@ mod notices;
 mod pipeline;
 mod real;
 mod requests;
-mod sight;
 mod speech;
 mod steps;
 

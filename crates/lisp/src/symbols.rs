@@ -104,7 +104,7 @@ impl Lisp {
         !self.word(symbol).starts_with('#')
     }
 
-    pub(crate) fn symbols(&self) -> impl Iterator<Item = Val> + use<> {
+    pub fn symbols(&self) -> impl Iterator<Item = Val> + use<> {
         (0..self.symbol_data.len()).map(Val::symbol)
     }
 

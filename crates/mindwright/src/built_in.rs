@@ -24,7 +24,7 @@ const PACMAN_MINDS: &[(&str, &str)] = files!("pacman":
     "minds/pacman-random.lisp" "minds/pacman-dumb.lisp" "minds/pacman-smart.lisp" "minds/pacman-wary.lisp"
     "minds/ghost-random.lisp" "minds/ghost-dumb.lisp" "minds/ghost-smart.lisp" "minds/ghost-wary.lisp");
 
-static ALL: [BuiltIn; 2] = [
+static ALL: [BuiltIn; 3] = [
     BuiltIn {
         name: "pacman",
         about: "ACT-R players and one ghost on an open board of 22 pellets",
@@ -36,6 +36,12 @@ static ALL: [BuiltIn; 2] = [
         about: "ACT-R players and three ghosts in a maze",
         scenario: include_str!("../../../scenarios/pacman/pacman-maze.toml"),
         files: PACMAN_MINDS,
+    },
+    BuiltIn {
+        name: "vocabulary",
+        about: "a Lisp experiment on learning words, swept over an ACT-R parameter and a global",
+        scenario: include_str!("../../../scenarios/vocabulary/vocabulary.toml"),
+        files: files!("vocabulary": "experiment.lisp" "model.lisp"),
     },
 ];
 

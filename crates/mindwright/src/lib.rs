@@ -26,12 +26,13 @@ pub use mindwright_lab::{
     Answer, Change, Choice, Comparison, Estimate, GoalResult, Played, Playtest, PointResult, Progress, Scenario,
     Summary, Verdict, compare,
 };
-pub use opening::{open, open_recording, open_with_limits};
+pub use opening::{default_root, open, open_recording, open_with_limits};
 
 /// Every technique and world that there is.
 fn registry() -> mindwright_core::Registry {
     let registry = mindwright_core::Registry::default()
-        .with_world("pacman", |request, problems| mindwright_worlds::pacman::load(request.settings, problems));
+        .with_world("pacman", |request, problems| mindwright_worlds::pacman::load(request.settings, problems))
+        .with_world("actr-experiment", mindwright_actr::load_experiment);
     ["lisp", "cl", "lsp"]
         .into_iter()
         .fold(registry, |registry, extension| registry.with_mind(extension, mindwright_actr::load))

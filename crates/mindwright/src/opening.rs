@@ -3,7 +3,7 @@
 use crate::BuiltIn;
 use mindwright_core::{Diagnostic, Diagnostics, Limits, Shelf, Source};
 use mindwright_lab::Scenario;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The scenario of a folder.
 pub(crate) const USUAL_FILE: &str = "scenario.toml";
@@ -38,6 +38,16 @@ pub fn open_with_limits(scenario: impl AsRef<Path>, limits: &[String]) -> Result
         crate::registry(),
         limits,
     )
+}
+
+/// What `ACT-R:` stands for when a model file is loaded outside any scenario: `$ACTR_ROOT`, or else the nearest folder
+/// above the file that has a `tutorial`, or else the working folder.
+#[doc(hidden)]
+pub fn default_root(file: &Path) -> PathBuf {
+    std::env::var_os("ACTR_ROOT").filter(|root| !root.is_empty()).map(PathBuf::from).unwrap_or_else(|| {
+        let file = file.canonicalize().unwrap_or_default();
+        file.ancestors().skip(1).find(|folder| folder.join("tutorial").is_dir()).map_or(".".into(), PathBuf::from)
+    })
 }
 
 /// The scenario that plays a recorded game, and that game's digest. Nothing if `path` is not a recording.

@@ -65,6 +65,10 @@ pub(super) fn scenario(
             );
         }
     }
+    for metric in stage.interface().metrics.iter().filter(|metric| OWN_COLUMNS.contains(&&*metric.name)) {
+        let problem = Diagnostic::error(format!("every table of results has a column `{}` already", metric.name));
+        problems.push(problem.help("give the metric another name").at(document.get("world").and_then(Setting::locate)));
+    }
     let goal = document.get("goal").and_then(|table| goal(table, &parameters, stage.interface(), &mut problems));
     if let Some(goal) = &goal {
         parameters[goal.vary].mixed = false;

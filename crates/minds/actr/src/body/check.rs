@@ -15,6 +15,7 @@ impl Engine {
     pub fn check_against_world(&mut self, lisp: &Lisp, statement: &Statement) -> bool {
         let (buffer, mut problems) = (self.model.buffers[statement.buffer], Vec::new());
         let name = written(lisp, buffer.name);
+        self.body.addressed |= buffer.owner == Owner::Actions;
         match (buffer.owner, statement.sign) {
             _ if !buffer.is_bodily() => return false,
             (Owner::Mirror | Owner::Events, '+') | (_, '*') => {

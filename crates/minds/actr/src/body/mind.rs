@@ -4,9 +4,10 @@ use crate::agenda::{Action, LAST, Waiting};
 use crate::engine::Engine;
 use crate::random::Stream;
 use crate::session::Session;
+use crate::settings;
 use mindwright_core::{
-    Blueprint, Data, Diagnostic, Diagnostics, Entry, Mind, MindRequest, Random, Setting, Severity, Share, Step, Time,
-    saved,
+    Blueprint, Diagnostic, Diagnostics, Limits, Mind, MindRequest, Random, Role, Severity, Share, Source, Step,
+    Symbols, Time, saved,
 };
 use mindwright_lisp::{Budget, Lisp, Position, Res, Val};
 use std::sync::Arc;
@@ -29,23 +30,48 @@ struct Instance {
     image: Arc<Image>,
 }
 
+/// A session joined to `role`, and the forms of `source` for it to evaluate.
+fn prepare(source: &Arc<Source>, role: &Role, symbols: &Symbols, limits: Limits) -> Res<Image> {
+    let (mut session, mut forms) = (Session::new(limits, 0, None)?, Vec::new());
+    session.engine.attach(&mut session.lisp, role, symbols)?;
+    session.each_form(source, |session, form| {
+        forms.push((session.lisp.hold(form), session.lisp.position(form)));
+        Ok(())
+    })?;
+    Ok(Image { session, forms })
+}
+
+/// Whether a rule of this model uses the `action` buffer, which only a world gives it.
+pub fn addresses_a_world(source: &Arc<Source>, limits: Limits) -> bool {
+    let any_role = Role { open: true, ..Role::default() };
+    prepare(source, &any_role, &Symbols::default(), limits).is_ok_and(|Image { mut session, forms }| {
+        session.engine.keep_going = true;
+        _ = evaluate(&mut session, &forms);
+        session.engine.body.addressed
+    })
+}
+
 /// Loads a model file and checks it against a role.
 pub fn load(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Arc<dyn Blueprint>> {
-    let (mut blank, mut forms) = (problems.keep(Session::new(request.limits, 0, None))?, Vec::new());
-    let read = blank.engine.attach(&mut blank.lisp, request.role, &request.interface.symbols).and_then(|()| {
-        blank.each_form(request.source, |session, form| {
-            forms.push((session.lisp.hold(form), session.lisp.position(form)));
-            Ok(())
-        })
-    });
-    problems.keep(read.map_err(|unwind| unwind.into_diagnostic()))?;
+    let prepared = prepare(request.source, request.role, &request.interface.symbols, request.limits);
+    let Image { session: mut blank, forms } = problems.keep(prepared.map_err(|unwind| unwind.into_diagnostic()))?;
     blank.engine.pinned.edit().seed = true;
-    request.settings.iter().for_each(|entry| _ = problems.keep(pin(&mut blank, entry)));
+    let pinned: Vec<_> =
+        request.settings.iter().filter(|entry| problems.keep(settings::pin(&mut blank, entry)).is_some()).collect();
     let mut loaded = blank.clone();
     loaded.engine.keep_going = true;
     let end = evaluate(&mut loaded, &forms).err();
     loaded.engine.keep_going = false;
-    loaded.all_problems(end).into_iter().for_each(|problem| problems.push(problem));
+    // A wrong setting also shows as a mistake of the model's, in the wrong place.
+    let wrong = pinned.into_iter().filter_map(|entry| settings::vet(&mut loaded, entry, request.source.name()).err());
+    let wrong: Vec<_> = wrong.collect();
+    let is_echo = |problem: &Diagnostic| wrong.iter().any(|own| own.message == problem.message);
+    loaded
+        .all_problems(end)
+        .into_iter()
+        .filter(|problem| !is_echo(problem))
+        .chain(wrong.clone())
+        .for_each(|problem| problems.push(problem));
     if !loaded.engine.has_model() && !problems.has_errors() {
         let problem =
             Diagnostic::error("this file defines no model").help("put its rules inside `(define-model name ...)`");
@@ -56,67 +82,19 @@ pub fn load(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Arc
             .help("add a request such as `+action> cmd NAME`");
         problems.push(problem.at(request.source.locate(0..1)));
     }
-    for entry in request.settings.iter().filter(|entry| !entry.key.starts_with(':')) {
-        if !loaded.lisp.find_symbol(&entry.key.to_uppercase()).is_some_and(|name| loaded.lisp.is_special(name)) {
-            let problem = entry.error(format!("{} has no global variable `{}`", request.source.name(), entry.key));
-            problems
-                .push(problem.help("declare it with `defvar`; a parameter's name starts with a colon, as in \":egs\""));
-        }
-    }
     let drew = loaded.engine.random.draws > 0 || loaded.lisp.drew_random();
     let Image { mut session, forms } =
         if drew { Image { session: blank, forms } } else { Image { session: loaded, forms: Vec::new() } };
-    let newest = session.lisp.make_symbol("NEWEST");
-    session.engine.model.chunks.cover(newest);
-    session.engine.freeze();
-    session.lisp.freeze_image();
+    session.freeze_image();
     (!problems.has_errors()).then(|| Arc::new(Loaded(Arc::new(Image { session, forms }))) as Arc<dyn Blueprint>)
 }
 
-/// Fixes a parameter or a global variable at a scenario's value.
-fn pin(session: &mut Session, entry: &Entry) -> Result<(), Diagnostic> {
-    let (lisp, name) = (&mut session.lisp, entry.key.to_uppercase());
-    let value = lisp_value(lisp, &entry.value)?;
-    let name = match name.strip_prefix(':') {
-        Some(parameter) => lisp.keyword(parameter),
-        None => lisp.intern(&name),
-    };
-    if lisp.is_keyword(name)
-        && let Some((_, problem)) = session.engine.vet_parameter(lisp, name, value)
-    {
-        return Err(problem.at(entry.locate()));
-    }
-    session.engine.pinned.edit().values.insert(name, value);
-    Ok(())
-}
-
-fn lisp_value(lisp: &mut Lisp, setting: &Setting) -> Result<Val, Diagnostic> {
-    Ok(match &setting.data {
-        Data::Flag(flag) => (*flag).into(),
-        Data::Number(x) if x.fract() == 0.0 && x.abs() < 1e15 => Val::int(*x as i64),
-        Data::Number(x) if (*x as f32).is_finite() => Val::single(*x as f32),
-        Data::Text(text) if text.contains(char::is_whitespace) || text.is_empty() => lisp.string(text),
-        Data::Text(word) => lisp.intern(&word.to_uppercase()),
-        Data::List(items) => {
-            let items: Vec<Val> = items.iter().map(|item| lisp_value(lisp, item)).collect::<Result<_, _>>()?;
-            lisp.list(&items)
-        }
-        _ => return Err(setting.error("a model's setting is a number, a word, true, false or a list of those")),
-    })
-}
-
-/// Evaluates a file's forms. Fixed variables are set again after each, so that `defparameter` cannot undo them.
 fn evaluate(session: &mut Session, forms: &[(Val, Position)]) -> Res<()> {
     let Session { lisp, engine } = session;
     lisp.refuel(Budget::Load);
     for (form, position) in forms {
         let result = lisp.eval(engine, *form).map_err(|unwind| lisp.place(unwind, *position));
         engine.survive(result)?;
-        for (name, value) in &engine.pinned.values {
-            if lisp.is_special(*name) {
-                lisp.set_global(*name, *value);
-            }
-        }
     }
     lisp.release_all();
     engine.output.problems.retain(|_| engine.keep_going);

@@ -9,7 +9,7 @@ mod mind;
 mod senses;
 mod wiring;
 
-pub use mind::load;
+pub use mind::{addresses_a_world, load};
 
 use crate::buffers::BufferId;
 use crate::chunks::Slots;
@@ -36,11 +36,13 @@ pub(crate) struct Body {
     /// A request to the action buffer that the world has not been told of.
     requested: Option<Spec>,
     pub last_failed: bool,
+    /// Whether a rule, sound or not, has named the action buffer.
+    addressed: bool,
     #[serde(skip)]
     candidates: Vec<usize>,
 }
 
-share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, candidates] });
+share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, addressed, candidates] });
 
 impl Body {
     /// Whether the model is a mind in a world.

@@ -134,10 +134,13 @@ pub struct Run {
     /// Save a recording that `run` can play again
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Keep the files that an experiment writes in this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Print the metrics as one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Print each mind's trace and actions
+    /// Print each mind's trace and actions, or what an experiment prints
     #[arg(long)]
     pub trace: bool,
 }

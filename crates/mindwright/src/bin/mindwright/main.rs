@@ -104,6 +104,13 @@ fn run(options: &arguments::Run, limits: &[String]) -> Done {
     };
     if options.json { print(played.to_json() + "\n") } else { print(&played) }?;
     options.record.iter().try_for_each(|path| played.record(path))?;
+    match (&options.out, played.files().next()) {
+        (Some(folder), _) => played.save_files(folder)?,
+        (None, Some((name, _))) => {
+            tell(format_args!("To keep the files that it wrote, such as {name}, give `--out DIR`."))
+        }
+        (None, None) => {}
+    }
     played.faults().iter().for_each(tell);
     if digest.is_some_and(|digest| digest != played.digest()) {
         return Err(Diagnostic::error("this game differs from the one that was recorded")

@@ -10,6 +10,10 @@ pub fn run(scenario: &Scenario, options: &arguments::Playtest) -> Done {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let (mut out, mut earlier, started) = (PathBuf::new(), 0, Instant::now());
+    let (playing, noun, tally, shown) = match scenario.is_experiment() {
+        true => ("Running", "runs", "Runs done", "Charts"),
+        false => ("Playing games", "games", "Games played", "Charts and replays"),
+    };
     let show = |message: &'static str, done, total| {
         if bar.message() != message {
             bar.set_message(message);
@@ -19,22 +23,19 @@ pub fn run(scenario: &Scenario, options: &arguments::Playtest) -> Done {
         bar.set_position(done);
     };
     let mut playtest = scenario.playtest().overwrite(options.overwrite).on_progress(|progress| match progress {
-        Progress::Warning(warning) => tell(warning),
+        Progress::Warning(warning) => bar.suspend(|| tell(warning)),
         Progress::Started { folder, resumed } => {
             (out, earlier) = (folder.to_owned(), resumed);
             if resumed > 0 {
-                tell(format_args!("Keeping the {resumed} games already in {}.", folder.display()));
+                tell(format_args!("Keeping the {resumed} {noun} already in {}.", folder.display()));
             }
         }
         Progress::Sweeping { done, games, .. } => {
-            show("Playing games", done, games);
+            show(playing, done, games);
             if done == games {
                 let (played, seconds) = (games - earlier, started.elapsed().as_secs_f64());
                 bar.suspend(|| {
-                    tell(format_args!(
-                        "Games played: {played} in {seconds:.1} s, {:.0} a second.",
-                        played as f64 / seconds
-                    ))
+                    tell(format_args!("{tally}: {played} in {seconds:.1} s, {:.0} a second.", played as f64 / seconds))
                 });
             }
         }
@@ -56,6 +57,6 @@ pub fn run(scenario: &Scenario, options: &arguments::Playtest) -> Done {
     let summary = playtest.run();
     bar.finish_and_clear();
     let summary = summary?;
-    print(format_args!("{summary}\nCharts and replays: {}\n", out.join("report.html").display()))?;
+    print(format_args!("{summary}\n{shown}: {}\n", out.join("report.html").display()))?;
     if summary.faulted > 0 { Err(Failure::Status(1)) } else { Ok(()) }
 }

@@ -179,6 +179,7 @@ impl Engine {
         buffer.failure = false;
         let Some(chunk) = buffer.chunk.take() else { return Ok(Val::NIL) };
         let (buffer, name) = (*buffer, self.model.chunks[chunk].name);
+        self.leave_buffer_set(id, name);
         self.tell_custom_modules_of_clearing(lisp, buffer.name, name)?;
         if buffer.owner == Owner::Events {
             self.show_next_event(lisp)?;
@@ -223,6 +224,9 @@ impl Engine {
                     let text = "overwrite-buffer-chunk called with an invalid chunk name or chunk-spec ~S";
                     return self.warn(lisp, text, &[name]).map(|()| Val::NIL);
                 };
+                if self.holds_uncopied(id, original) {
+                    return Ok(self.show(id, original, requested));
+                }
                 if self.model.buffers[id].needs_copies {
                     self.copy_chunk(lisp, original)?
                 } else {

@@ -358,11 +358,9 @@ fn buffer_chunk(engine: &mut Engine, lisp: &mut Lisp, name: Val, in_full: bool) 
     let Some(id) = find(engine, name) else { return Ok(lisp.keyword("ERROR")) };
     let (chunk, original) =
         (held(engine, id), engine.model.buffers[id].chunk.filter(|chunk| engine.original(lisp, *chunk).is_some()));
-    engine.say(
-        lisp,
-        "~S: ~S ~@[[~s]~]",
-        &[name, chunk, original.map(|copy| engine.model.chunks[copy].copied_from).into()],
-    )?;
+    let (original, set) =
+        (original.map(|copy| engine.model.chunks[copy].copied_from), lisp.list(&engine.buffer_set(id)));
+    engine.say(lisp, "~S: ~S ~@[[~s]~]~@[ {~{~s~^ ~}}~]", &[name, chunk, original.into(), set])?;
     if in_full {
         return engine.print_chunk(lisp, chunk).map(|_| chunk);
     }
@@ -392,6 +390,9 @@ fn buffer_status(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Val> {
 
 fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     if let Some(given) = optional(arguments, 0).some() {
+        if engine.is_threaded(GOAL) {
+            return engine.focus_thread(lisp, given);
+        }
         return match engine.content(lisp, given)? {
             Some(content) => Ok((engine.focus_goal(given, content), given).1),
             None if given.is_cons() => engine
@@ -413,7 +414,8 @@ fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
     }
     let present = held(engine, GOAL);
     let placed = |pending: &Val| {
-        engine.model.buffers[GOAL].chunk.is_some_and(|chunk| engine.model.chunks[chunk].copied_from == *pending)
+        let copied = engine.model.buffers[GOAL].chunk.map(|chunk| engine.model.chunks[chunk].copied_from);
+        copied == Some(*pending) || engine.is_threaded(GOAL) && present == *pending
     };
     match engine.model.goal.pending.filter(|pending| !placed(pending)) {
         None if present.is_nil() => engine.say(lisp, "Goal buffer is empty", &[]).map(|()| Val::NIL),

@@ -1,14 +1,14 @@
 //! The commands of the procedural and utility modules.
 
-use super::{Command, Subjects, function, inspect, listed};
+use super::{Command, Subjects, expander, function, inspect, listed, optional};
 use crate::engine::Engine;
 use crate::output::written;
-use crate::rules::RuleId;
-use mindwright_core::Diagnostic;
+use crate::rules::{Merit, RuleId};
+use mindwright_core::{Diagnostic, Set};
 use mindwright_lisp::{Lisp, Res, Val};
 
 const RULES: Subjects = Subjects {
-    all,
+    all: Engine::rule_names,
     find: |e, l, name| match find(e, l, name) {
         None => {
             e.caution(l, "Spp cannot adjust parameters because production ~S does not exist", &[name]).map(|()| None)
@@ -23,76 +23,100 @@ pub(super) const TABLE: &[Command] = &[
     listed("p", |e, l, a| e.define_rule(l, a[0])),
     listed("p*", |e, l, a| e.define_rule(l, a[0])),
     listed("define-p", |e, l, a| e.define_rule(l, a[0])),
-    function("all-productions", 0, 0, |e, l, _| Ok(l.list(&all(e)))),
-    listed("spp", |e, l, a| inspect(e, l, &RULES, a[0])),
-    listed("pp", |e, l, a| {
-        each_rule(e, l, a[0], |e, l, id| {
-            if e.model.rules.merits[id as usize].disabled {
-                e.say(l, ";;; Production ~s is DISABLED", &[e.model.rules.name(id)])?;
-            }
-            let book = e.model.rules.book.lend();
-            e.print_rule(l, &book.rules[id as usize], None)
-        })
+    listed("define-p*", |e, l, a| e.define_rule(l, a[0])),
+    function("all-productions", 0, 0, |e, l, _| Ok(l.list(&e.rule_names()))),
+    function("delete-production", 1, 1, |e, l, a| {
+        find(e, l, a[0]).into_iter().for_each(|id| e.remove_rule(id));
+        Ok(Val::NIL)
     }),
-    listed("pdisable", |e, l, a| switch(e, l, a[0], true)),
-    listed("penable", |e, l, a| switch(e, l, a[0], false)),
+    function("clear-productions", 0, 0, |e, l, _| {
+        e.warn(l, "Clearing the productions is not recommended", &[])?;
+        e.model.rules.live().collect::<Vec<_>>().into_iter().for_each(|id| e.remove_rule(id));
+        e.forget_style();
+        Ok(Val::NIL)
+    }),
+    function("used-production-buffers", 0, 0, used_buffers),
+    expander("declare-buffer-usage", |_, l, a| {
+        let rest = l.rest(l.rest(a[0]));
+        Ok(l.template("(declare-buffer-usage-fct '$0 '$1 '$2)", &[l.second(a[0]), l.first(rest), l.rest(rest)]))
+    }),
+    function("declare-buffer-usage-fct", 2, 3, |e, l, a| e.declare_usage(l, a[0], a[1], optional(a, 2))),
+    listed("spp", |e, l, a| inspect(e, l, &RULES, a[0])),
+    listed("pp", print),
+    listed("pdisable", |e, l, a| mark(e, l, a[0], |merit| &mut merit.disabled, true)),
+    listed("penable", |e, l, a| mark(e, l, a[0], |merit| &mut merit.disabled, false)),
+    listed("pbreak", |e, l, a| match a[0] {
+        Val::NIL => Ok(marked(e, l, |merit| &mut merit.pauses)),
+        names => mark(e, l, names, |merit| &mut merit.pauses, true),
+    }),
+    listed("punbreak", |e, l, a| mark(e, l, a[0], |merit| &mut merit.pauses, false)),
     function("pmatches", 0, 0, |e, l, _| e.explain_rules(l, None)),
     listed("whynot", |e, l, a| {
-        let names = if a[0].is_nil() { all(e) } else { l.items(a[0])? };
+        let names = named(e, l, a[0])?;
         e.explain_rules(l, Some(&names))
     }),
-    function("trigger-reward", 1, 2, |e, l, a| match a[0] {
-        Val::NIL => e.refuse(
-            l,
-            "Trigger-reward must be called with a non-null value -- nil does not indicate a null reward anymore.",
-            &[],
-        ),
-        reward => Ok((e.trigger_reward(reward), Val::T).1),
+    function("un-delay-conflict-resolution", 0, 0, |e, _, _| Ok((e.resolve_now(), Val::NIL).1)),
+    function("ppm-offset", 1, 1, |e, l, a| {
+        e.model.rules.find(a[0]).map_or(Ok(Val::NIL), |id| e.mismatch_penalty(l, id))
     }),
+    function("trigger-reward", 1, 2, |e, l, a| e.give_reward(l, a[0], optional(a, 1))),
 ];
 
-fn all(engine: &Engine) -> Vec<Val> {
-    engine.model.rules.book.by_name.keys().copied().collect()
-}
-
 fn find(engine: &mut Engine, lisp: &Lisp, name: Val) -> Option<RuleId> {
-    let found = engine.model.rules.book.by_name.get(&name).copied();
+    let found = engine.model.rules.find(name);
     if found.is_none() {
-        let (name, known) = (written(lisp, name), all(engine).into_iter().map(|known| written(lisp, known)));
+        let (name, known) = (written(lisp, name), engine.rule_names().into_iter().map(|known| written(lisp, known)));
         engine.report(lisp, 0, Diagnostic::error(format!("there is no rule `{name}`")).suggest(&name, known));
     }
     found
 }
 
-/// Visits the rules called `names`, or all if there are none, and gives the names of those that exist.
-fn each_rule(
-    engine: &mut Engine,
-    lisp: &mut Lisp,
-    names: Val,
-    mut visit: impl FnMut(&mut Engine, &mut Lisp, RuleId) -> Res<()>,
-) -> Res<Val> {
-    let mut visited = Vec::new();
-    for name in if names.is_nil() { all(engine) } else { lisp.items(names)? } {
-        match find(engine, lisp, name) {
-            Some(id) => visit(engine, lisp, id).map(|()| visited.push(name))?,
-            None => engine.warn(lisp, "No production named ~S is defined", &[name])?,
-        }
-    }
-    Ok(lisp.list(&visited))
+/// The items of `names`; or if it is empty, the names of all rules.
+fn named(engine: &Engine, lisp: &mut Lisp, names: Val) -> Res<Vec<Val>> {
+    if names.is_nil() { Ok(engine.rule_names()) } else { lisp.items(names) }
 }
 
-/// Disables or enables rules, and gives the names of all that are disabled. `penable` alone enables all.
-fn switch(engine: &mut Engine, lisp: &mut Lisp, names: Val, disabled: bool) -> Res<Val> {
-    if names.is_true() || !disabled {
-        each_rule(engine, lisp, names, |engine, _, id| {
-            engine.model.rules.merits[id as usize].disabled = disabled;
-            Ok(())
-        })?;
+fn print(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+    let mut printed = Vec::new();
+    for name in named(engine, lisp, arguments[0])? {
+        let Some(id) = find(engine, lisp, name) else {
+            engine.warn(lisp, "No production named ~S is defined", &[name])?;
+            continue;
+        };
+        if engine.model.rules.merits[id as usize].disabled {
+            engine.say(lisp, ";;; Production ~s is DISABLED", &[name])?;
+        }
+        let text = engine.rule_text(lisp, engine.model.rules.rule(id), None)?;
+        engine.say_text(lisp, &text)?;
+        printed.push(name);
     }
-    if !disabled {
-        engine.resolve_now();
+    Ok(lisp.list(&printed))
+}
+
+type Flag = fn(&mut Merit) -> &mut bool;
+
+/// Sets a flag of the rules called `names`, and gives those that then have it.
+fn mark(engine: &mut Engine, lisp: &mut Lisp, names: Val, flag: Flag, value: bool) -> Res<Val> {
+    for name in named(engine, lisp, names)? {
+        match find(engine, lisp, name) {
+            Some(id) => *flag(&mut engine.model.rules.merits[id as usize]) = value,
+            None => engine.warn(lisp, "~s is not the name of a production", &[name])?,
+        }
     }
+    Ok(marked(engine, lisp, flag))
+}
+
+/// The names of the rules that have a flag, newest first.
+fn marked(engine: &Engine, lisp: &mut Lisp, flag: Flag) -> Val {
     let rules = &engine.model.rules;
-    let off = rules.book.by_name.iter().filter(|(_, id)| rules.merits[**id as usize].disabled);
-    Ok(lisp.list(&off.map(|(name, _)| *name).collect::<Vec<_>>()))
+    let flagged = rules.live().rev().filter(|id| *flag(&mut rules.merits[*id as usize].clone()));
+    lisp.list(&flagged.map(|id| rules.name(id)).collect::<Vec<_>>())
+}
+
+fn used_buffers(engine: &mut Engine, lisp: &mut Lisp, _: &[Val]) -> Res<Val> {
+    let rules = &engine.model.rules;
+    let used: Set<_> = rules.book.rules[..rules.merits.len()].iter().flat_map(|rule| rule.buffers()).collect();
+    let own = rules.live().next().map(|_| lisp.intern("PRODUCTION"));
+    let names: Vec<Val> = own.into_iter().chain(used.iter().rev().map(|id| engine.model.buffers[*id].name)).collect();
+    Ok(lisp.list(&names))
 }

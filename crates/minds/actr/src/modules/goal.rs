@@ -14,15 +14,22 @@ pub(crate) struct Goal {
 }
 
 impl Engine {
+    /// Why `spec` cannot be the contents of a chunk, if it cannot.
+    pub fn flaw(spec: &Spec) -> Option<&'static str> {
+        let repeated = |index: usize| spec[..index].iter().any(|earlier| earlier.slot == spec[index].slot);
+        if spec.iter().any(|constraint| constraint.relation != Relation::Is) {
+            Some("Chunk-spec may only use the = modifier")
+        } else {
+            (0..spec.len()).any(repeated).then_some("Chunk-spec may only specify a slot once")
+        }
+    }
+
     /// Schedules the making of a chunk, after the buffer has been cleared.
     pub fn place_soon(&mut self, lisp: &mut Lisp, buffer: BufferId, module: Module, spec: Spec) -> Res<()> {
-        let repeated = |index: usize| spec[..index].iter().any(|earlier| earlier.slot == spec[index].slot);
-        let reason = match () {
-            () if spec.iter().any(|constraint| constraint.relation != Relation::Is) => {
-                "Chunk-spec may only use the = modifier"
-            }
-            () if (0..spec.len()).any(repeated) => "Chunk-spec may only specify a slot once",
-            () => {
+        let reason = match Engine::flaw(&spec) {
+            Some(reason) => reason,
+            None if self.is_threaded(buffer) => return self.request_thread(lisp, spec),
+            None => {
                 let action = Action::Set { buffer, content: Content::Spec(spec), requested: true };
                 self.schedule(0, action).priority(-1000.0).by(module, Detail::Low).add();
                 return Ok(());

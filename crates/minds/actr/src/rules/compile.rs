@@ -1,193 +1,107 @@
-//! Defines a rule: orders its tests, gives its variables places, and compiles its Lisp.
+//! Compiles a rule's statements to tests and effects, in the order in which the reference makes them.
 
-use super::syntax::Parser;
-use super::{Effect, Expression, Merit, Rule, RuleId, SlotName, Statement, Term, Test, Variable};
-use crate::buffers::Query;
+use super::archive::Habits;
+use super::variables::{Source, Variables, variables_in};
+use super::{BufferAction, Effect, Expression, Rule, Shape, SlotName, Statement, Term, Test, Variable};
+use crate::buffers::{BufferId, Query, VISUAL};
 use crate::engine::Engine;
 use crate::output::written;
-use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting, tokens};
-use mindwright_core::Diagnostic;
-use mindwright_lisp::{Lisp, Res, Val};
+use crate::spec::{Parsed, Pattern, Relation, Token, is_variable};
+use mindwright_core::{Diagnostic, Set};
+use mindwright_lisp::{Lisp, Val};
 
-/// The variables in `form`, each once, with where they stand.
-fn variables_in(lisp: &Lisp, form: Token) -> Vec<Token> {
-    let (mut found, mut pending) = (Vec::<Token>::new(), vec![form]);
-    for _ in 0..1 << 20 {
-        let Some(token) = pending.pop() else { break };
-        if let Some((first, rest)) = lisp.split(token.value) {
-            pending
-                .extend([Token { value: rest, ..token }, Token { value: first, position: lisp.position(token.value) }]);
-        } else if is_variable(lisp, token.value) && found.iter().all(|known| known.value != token.value) {
-            found.push(token);
-        }
-    }
-    found
+/// A rule's tests, in the groups that are made one after another.
+#[derive(Default)]
+struct Stages {
+    constants: Vec<Test>,
+    binds: Vec<Test>,
+    named_binds: Vec<Test>,
+    computed: Vec<Test>,
+    comparisons: Vec<Test>,
+    searches: Vec<Test>,
+    found_binds: Vec<Test>,
+    last: Vec<Test>,
 }
 
 struct Compiler<'a> {
     engine: &'a mut Engine,
     lisp: &'a mut Lisp,
     rule: Rule,
-    /// "LHS" or "RHS".
-    side: &'static str,
+    variables: Variables,
+    /// The variables that a slot has been found for.
+    bound: Set<Val>,
 }
 
 impl Engine {
-    /// `p`: defines a rule and gives its name, or warns and gives `nil`.
-    pub fn define_rule(&mut self, lisp: &mut Lisp, definition: Val) -> Res<Val> {
-        let all = tokens(lisp, definition)?;
-        let name = all.first().copied().unwrap_or_default();
-        lisp.spend(8 * all.len())?;
-        lisp.account(256 * all.len())?;
-        let mut parser = Parser { engine: self, lisp, name: name.value, warnings: Vec::new() };
-        let (parsed, mut warnings) = (parser.rule(&all), parser.warnings);
-        let mut rule = match parsed.and_then(|rule| Compiler { engine: self, lisp, rule, side: "LHS" }.compile()) {
-            Ok(rule) => rule,
-            Err(mistake) => {
-                let mut mistake = mistake.after(quoting(lisp, "No production defined for ", &all, "."));
-                mistake.warnings.extend(warnings.into_iter().rev().filter(|_| self.verbose()));
-                mistake
-                    .warnings
-                    .push(format!("--- end of warnings for undefined production {} ---", lisp.show(name.value)));
-                return self.admit(lisp, *mistake).map(|()| Val::NIL);
-            }
-        };
-        for expression in &mut rule.expressions {
-            let inputs: Vec<Val> = expression.arguments.iter().map(|input| input.value(&rule.variables)).collect();
-            match plain_call(lisp, expression.form, &rule.variables).filter(|_| !expression.several) {
-                Some(call) => (expression.function, expression.arguments) = call,
-                None => expression.function = self.compile_expression(lisp, expression, &inputs)?,
-            }
-        }
-        warnings.drain(..).try_for_each(|warning| self.caution(lisp, &crate::output::literal(&warning), &[]))?;
-        if rule.reordered {
-            let text = "RHS !bind!, !eval!, and/or !output! actions of production ~s had to be reordered because of \
-                interdependencies of variables.";
-            self.warn(lisp, text, &[name.value])?;
-            self.warn(
-                lisp,
-                "If those actions have side effects check the actions carefully to ensure proper operation.",
-                &[],
-            )?;
-        }
-        for statement in rule.conditions.iter().chain(&rule.actions) {
-            let patterns = statement.patterns.iter().filter(|_| !"+*".contains(statement.sign));
-            for value in patterns.map(|pattern| pattern.value).chain(statement.chunk) {
-                if !is_variable(lisp, value.value) {
-                    self.ensure_chunk(lisp, value.value)?;
-                }
-            }
-        }
-        if let Some(old) = self.model.rules.book.edit().by_name.shift_remove(&name.value) {
-            self.model.rules.merits[old as usize].disabled = true;
-            let problem =
-                Diagnostic::warning(format!("this replaces the earlier rule `{}`", written(lisp, name.value)));
-            self.report(lisp, name.position, problem);
-            self.warn(lisp, "Production ~S already exists and it is being redefined.", &[name.value])?;
-        }
-        let (settings, rules) = (&self.model.settings, &mut self.model.rules);
-        let (id, book) = (rules.merits.len() as RuleId, rules.book.edit());
-        rules.merits.push(Merit { u: settings.initial_utility, action_time: settings.action_time, ..Merit::default() });
-        book.network.insert(lisp, &self.model.chunks, id, &mut rule);
-        book.by_name.insert(name.value, id);
-        book.rules.push(rule);
-        self.resolve_now();
-        Ok(name.value)
-    }
-
-    fn compile_expression(&mut self, lisp: &mut Lisp, expression: &Expression, inputs: &[Val]) -> Res<Val> {
-        let key = format!("{} {} {}", lisp.position(expression.form), expression.several, lisp.show(expression.form));
-        if let Some(function) = self.expressions.get(&key) {
-            return Ok(*function);
-        }
-        let mut form = open_quotes(lisp, expression.form)?;
-        if expression.several {
-            form = lisp.template("(multiple-value-list $0)", &[form]);
-        }
-        let function =
-            lisp.compile(self, inputs, form).map_err(|unwind| lisp.place(unwind, lisp.position(expression.form)))?;
-        // Objects that print alike may differ.
-        if !key.contains("#<") && !key.contains("#:") {
-            self.expressions.edit().insert(key, function);
-        }
-        Ok(function)
-    }
-}
-
-/// The function's name and the arguments, if `form` calls a defined function with only variables and numbers.
-fn plain_call(lisp: &Lisp, form: Val, variables: &[Val]) -> Option<(Val, smallvec::SmallVec<[Term; 2]>)> {
-    let name = Some(lisp.first(form)).filter(|name| name.is_symbol() && lisp.function(*name).is_some())?;
-    let term = |argument: Val| match variables.iter().position(|variable| *variable == argument) {
-        Some(variable) => Some(Term::Variable(variable as Variable)),
-        None => lisp.is_number(argument).then_some(Term::Constant(argument)),
-    };
-    Some((name, lisp.iter(lisp.rest(form)).map(term).collect::<Option<_>>()?))
-}
-
-/// `form` with the variables inside quoted data made to give their values, as textual replacement would.
-fn open_quotes(lisp: &mut Lisp, form: Val) -> Res<Val> {
-    let inside = variables_in(lisp, Token { value: form, position: 0 });
-    if !form.is_cons() || inside.is_empty() {
-        return Ok(form);
-    }
-    if lisp.word(lisp.first(form)) == "QUOTE" {
-        let pairs: Vec<Val> = inside.iter().map(|token| lisp.template("(cons '$0 $0)", &[token.value])).collect();
-        let pairs = lisp.list(&pairs);
-        return Ok(lisp.template("(sublis (list @0) $1)", &[pairs, form]));
-    }
-    let (first, rest) = (lisp.first(form), lisp.rest(form));
-    let parts = lisp.descend(|lisp| Ok((open_quotes(lisp, first)?, open_quotes(lisp, rest)?)))?;
-    Ok(if parts == (first, rest) { form } else { lisp.cons_at(parts.0, parts.1, lisp.position(form)) })
-}
-
-impl Parser<'_> {
-    fn rule(&mut self, all: &[Token]) -> Parsed<Rule> {
-        let Some((name, mut rest)) = all.split_first().filter(|(name, _)| name.value.is_symbol()) else {
-            let at = all.first().copied().unwrap_or_default();
-            return Err(Mistake::new(
-                "Production name must be a symbol.".into(),
-                at,
-                Diagnostic::error("a rule starts with its name"),
-            ));
-        };
-        let documented = rest.first().is_some_and(|first| self.lisp.as_str(first.value).is_some());
-        let documentation = if documented { rest.split_off_first().map(|text| text.value) } else { None }.into();
-        let Some(arrow) = rest.iter().position(|token| self.lisp.word(token.value) == "==>") else {
-            let problem =
-                Diagnostic::error("this rule has no `==>`").help("put `==>` between its conditions and its actions");
-            return Err(Mistake::new("Production is missing the ==> separator.".into(), *name, problem));
-        };
-        let conditions = self.conditions(&rest[..arrow])?;
-        let actions = self.actions(&rest[arrow + 1..], &conditions)?;
-        Ok(Rule { name: *name, documentation, conditions, actions, ..Rule::default() })
+    /// Completes a rule that has only its statements. Its expressions still lack their functions.
+    pub(super) fn compile_rule(&mut self, lisp: &mut Lisp, mut rule: Rule) -> Parsed<Rule> {
+        let (mut conditions, actions) = (std::mem::take(&mut rule.conditions), std::mem::take(&mut rule.actions));
+        let variables = Variables::of(self, lisp, &conditions, &actions)?;
+        let mut compiler = Compiler { engine: self, lisp, rule, variables, bound: Set::default() };
+        compiler.place_variables(&actions);
+        compiler.note_context(&conditions, &actions);
+        compiler.add_implicit_queries(&mut conditions, &actions);
+        compiler.tests(&conditions);
+        compiler.effects(&conditions, &actions);
+        let heeded = |buffer| buffer == VISUAL || compiler.engine.wants_warning(buffer);
+        let warns = actions.iter().any(|action| action.sign == '+' && heeded(action.buffer));
+        Ok(Rule {
+            announces: warns || !compiler.rule.searches.is_empty(),
+            copies_chunks: actions.iter().any(|action| action.chunk.is_some() && "=*".contains(action.sign)),
+            only_requests: actions.iter().all(|action| action.sign == '+' && action.chunk.is_none()),
+            conditions,
+            actions,
+            ..compiler.rule
+        })
     }
 }
 
 impl Compiler<'_> {
-    fn compile(mut self) -> Parsed<Rule> {
-        let (mut conditions, actions) =
-            (std::mem::take(&mut self.rule.conditions), std::mem::take(&mut self.rule.actions));
-        self.add_implicit_queries(&mut conditions, &actions);
-        self.tests(&conditions, &actions)?;
-        self.side = "RHS";
-        self.effects(&conditions, &actions)?;
-        let copies_chunks = actions.iter().any(|action| action.chunk.is_some() && "=*".contains(action.sign));
-        let only_requests = actions.iter().all(|action| action.sign == '+' && action.chunk.is_none());
-        Ok(Rule { conditions, actions, copies_chunks, only_requests, ..self.rule })
+    /// Gives a place to every variable, except those for a buffer's chunk that nothing uses.
+    fn place_variables(&mut self, actions: &[Statement]) {
+        let inside: Vec<Token> = actions.iter().flat_map(|action| variables_in(self.lisp, &action.items)).collect();
+        for (name, source) in &self.variables.sources {
+            let used = self.variables.named.contains(name) || inside.iter().any(|variable| variable.value == *name);
+            if used || *source != Source::Chunk {
+                self.rule.variables.push(*name);
+                self.rule.matched += u32::from(*source != Source::Action);
+            }
+        }
     }
 
-    fn listed(&self, list: Val, statement: &Statement) -> bool {
-        self.lisp.iter(list).any(|name| name == self.engine.model.buffers[statement.buffer].name)
+    /// Notes what the rule takes from the model, and what defining it does to the model.
+    fn note_context(&mut self, conditions: &[Statement], actions: &[Statement]) {
+        let (engine, context) = (&*self.engine, &mut self.rule.context);
+        let statements =
+            conditions.iter().map(|it| (it, true)).chain(actions.iter().map(|it| (it, "=@".contains(it.sign))));
+        let (mut slots, mut chunks) = (Set::default(), Set::default());
+        for (statement, holds_values) in statements.filter(|(statement, _)| statement.sign != '!') {
+            if context.buffers.iter().all(|(known, _)| *known != statement.buffer) {
+                context.buffers.push((statement.buffer, Habits::of(engine, self.lisp, statement.buffer)));
+            }
+            let names = statement.patterns.iter().map(|pattern| pattern.slot.value);
+            slots.extend(names.filter_map(|name| Some((engine.model.schema.slot(name)?, name))));
+            let values = statement.patterns.iter().filter(|_| holds_values).map(|pattern| pattern.value);
+            let values = values.chain(statement.chunk).map(|token| token.value);
+            chunks.extend(values.filter(|value| value.is_symbol() && !is_variable(self.lisp, *value)));
+        }
+        (context.slots, context.chunks) = (slots.into_iter().collect(), chunks.into_iter().collect());
+        for read in conditions.iter().filter(|condition| condition.sign == '=') {
+            if self.variables.named.contains(&engine.chunk_variable(self.lisp, read.buffer)) {
+                context.copied.push(read.buffer);
+            }
+        }
     }
 
     /// A request waits for its module to be free, unless the rule asks about that module itself.
     fn add_implicit_queries(&mut self, conditions: &mut Vec<Statement>, actions: &[Statement]) {
         for action in actions.iter().filter(|action| "+*".contains(action.sign)) {
             let queried = conditions.iter().any(|condition| condition.sign == '?' && condition.buffer == action.buffer);
-            let instant = self.engine.model.buffers[action.buffer].owner == crate::buffers::Owner::Search;
-            if !queried && !instant && !self.listed(self.engine.model.settings.unqueried, action) {
+            if !queried && Habits::of(self.engine, self.lisp, action.buffer).queried {
                 let [slot, value] = ["STATE", "FREE"].map(|word| Token { value: self.lisp.intern(word), position: 0 });
                 let patterns = vec![Pattern { relation: Relation::Is, slot, value }];
+                self.rule.context.amended |=
+                    conditions.first().is_some_and(|first| first.sign == '=' || !first.items.is_empty());
                 conditions.push(Statement { sign: '?', items: Vec::new(), patterns, chunk: None, ..*action });
             }
         }
@@ -197,209 +111,185 @@ impl Compiler<'_> {
         self.rule.variables.iter().position(|known| *known == name).map(|index| index as Variable)
     }
 
-    fn bind(&mut self, name: Token) -> Parsed<Variable> {
-        if self.find(name.value).is_some() {
-            let place = if self.side == "LHS" { " on the LHS" } else { "" };
-            let warning = format!("Because variable {} is bound more than once{place}.", self.lisp.show(name.value));
-            return Err(Mistake::new(
-                warning,
-                name,
-                Diagnostic::error(format!("`{}` has a value already", written(self.lisp, name.value))),
-            ));
-        }
-        self.rule.variables.push(name.value);
-        Ok(self.rule.variables.len() as Variable - 1)
+    fn term(&self, token: Token) -> Term {
+        self.find(token.value).map_or(Term::Constant(token.value), Term::Variable)
     }
 
-    fn variable(&self, name: Token) -> Parsed<Variable> {
-        self.find(name.value).ok_or_else(|| {
-            let (shown, bound) = (written(self.lisp, name.value), self.rule.variables.iter());
-            let problem = Diagnostic::error(format!("nothing gives the variable `{shown}` a value"))
-                .help("bind it in a condition, as in `slot =name`")
-                .suggest(&shown, bound.map(|known| written(self.lisp, *known)));
-            Mistake::new(
-                format!("Variable {}, on the {}, is not bound.", self.lisp.show(name.value), self.side),
-                name,
-                problem,
-            )
-        })
+    fn slot(&self, token: Token) -> SlotName {
+        let fixed = || SlotName::Fixed(self.engine.model.schema.slot(token.value).unwrap_or_default());
+        self.find(token.value).map_or_else(fixed, SlotName::Variable)
     }
 
-    fn term(&self, token: Token) -> Parsed<Term> {
-        if is_variable(self.lisp, token.value) {
-            self.variable(token).map(Term::Variable)
-        } else {
-            Ok(Term::Constant(token.value))
-        }
-    }
-
-    fn slot(&self, token: Token) -> Parsed<SlotName> {
-        self.engine
-            .model
-            .schema
-            .slot(token.value)
-            .map_or_else(|| self.variable(token).map(SlotName::Variable), |slot| Ok(SlotName::Fixed(slot)))
-    }
-
-    fn test(&self, condition: &Statement, pattern: &Pattern) -> Parsed<Test> {
-        let (buffer, relation, value) = (condition.buffer, pattern.relation, self.term(pattern.value)?);
-        if condition.sign == '=' {
-            return Ok(Test::Compare { buffer, slot: self.slot(pattern.slot)?, relation, value });
-        }
-        let (name, known) = (
-            pattern.slot.value,
-            self.engine.standard_query(self.lisp, buffer, pattern.slot.value, pattern.value.value),
-        );
-        Ok(Test::Query { buffer, name, value, known, wanted: relation == Relation::Is })
-    }
-
-    fn tests(&mut self, conditions: &[Statement], actions: &[Statement]) -> Parsed<()> {
-        let reads = || conditions.iter().filter(|condition| condition.sign == '=');
-        let mut tests: Vec<Test> = reads().map(|read| Test::Holds { buffer: read.buffer, full: true }).collect();
-        let mut later = Vec::new();
-        for (index, condition) in conditions.iter().enumerate() {
-            tests.extend((condition.sign == '=').then_some(Test::Shape(index as u32)));
-            for pattern in &condition.patterns {
-                let variable =
-                    is_variable(self.lisp, pattern.slot.value) || is_variable(self.lisp, pattern.value.value);
-                if variable || condition.sign == '=' && pattern.relation == Relation::IsNot {
-                    later.push((condition, pattern));
-                } else {
-                    tests.push(self.test(condition, pattern)?);
-                }
+    fn tests(&mut self, conditions: &[Statement]) {
+        let mut stages = Stages::default();
+        for condition in conditions {
+            match condition.sign {
+                '=' => self.read(condition, &mut stages),
+                '?' => condition.patterns.iter().for_each(|pattern| self.query(condition.buffer, pattern, &mut stages)),
+                _ if condition.items.len() == 1 => stages.last.push(Test::Evaluate(self.expression(condition))),
+                _ => {}
             }
         }
-        let states = tests.iter().filter_map(|test| match *test {
-            Test::Query { buffer, known: Some(Query::Empty | Query::Failure), wanted: true, .. } => {
-                Some((buffer, false))
-            }
-            Test::Query { buffer, known: Some(Query::Full), wanted, .. } => Some((buffer, wanted)),
-            Test::Query { buffer, known: Some(Query::Empty), .. } => Some((buffer, true)),
-            _ => None,
-        });
-        let mut states: Vec<Test> = states.map(|(buffer, full)| Test::Holds { buffer, full }).collect();
-        states.sort_by_key(|state| matches!(state, Test::Holds { full: false, .. }));
-        tests.splice(reads().count()..reads().count(), states);
-        self.bind_chunks(conditions, actions, &mut tests)?;
-        for dynamic in [false, true] {
-            let mut kept = Vec::new();
-            for (condition, pattern) in later {
-                let fresh = is_variable(self.lisp, pattern.value.value) && self.find(pattern.value.value).is_none();
-                let turn = is_variable(self.lisp, pattern.slot.value) == dynamic;
-                if fresh && turn && condition.sign == '=' && pattern.relation == Relation::Is {
-                    let (buffer, slot) = (condition.buffer, self.slot(pattern.slot)?);
-                    tests.push(Test::Bind { buffer, slot, variable: self.bind(pattern.value)? });
-                } else {
-                    kept.push((condition, pattern));
-                }
-            }
-            later = kept;
+        let binds = conditions.iter().filter(|condition| condition.sign == '!' && condition.items.len() == 2);
+        let mut after_search = false;
+        for (statement, needs) in self.variables.in_order_of_need(self.lisp, binds) {
+            after_search |= needs.iter().any(|need| self.variables.source(*need).is_some_and(Source::follows_search));
+            let stage = if after_search { &mut stages.found_binds } else { &mut stages.computed };
+            stage.push(Test::Evaluate(self.expression(statement)));
         }
-        let (binds, evals): (Vec<_>, Vec<_>) =
-            conditions.iter().filter(|it| it.sign == '!').partition(|it| it.items.len() == 2);
-        for statement in self.in_order_of_need(binds) {
-            tests.push(Test::Evaluate(self.expression(statement)?));
-        }
-        let (slots, queries): (Vec<_>, Vec<_>) = later.into_iter().partition(|(condition, _)| condition.sign == '=');
-        slots
-            .into_iter()
-            .try_for_each(|(condition, pattern)| self.test(condition, pattern).map(|test| tests.push(test)))?;
-        evals
-            .into_iter()
-            .try_for_each(|statement| self.expression(statement).map(|index| tests.push(Test::Evaluate(index))))?;
-        queries
-            .into_iter()
-            .try_for_each(|(condition, pattern)| self.test(condition, pattern).map(|test| tests.push(test)))?;
-        self.rule.tests = tests;
-        Ok(())
+        let Stages { constants, binds, named_binds, computed, comparisons, searches, found_binds, last } = stages;
+        let states = self.states(conditions);
+        self.rule.tests =
+            [states, constants, binds, named_binds, computed, comparisons, searches, found_binds, last].concat();
     }
 
-    /// Binds each variable such as `=goal` that the rule uses.
-    fn bind_chunks(&mut self, conditions: &[Statement], actions: &[Statement], tests: &mut Vec<Test>) -> Parsed<()> {
-        let items = conditions.iter().chain(actions).flat_map(|statement| &statement.items);
-        let used: Vec<Token> = items.flat_map(|item| variables_in(self.lisp, *item)).collect();
-        for buffer in conditions.iter().filter(|condition| condition.sign == '=').map(|condition| condition.buffer) {
-            let name = self.lisp.name(self.engine.model.buffers[buffer].name);
-            if let Some(variable) = used.iter().find(|variable| &self.lisp.name(variable.value)[1..] == name) {
-                tests.push(Test::BindChunk { buffer, variable: self.bind(*variable)? });
-                self.engine.model.buffers[buffer].needs_copies = true;
+    /// Which buffers must hold a chunk, and then which must not.
+    fn states(&self, conditions: &[Statement]) -> Vec<Test> {
+        let (mut order, mut states) = (Set::default(), Set::default());
+        for read in conditions.iter().filter(|condition| condition.sign == '=') {
+            order.insert(read.buffer);
+            states.extend((!self.engine.is_searchable(read.buffer)).then_some((read.buffer, true)));
+        }
+        for query in conditions.iter().filter(|condition| condition.sign == '?') {
+            for pattern in query.patterns.iter().filter(|pattern| self.lisp.word(pattern.slot.value) == "BUFFER") {
+                order.insert(query.buffer);
+                match (self.lisp.word(pattern.value.value), pattern.relation == Relation::Is) {
+                    ("FULL", true) | ("EMPTY", false) => states.insert((query.buffer, true)),
+                    ("EMPTY" | "FAILURE", true) | ("FULL", false) => states.insert((query.buffer, false)),
+                    _ => false,
+                };
             }
         }
-        Ok(())
+        states.sort_by_key(|(buffer, full)| (!full, order.get_index_of(buffer)));
+        states.into_iter().map(|(buffer, full)| Test::Holds { buffer, full }).collect()
     }
 
-    /// The variables that a Lisp statement binds, and those that it reads.
-    fn flow(&self, statement: &Statement) -> (Vec<Token>, Vec<Token>) {
-        let (form, targets) =
-            statement.items.split_last().map_or((Token::default(), &[][..]), |(form, targets)| (*form, targets));
-        (targets.iter().flat_map(|target| variables_in(self.lisp, *target)).collect(), variables_in(self.lisp, form))
+    fn shape(&mut self, condition: &Statement) -> Test {
+        let mut shape = Shape::default();
+        for pattern in &condition.patterns {
+            match (self.slot(pattern.slot), pattern.relation.needs_filled(pattern.value.value)) {
+                (SlotName::Fixed(slot), Some(true)) => shape.filled.push(slot),
+                (SlotName::Fixed(slot), Some(false)) => shape.empty.push(slot),
+                _ => {}
+            }
+        }
+        self.rule.shapes.push(shape);
+        Test::Shape { buffer: condition.buffer, shape: self.rule.shapes.len() as u32 - 1 }
     }
 
-    /// Moves each statement ahead of the first one that needs what it binds.
-    fn in_order_of_need<'s>(&self, statements: Vec<&'s Statement>) -> Vec<&'s Statement> {
-        let mut ordered: Vec<&Statement> = Vec::new();
-        for statement in statements {
-            let bound = self.flow(statement).0;
-            let needs = |other: &&Statement| {
-                self.flow(other).1.iter().any(|read| bound.iter().any(|own| own.value == read.value))
+    /// The tests of one buffer's chunk.
+    fn read(&mut self, condition: &Statement, stages: &mut Stages) {
+        let (buffer, searched) = (condition.buffer, self.engine.is_searchable(condition.buffer));
+        let (mut first, name) = (vec![self.shape(condition)], self.engine.chunk_variable(self.lisp, buffer));
+        if let Some(variable) = self.find(name) {
+            if searched { &mut stages.found_binds } else { &mut stages.binds }
+                .push(Test::BindChunk { buffer, variable });
+            self.rule.searches.extend(searched.then_some((buffer, variable)));
+        }
+        for pattern in &condition.patterns {
+            let (relation, slot, value) = (pattern.relation, self.slot(pattern.slot), self.term(pattern.value));
+            let (fixed, source) = (matches!(slot, SlotName::Fixed(_)), self.variables.source(pattern.value.value));
+            let (own, binds) = match (searched, fixed) {
+                (true, _) => (Source::FoundSlot, &mut stages.found_binds),
+                (false, true) => (Source::Slot, &mut stages.binds),
+                (false, false) => (Source::NamedSlot, &mut stages.named_binds),
             };
-            ordered.insert(ordered.iter().position(needs).unwrap_or(ordered.len()), statement);
+            let test = Test::Compare { buffer, slot, relation, value };
+            match value {
+                Term::Variable(variable)
+                    if relation == Relation::Is && source == Some(own) && self.bound.insert(pattern.value.value) =>
+                {
+                    binds.push(Test::Bind { buffer, slot, variable });
+                    let filled =
+                        Test::Compare { buffer, slot, relation: Relation::IsNot, value: Term::Constant(Val::NIL) };
+                    first.extend((searched && !fixed).then_some(filled));
+                }
+                _ if source.is_some_and(Source::follows_search) => stages.last.push(test),
+                _ if searched || fixed && source.is_none() && relation != Relation::IsNot => first.push(test),
+                _ => stages.comparisons.push(test),
+            }
         }
-        ordered
+        stages.searches.extend(searched.then_some(Test::Search { buffer, length: first.len() as u32 }));
+        if searched { &mut stages.searches } else { &mut stages.constants }.extend(first);
     }
 
-    fn expression(&mut self, statement: &Statement) -> Parsed<u32> {
-        let (outputs, inputs) = self.flow(statement);
-        let arguments = inputs.into_iter().map(|input| self.term(input)).collect::<Parsed<_>>()?;
-        let outputs = outputs.into_iter().map(|output| self.bind(output)).collect::<Parsed<_>>()?;
-        let (form, several) =
-            (statement.items[statement.items.len() - 1].value, self.lisp.word(statement.head.value) == "!MV-BIND!");
-        self.rule.expressions.push(Expression { form, function: Val::NIL, arguments, outputs, several });
-        Ok(self.rule.expressions.len() as u32 - 1)
+    fn query(&self, buffer: BufferId, pattern: &Pattern, stages: &mut Stages) {
+        let (name, value, mut wanted) =
+            (pattern.slot.value, self.term(pattern.value), pattern.relation == Relation::Is);
+        let Term::Constant(constant) = value else {
+            return stages.last.push(Test::Query { buffer, name, value, known: None, wanted });
+        };
+        let mut known = self.engine.standard_query(self.lisp, buffer, name, constant);
+        if self.lisp.word(name) == "ERROR" && self.engine.standard_query(self.lisp, buffer, name, Val::T).is_some() {
+            (known, wanted) = (Some(Query::Error), wanted == constant.is_true());
+        }
+        stages.constants.push(Test::Query { buffer, name, value, known, wanted });
     }
 
-    fn effects(&mut self, conditions: &[Statement], actions: &[Statement]) -> Parsed<()> {
-        let mut effects = Vec::new();
+    fn expression(&mut self, statement: &Statement) -> u32 {
+        let arguments = statement.inputs(self.lisp).into_iter().map(|input| self.term(input)).collect();
+        let outputs = statement.outputs(self.lisp).iter().filter_map(|output| self.find(output.value)).collect();
+        let form = statement.items.last().map(|form| form.value).into();
+        let several = self.lisp.word(statement.head.value) == "!MV-BIND!";
+        self.rule.expressions.push(Expression {
+            form,
+            function: Val::NIL,
+            arguments,
+            outputs,
+            several,
+            command: Val::NIL,
+        });
+        self.rule.expressions.len() as u32 - 1
+    }
+
+    fn effects(&mut self, conditions: &[Statement], actions: &[Statement]) {
         let in_lisp = actions.iter().filter(|action| action.sign == '!' && !action.items.is_empty());
-        let ordered = self.in_order_of_need(in_lisp.clone().collect());
-        self.rule.reordered = !ordered.iter().zip(in_lisp).all(|(ordered, written)| std::ptr::eq(*ordered, written));
-        for action in ordered {
-            effects.push(if self.lisp.word(action.head.value) == "!OUTPUT!" {
-                self.flow(action).1.into_iter().try_for_each(|read| self.variable(read).map(drop))?;
-                Effect::Output(action.items[0].value)
-            } else {
-                Effect::Evaluate(self.expression(action)?)
-            });
+        for ((action, _), written) in
+            self.variables.in_order_of_need(self.lisp, in_lisp.clone()).into_iter().zip(in_lisp)
+        {
+            self.rule.context.reordered |= !std::ptr::eq(action, written);
+            let effect = match self.lisp.word(action.head.value) {
+                "!OUTPUT!" => Effect::Output(action.items[0].value),
+                _ => Effect::Evaluate(self.expression(action)),
+            };
+            self.rule.effects.push(effect);
         }
         for action in actions {
-            let slots = action.patterns.iter().map(|it| Ok((it.relation, self.slot(it.slot)?, self.term(it.value)?)));
-            let (slots, chunk) =
-                (slots.collect::<Parsed<_>>()?, action.chunk.map(|chunk| self.term(chunk)).transpose()?);
-            effects.extend(match (action.sign, action.items.is_empty()) {
-                ('!', stop) => stop.then_some(Effect::Stop),
-                ('=', true) => None,
-                (sign, _) => Some(Effect::Buffer { sign, buffer: action.buffer, chunk, slots }),
-            });
+            let effect = match (action.sign, action.items.is_empty()) {
+                ('!', true) => Effect::Stop,
+                ('!', false) | ('=', true) => continue,
+                ('-', _) => Effect::Clear(action.buffer),
+                ('@', true) => Effect::Erase(action.buffer),
+                _ => Effect::Buffer(self.buffer_action(action)),
+            };
+            self.rule.effects.push(effect);
         }
         let acts =
             |signs: &str, buffer| actions.iter().any(|action| signs.contains(action.sign) && action.buffer == buffer);
-        let failure =
-            |pattern: &Pattern| pattern.relation == Relation::Is && self.lisp.word(pattern.value.value) == "FAILURE";
         let harvested = conditions.iter().filter(|condition| {
-            (condition.sign == '=' || condition.sign == '?' && condition.patterns.iter().any(failure))
-                && !self.listed(self.engine.model.settings.unharvested, condition)
-                && self.engine.model.buffers[condition.buffer].owner != crate::buffers::Owner::Mirror
+            (condition.sign == '=' || condition.asks_for_failure(self.lisp))
+                && Habits::of(self.engine, self.lisp, condition.buffer).harvested
                 && !acts("=*@+-", condition.buffer)
         });
         let requested = actions.iter().filter(|action| action.sign == '+' && !acts("-", action.buffer));
-        let clear = |statement: &Statement| Effect::Buffer {
-            sign: '-',
-            buffer: statement.buffer,
-            chunk: None,
-            slots: Default::default(),
-        };
-        effects.extend(harvested.chain(requested).map(clear));
-        self.rule.effects = effects;
-        Ok(())
+        self.rule.effects.extend(harvested.chain(requested).map(|statement| Effect::Clear(statement.buffer)));
+    }
+
+    fn buffer_action(&mut self, action: &Statement) -> BufferAction {
+        let (mut plain, mut set) = (true, Set::default());
+        for Pattern { relation, slot, value } in &action.patterns {
+            plain &= !is_variable(self.lisp, slot.value);
+            plain &= !value.value.is_cons() || variables_in(self.lisp, &[*value]).is_empty();
+            if action.sign != '+' && (*relation != Relation::Is || !set.insert(slot.value)) {
+                let (head, name) = (written(self.lisp, action.head.value), written(self.lisp, slot.value));
+                let fault = if *relation == Relation::Is { "set it twice" } else { "compare it" };
+                let problem = Diagnostic::error(format!("`{head}` sets the slot `{name}`, so it cannot {fault}"));
+                self.engine.report(self.lisp, slot.position, problem);
+                plain = false;
+            }
+        }
+        let slots = action.patterns.iter().map(|it| (it.relation, self.slot(it.slot), self.term(it.value))).collect();
+        let chunk = action.chunk.map(|chunk| self.term(chunk));
+        BufferAction { sign: action.sign, buffer: action.buffer, chunk, slots, plain }
     }
 }

@@ -1,122 +1,135 @@
 //! Prints rules, and says why one does not match.
 
+use super::expressions::instantiate;
 use super::{Rule, RuleId, SlotName, Statement, Term, Test};
-use crate::buffers::Query;
+use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::output::literal;
+use crate::schema::Slot;
 use crate::spec::Relation;
 use mindwright_lisp::{Lisp, Res, Val};
-
-/// `form` with each bound variable of `rule` replaced by its value.
-fn instantiate(lisp: &mut Lisp, rule: &Rule, bindings: Option<&[Val]>, form: Val) -> Res<Val> {
-    let Some(values) = bindings else { return Ok(form) };
-    let Some((first, rest)) = lisp.split(form) else {
-        return Ok(rule
-            .variables
-            .iter()
-            .position(|name| *name == form)
-            .and_then(|index| values[index].some())
-            .unwrap_or(form));
-    };
-    let mut part = |form| lisp.descend(|lisp| instantiate(lisp, rule, bindings, form));
-    let (first, rest) = (part(first)?, part(rest)?);
-    Ok(lisp.cons(first, rest))
-}
+use std::collections::BTreeSet;
 
 impl Engine {
-    /// Carries out an `!output!`.
-    pub(super) fn print_output(&mut self, lisp: &mut Lisp, rule: &Rule, form: Val, bindings: &[Val]) -> Res<()> {
-        let value = instantiate(lisp, rule, Some(bindings), form)?;
-        match lisp.as_str(lisp.first(form)).map(str::to_owned) {
-            Some(control) => self.trace(lisp, &control, &lisp.iter(value).skip(1).collect::<Vec<_>>()),
-            None => self.trace(lisp, if value.is_cons() { "~{~S ~}" } else { "~S" }, &[value]),
-        }
-    }
-
+    /// A statement with the values in `bindings`. A condition that `has_matched` also shows its mismatches.
     fn statement_text(
         &self,
         lisp: &mut Lisp,
         rule: &Rule,
-        bindings: Option<&[Val]>,
+        bindings: &[Val],
         statement: &Statement,
+        has_matched: bool,
     ) -> Res<String> {
-        let head = match statement.sign {
-            '!' => lisp.name(statement.head.value).to_owned(),
-            sign => format!("{sign}{}>", lisp.name(self.model.buffers[statement.buffer].name)),
+        let mut text = match statement.sign {
+            '!' => format!("   {}", lisp.name(statement.head.value)),
+            sign => format!("   {sign}{}>", lisp.name(self.model.buffers[statement.buffer].name)),
         };
-        let mut shown =
-            |form: Val, column| instantiate(lisp, rule, bindings, form).map(|value| lisp.print_at(value, true, column));
-        let mut text = format!("   {head}");
-
         if statement.sign == '!' || statement.chunk.is_some() {
             text.push(' ');
             for (index, item) in statement.items.iter().enumerate() {
                 text += if index == 0 { "" } else { " " };
-                text += &shown(item.value, text.len())?;
+                let value = instantiate(lisp, rule, bindings, item.value)?;
+                text += &lisp.print_at(value, true, text.len() - text.rfind('\n').map_or(0, |end| end + 1));
             }
             return Ok(text + "\n");
         }
         for pattern in &statement.patterns {
-            let sign = if pattern.relation == Relation::Is { "" } else { pattern.relation.sign() };
-            let slot = shown(pattern.slot.value, 0)?;
-            text += &format!("\n    {sign:2} {slot} {}", shown(pattern.value.value, slot.len() + 8)?);
+            let sign =
+                if pattern.relation == Relation::Is || statement.sign == '@' { "" } else { pattern.relation.sign() };
+            let slot = instantiate(lisp, rule, bindings, pattern.slot.value)?;
+            let value = instantiate(lisp, rule, bindings, pattern.value.value)?;
+            let lead = format!("    {sign:2} {} ", lisp.show(slot));
+            let mut mismatches = self.mismatches(rule.id).filter(|_| has_matched && statement.sign == '=');
+            let shown = match mismatches.find(|it| (it.buffer, it.slot, it.wanted) == (statement.buffer, slot, value)) {
+                Some(it) => lisp.format("[~s, ~s, ~f]", &[value, it.held, it.similarity], lead.len())?,
+                None => lisp.print_at(value, true, lead.len()),
+            };
+            text += &format!("\n{lead}{shown}");
         }
         Ok(text + "\n")
     }
 
-    /// Prints a rule as it was written, or with the values in `bindings`.
-    pub fn print_rule(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: Option<&[Val]>) -> Res<()> {
+    /// A rule as it was written, or with the values that its conditions have bound.
+    pub fn rule_text(&self, lisp: &mut Lisp, rule: &Rule, bindings: Option<&[Val]>) -> Res<String> {
         let mut text = format!("(P {}\n", lisp.princ(rule.name.value));
         if rule.documentation.is_true() {
             text += &format!("  {}\n", lisp.show(rule.documentation));
         }
-        for (statements, end) in [(&rule.conditions, " ==>\n"), (&rule.actions, ")")] {
+        let values = bindings.and_then(|values| values.get(..rule.matched as usize)).unwrap_or_default();
+        for (statements, has_matched, end) in
+            [(&rule.conditions, bindings.is_some(), " ==>\n"), (&rule.actions, false, ")")]
+        {
             for statement in statements {
-                text += &self.statement_text(lisp, rule, bindings, statement)?;
+                text += &lisp.free_of_charge(|lisp| self.statement_text(lisp, rule, values, statement, has_matched))?;
             }
             text += end;
         }
+        Ok(text)
+    }
+
+    pub fn print_rule(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: Option<&[Val]>) -> Res<()> {
+        let text = self.rule_text(lisp, rule, bindings)?;
         self.say_text(lisp, &text)
     }
 
-    fn reason(&self, lisp: &Lisp, rule: &Rule, test: &Test, bindings: &[Val]) -> String {
+    /// Prints the rule that is about to fire, with its values.
+    pub(super) fn print_selected(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<()> {
+        let text = self.rule_text(lisp, self.model.rules.rule(id), Some(&self.model.rules.bindings))?;
+        self.say_text(lisp, &text)
+    }
+
+    /// The value of the first `buffer` query that `rule` makes of `buffer` and that fails.
+    fn failed_query(&mut self, lisp: &mut Lisp, rule: &Rule, buffer: BufferId) -> String {
+        for test in &rule.tests {
+            if let Test::Query { buffer: asked, name, value: Term::Constant(value), known: Some(query), wanted } = *test
+                && (asked, lisp.word(name)) == (buffer, "BUFFER")
+                && self.query(lisp, buffer, query) != wanted
+            {
+                return lisp.show(value);
+            }
+        }
+        "EMPTY".into()
+    }
+
+    fn wrong_shape(&self, lisp: &Lisp, rule: &Rule, buffer: BufferId, shape: u32) -> String {
+        let (name, shape) = (lisp.show(self.model.buffers[buffer].name), &rule.shapes[shape as usize]);
+        let Some(chunk) = self.model.buffers[buffer].chunk else { return format!("The {name} buffer is empty.") };
+        let wrong = |slots: &[Slot], filled: bool| -> BTreeSet<Slot> {
+            slots.iter().copied().filter(|slot| self.model.chunks[chunk].slots.get(*slot).is_true() != filled).collect()
+        };
+        let (verb, slots) = match wrong(&shape.filled, true) {
+            missing if missing.is_empty() => ("has the", wrong(&shape.empty, false)),
+            missing => ("does not have", missing),
+        };
+        let slots: Vec<String> = slots.into_iter().map(|slot| lisp.show(self.model.schema.name(slot))).collect();
+        let plural = if slots.len() == 1 { "" } else { "s" };
+        format!("The chunk in the {name} buffer {verb} slot{plural} {}.", slots.join(", "))
+    }
+
+    fn reason(&mut self, lisp: &mut Lisp, rule: &Rule, test: &Test, bindings: &[Val]) -> String {
+        let asked = match *test {
+            Test::Holds { buffer, full: false } => self.failed_query(lisp, rule, buffer),
+            _ => String::new(),
+        };
         let name = |buffer: usize| lisp.show(self.model.buffers[buffer].name);
         match *test {
             Test::Holds { buffer, full: true } | Test::BindChunk { buffer, .. } => {
                 format!("The {} buffer is empty.", name(buffer))
             }
             Test::Holds { buffer, full: false } => {
-                let asked = rule.tests.iter().find_map(|test| match *test {
-                    Test::Query { buffer: asked, known: Some(query), value, wanted, .. } if asked == buffer => {
-                        let failed =
-                            matches!((query, wanted), (Query::Empty | Query::Failure, true) | (Query::Full, false));
-                        failed.then(|| lisp.show(value.value(bindings)))
-                    }
-                    _ => None,
-                });
-                format!("The BUFFER {} query of the {} buffer failed.", asked.unwrap_or_default(), name(buffer))
+                format!("The BUFFER {asked} query of the {} buffer failed.", name(buffer))
             }
-            Test::Shape(index) => {
-                let condition = &rule.conditions[index as usize];
-                if self.model.buffers[condition.buffer].chunk.is_none() {
-                    return format!("The {} buffer is empty.", name(condition.buffer));
-                }
-                let lacks = self.misshapen(lisp, condition, true).next().is_some();
-                let slots: std::collections::BTreeSet<_> = self.misshapen(lisp, condition, lacks).collect();
-                let slots: Vec<String> =
-                    slots.into_iter().map(|slot| lisp.show(self.model.schema.name(slot))).collect();
-                let (verb, plural) =
-                    (if lacks { "does not have" } else { "has the" }, if slots.len() == 1 { "" } else { "s" });
-                format!("The chunk in the {} buffer {verb} slot{plural} {}.", name(condition.buffer), slots.join(", "))
+            Test::Shape { buffer, shape } => self.wrong_shape(lisp, rule, buffer, shape),
+            Test::Search { buffer, .. } => {
+                format!("The searched multi-buffer {} did not have a matching chunk.", name(buffer))
             }
             Test::Compare { buffer, slot: SlotName::Fixed(slot), relation, value } => {
                 let (slot, buffer) = (lisp.show(self.model.schema.name(slot)), name(buffer));
                 match (relation, value) {
                     (Relation::Is, Term::Constant(value)) => {
-                        format!(
-                            "The {slot} slot of the chunk in the {buffer} buffer does not have the value {}.",
-                            lisp.show(value)
-                        )
+                        let lead =
+                            format!("The {slot} slot of the chunk in the {buffer} buffer does not have the value ");
+                        format!("{lead}{}.", lisp.print_at(value, true, lead.len()))
                     }
                     _ => format!(
                         "The value in the {slot} slot of the chunk in the {buffer} buffer does not satisfy the constraints."
@@ -164,12 +177,17 @@ impl Engine {
         Ok(self.first_failure(lisp, rule, tests, bindings)?.map(|test| self.reason(lisp, rule, test, bindings)))
     }
 
-    /// Matches with the trace that `:crt` asks for.
+    /// Matches with the trace that `:crt` asks for. Rules that are `sorted` take no first look at which buffers are full.
     #[cold]
-    pub(super) fn match_aloud(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: &mut [Val]) -> Res<bool> {
+    pub(super) fn match_aloud(
+        &mut self,
+        lisp: &mut Lisp,
+        rule: &Rule,
+        sorted: bool,
+        bindings: &mut [Val],
+    ) -> Res<bool> {
         self.trace(lisp, "Trying production: ~s", &[rule.name.value])?;
-        // This trace takes the conditions as they come, with no first look at which buffers are full.
-        let tests = &rule.tests[rule.tests.partition_point(|test| matches!(test, Test::Holds { .. }))..];
+        let tests = &rule.tests[rule.tests.partition_point(|test| sorted && matches!(test, Test::Holds { .. }))..];
         let Some(reason) = self.objection(lisp, rule, tests, bindings)? else { return Ok(true) };
         self.trace(lisp, &format!("Fails because: ~%{}", literal(&reason)), &[]).map(|()| false)
     }
@@ -177,6 +195,8 @@ impl Engine {
     /// `whynot` for the rules `names`; or with no explanations, `pmatches`. Gives the names of all rules that match.
     pub fn explain_rules(&mut self, lisp: &mut Lisp, names: Option<&[Val]>) -> Res<Val> {
         let (book, mut results, mut matching) = (self.model.rules.book.lend(), Vec::new(), Vec::new());
+        self.forget_old_searches();
+        self.model.rules.mismatches.clear();
         for (rule, merit) in book.rules.iter().zip(self.model.rules.merits.clone()) {
             let mut bindings = vec![Val::NIL; rule.variables.len()];
             let objection = if merit.disabled {
@@ -184,16 +204,16 @@ impl Engine {
             } else {
                 self.objection(lisp, rule, &rule.tests, &mut bindings)?
             };
-            if objection.is_none() {
-                matching.push(rule.name.value);
-                if names.is_none() {
-                    self.print_rule(lisp, rule, Some(&bindings))?;
-                }
-            }
+            matching.extend(objection.is_none().then_some(rule.name.value));
             results.push((merit, bindings, objection));
         }
+        for (rule, (_, bindings, objection)) in book.rules.iter().zip(&results).filter(|_| names.is_none()) {
+            if objection.is_none() {
+                self.print_rule(lisp, rule, Some(bindings))?;
+            }
+        }
         for &name in names.unwrap_or_default() {
-            let Some(&id): Option<&RuleId> = book.by_name.get(&name) else {
+            let Some(id) = self.model.rules.find(name).filter(|id| (*id as usize) < results.len()) else {
                 self.say(lisp, "~%~s does not name a production.", &[name])?;
                 continue;
             };
@@ -205,7 +225,12 @@ impl Engine {
                     self.say_text(lisp, &format!("It fails because: \n{reason}"))?;
                 }
                 ((merit, bindings, None), rule) => {
-                    self.say(lisp, "~%Production ~s matches:", &[name])?;
+                    let verb = if self.mismatches(id).next().is_some() {
+                        "partially matches the current state"
+                    } else {
+                        "matches"
+                    };
+                    self.say(lisp, &format!("~%Production ~s {verb}:"), &[name])?;
                     self.print_rule(lisp, rule, Some(bindings))?;
                     if merit.utility.is_some_and(|utility| Some(utility.value()) < self.model.settings.least_utility) {
                         self.say(

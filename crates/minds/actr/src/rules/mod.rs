@@ -3,17 +3,28 @@
 mod archive;
 pub(crate) mod compilation;
 mod compile;
-mod cycle;
+mod conflict;
+mod define;
 mod events;
 mod explain;
+mod expressions;
+mod faculty;
+mod firing;
 mod matcher;
 mod network;
+mod partial;
+mod patterns;
+mod sets;
+mod style;
 mod syntax;
+mod threads;
 mod utility;
+mod variables;
 
 pub(crate) use archive::Archive;
 pub(crate) use events::Step;
 pub(crate) use syntax::Statement;
+pub(crate) use utility::Merit;
 
 use crate::buffers::{BufferId, Query};
 use crate::schema::Slot;
@@ -23,8 +34,9 @@ use mindwright_lisp::Val;
 use network::Network;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use utility::Utility;
 
-pub(crate) const FACULTIES: &[crate::modules::Faculty] = &[];
+pub(crate) const FACULTIES: &[crate::modules::Faculty] = &[faculty::PROCEDURAL, threads::THREADS];
 
 /// A rule's place in the order of definition.
 pub(crate) type RuleId = u32;
@@ -63,6 +75,15 @@ struct Expression {
     outputs: SmallVec<[Variable; 2]>,
     /// Whether the function gives a list of values.
     several: bool,
+    /// The name of the command that it calls, if it does. The function then gives the list of arguments.
+    command: Val,
+}
+
+/// The slots that a condition needs filled, and those that it needs empty.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Shape {
+    filled: SmallVec<[Slot; 4]>,
+    empty: SmallVec<[Slot; 4]>,
 }
 
 /// One step of matching. Steps are in the order in which the reference would report their failure.
@@ -73,8 +94,16 @@ enum Test {
         buffer: BufferId,
         full: bool,
     },
-    /// The slots that this condition needs filled or empty are so.
-    Shape(u32),
+    /// The buffer's chunk has one of the rule's shapes.
+    Shape {
+        buffer: BufferId,
+        shape: u32,
+    },
+    /// Takes the first chunk of the buffer's set that passes the next `length` tests.
+    Search {
+        buffer: BufferId,
+        length: u32,
+    },
     Compare {
         buffer: BufferId,
         slot: SlotName,
@@ -107,23 +136,36 @@ enum Effect {
     Evaluate(u32),
     Output(Val),
     Stop,
-    /// `sign` is that of the action: one of `= * @ + -`.
-    Buffer {
-        sign: char,
-        buffer: BufferId,
-        chunk: Option<Term>,
-        slots: SmallVec<[(Relation, SlotName, Term); 3]>,
-    },
+    Clear(BufferId),
+    Erase(BufferId),
+    Buffer(BufferAction),
+}
+
+/// An action with the sign `=`, `*`, `@` or `+`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct BufferAction {
+    sign: char,
+    buffer: BufferId,
+    chunk: Option<Term>,
+    slots: SmallVec<[(Relation, SlotName, Term); 3]>,
+    /// Whether its slots are known to be in order, and no list among its values holds a variable.
+    plain: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Rule {
     pub name: Token,
+    id: RuleId,
+    /// The earlier rule of this name.
+    predecessor: Option<RuleId>,
     documentation: Val,
     conditions: Vec<Statement>,
     actions: Vec<Statement>,
     variables: Vec<Val>,
+    /// How many of the variables its conditions bind. They come first.
+    matched: u32,
     expressions: SmallVec<[Expression; 1]>,
+    shapes: Vec<Shape>,
     tests: Vec<Test>,
     /// The tests that the network has not settled.
     remaining: Vec<Test>,
@@ -131,51 +173,38 @@ pub(crate) struct Rule {
     binds_early: bool,
     /// The variables that only actions use, which are bound once the rule is chosen.
     late: SmallVec<[(BufferId, Slot, Variable); 2]>,
+    /// Each buffer whose set it searches, and the variable that names the chunk found.
+    searches: Vec<(BufferId, Variable)>,
     effects: Vec<Effect>,
+    /// Whether choosing it changes a buffer, or warns a module of a request.
+    announces: bool,
     /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.
     copies_chunks: bool,
     /// Whether its actions are all plain requests, so that none reads or changes a buffer.
     only_requests: bool,
-    /// Whether its Lisp actions run in another order than they were written in.
-    reordered: bool,
+    context: archive::Context,
 }
 
 /// What instances share until one of them defines a rule.
+///
+/// While a model's body runs again, its book holds the rules of the last time. Those with no merit are yet to be defined.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Book {
     pub rules: Vec<Rule>,
-    /// In the order of definition. A rule that was redefined is left out.
-    pub by_name: Map<Val, RuleId>,
+    /// The last rule of each name.
+    latest: Map<Val, RuleId>,
     network: Network,
-}
-
-/// The parameters that `spp` reads and sets.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Merit {
-    pub u: f32,
-    /// The utility, with noise, when it last matched.
-    pub utility: Option<Utility>,
-    pub action_time: i64,
-    pub reward: Val,
-    pub fixed: bool,
-    pub disabled: bool,
-}
-
-/// A utility whose noise has been drawn, but is worked out only if it is needed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Utility {
-    u: f32,
-    scale: f32,
-    word: u64,
 }
 
 /// A rule that matches.
 #[derive(Clone, Copy, Debug)]
 struct Match {
     rule: RuleId,
-    /// Where its bindings start, if it binds early.
-    bindings: usize,
+    /// Where its bindings start, if matching has made them.
+    bindings: Option<u32>,
     utility: Utility,
+    /// What the chunks that its searches found add to its utility.
+    offset: f32,
 }
 
 /// Space that each conflict resolution reuses.
@@ -185,6 +214,13 @@ struct Scratch {
     matches: Vec<Match>,
     bindings: Vec<Val>,
     best: Vec<RuleId>,
+}
+
+impl Scratch {
+    #[inline]
+    fn bindings_of(&self, candidate: &Match) -> Option<&[Val]> {
+        candidate.bindings.map(|start| &self.bindings[start as usize..])
+    }
 }
 
 /// Holds what is worth keeping only for its allocations.
@@ -209,11 +245,27 @@ pub(crate) struct Rules {
     history: Vec<(RuleId, i64)>,
     pub busy: bool,
     pub last_fired: Option<RuleId>,
+    pub settings: faculty::Settings,
+    /// How many rules the model's body defined, once it has run.
+    built: Option<u32>,
+    /// Whether a later rule has tested a buffer that none of those does.
+    outgrown: bool,
+    /// The slots that matched only in part when rules were last tested.
+    mismatches: Vec<partial::Mismatch>,
+    usage: style::Usage,
+    sets: Vec<sets::BufferSet>,
+    threads: threads::Threads,
     #[serde(skip)]
     scratch: Spare<Scratch>,
 }
 
-share!(Rules { shared: [book], own: [merits, bindings, history, busy, last_fired, scratch] });
+share!(Rules {
+    shared: [book],
+    own: [
+        merits, bindings, history, busy, last_fired, settings, built, outgrown, mismatches, usage, sets, threads,
+        scratch
+    ]
+});
 
 impl Book {
     /// Whether any rule makes a request to `buffer`.
@@ -224,21 +276,40 @@ impl Book {
     pub fn mentions(&self, name: Val) -> bool {
         self.network.constants.contains(&name)
     }
+
+    fn roots(&self, roots: &mut Vec<Val>) {
+        for rule in &self.rules {
+            roots.extend(rule.expressions.iter().flat_map(|expression| [expression.function, expression.command]));
+            roots.extend(&rule.context.form);
+            let patterns = rule.conditions.iter().chain(&rule.actions).flat_map(|statement| &statement.patterns);
+            roots.extend(patterns.map(|pattern| pattern.value.value));
+        }
+    }
 }
 
 impl Rules {
-    pub fn name(&self, rule: RuleId) -> Val {
-        self.book.rules[rule as usize].name.value
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.book.rules[id as usize]
+    }
+
+    pub fn name(&self, id: RuleId) -> Val {
+        self.rule(id).name.value
+    }
+
+    pub fn find(&self, name: Val) -> Option<RuleId> {
+        let mut lineage = std::iter::successors(self.book.latest.get(&name).copied(), |id| self.rule(*id).predecessor);
+        lineage.find(|id| (*id as usize) < self.merits.len()).filter(|id| !self.merits[*id as usize].removed)
+    }
+
+    /// The rules that have not been replaced or deleted, in the order of definition.
+    pub fn live(&self) -> impl DoubleEndedIterator<Item = RuleId> {
+        (0..self.merits.len() as RuleId).filter(|id| !self.merits[*id as usize].removed)
     }
 
     pub fn roots(&self, roots: &mut Vec<Val>) {
-        roots.extend(self.merits.iter().map(|merit| merit.reward).chain(self.bindings.iter().copied()));
-        for rule in &self.book.rules {
-            roots.extend(rule.expressions.iter().map(|expression| expression.function).chain([rule.documentation]));
-            for statement in rule.conditions.iter().chain(&rule.actions) {
-                roots.extend(statement.items.iter().map(|item| item.value));
-                roots.extend(statement.patterns.iter().map(|pattern| pattern.value.value));
-            }
-        }
+        roots.extend(self.merits.iter().flat_map(Merit::values).chain(self.bindings.iter().copied()));
+        roots.extend(self.mismatches.iter().flat_map(|slot| [slot.wanted, slot.held, slot.similarity]));
+
+        self.book.roots(roots);
     }
 }

@@ -74,7 +74,7 @@ struct Key {
 
 fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
     let (mut keys, mut ranges, mut states) = (Vec::new(), Map::<_, (f64, f64, Vec<usize>)>::default(), Vec::new());
-    for (index, test) in rule.tests.iter().enumerate() {
+    for (index, test) in rule.tests[..rule.before_search()].iter().enumerate() {
         match *test {
             Test::Holds { buffer, full } => {
                 states.push(Key {
@@ -119,9 +119,16 @@ fn keys(lisp: &Lisp, chunks: &Chunks, rule: &Rule) -> Vec<Key> {
     keys
 }
 
+impl Rule {
+    /// How many of its tests come before any search.
+    fn before_search(&self) -> usize {
+        self.tests.iter().take_while(|test| !matches!(test, Test::Search { .. })).count()
+    }
+}
+
 impl Network {
     /// Adds a rule, and works out what is left to do when the network offers it.
-    pub fn insert(&mut self, lisp: &Lisp, chunks: &Chunks, id: RuleId, rule: &mut Rule) {
+    pub fn insert(&mut self, lisp: &Lisp, chunks: &Chunks, rule: &mut Rule) {
         self.nodes.resize_with(self.nodes.len().max(1), Node::default);
         let (mut keys, mut path, mut at) = (keys(lisp, chunks, rule), Vec::new(), 0);
         while !keys.is_empty() && path.len() < DEEPEST {
@@ -138,17 +145,17 @@ impl Network {
             self.nodes.resize_with(self.nodes.len().max(at + 1), Node::default);
             path.push(key);
         }
-        self.nodes[at].rules.push(id);
+        self.nodes[at].rules.push(rule.id);
         self.constants.extend(
             rule.conditions.iter().flat_map(|it| &it.patterns).map(|it| it.value.value).filter(|it| it.is_symbol()),
         );
         let read = |buffer| {
             path.iter().any(|key| matches!(key.probe, Probe::Value(read, _) | Probe::Number(read, _) if read == buffer))
         };
-        // The other tests imply a condition's shape, but Lisp may run before they are all made.
-        let runs_lisp = rule.tests.iter().any(|test| matches!(test, Test::Evaluate(_)));
+        // The other tests imply a condition's shape, but Lisp or a search may run before they are all made.
+        let runs_lisp = rule.tests.iter().any(|test| matches!(test, Test::Evaluate(_) | Test::Search { .. }));
         let needed = |(index, test): &(usize, &Test)| match test {
-            Test::Shape(_) => runs_lisp,
+            Test::Shape { .. } => runs_lisp,
             Test::Holds { buffer, full: true } if read(*buffer) => false,
             _ => path.iter().all(|key| !key.settles.contains(index)),
         };
@@ -236,8 +243,8 @@ impl Model {
     pub fn rebuild_network(&mut self, lisp: &Lisp) {
         let book = self.rules.book.edit();
         book.network = Network::default();
-        for (id, rule) in (0..).zip(&mut book.rules) {
-            book.network.insert(lisp, &self.chunks, id, rule);
+        for rule in &mut book.rules {
+            book.network.insert(lisp, &self.chunks, rule);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Splits a rule's text into statements, and checks each on its own.
 
-use crate::buffers::{BufferId, RETRIEVAL, queries_of};
+use super::Rule;
+use super::patterns::Note;
+use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::output::written;
-use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting};
+use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting, tokens};
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Val};
 use serde::{Deserialize, Serialize};
@@ -27,8 +29,15 @@ pub(crate) struct Statement {
 
 impl Statement {
     /// The warning `lead`, this statement as a list, and `end`.
-    fn quoted(&self, lisp: &mut Lisp, lead: &str, end: &str) -> String {
+    pub(super) fn quoted(&self, lisp: &mut Lisp, lead: &str, end: &str) -> String {
         quoting(lisp, lead, &[&[self.head], &self.items[..]].concat(), end)
+    }
+
+    /// Whether it is the query `buffer failure`, among others.
+    pub(super) fn asks_for_failure(&self, lisp: &Lisp) -> bool {
+        let words =
+            |pattern: &Pattern| (pattern.relation, lisp.word(pattern.slot.value), lisp.word(pattern.value.value));
+        self.sign == '?' && self.patterns.iter().any(|pattern| words(pattern) == (Relation::Is, "BUFFER", "FAILURE"))
     }
 
     fn wrong<T>(&self, lisp: &mut Lisp, [lead, end]: [&str; 2], problem: Diagnostic) -> Parsed<T> {
@@ -36,15 +45,59 @@ impl Statement {
     }
 }
 
-/// The reader of one rule, with the warnings that it has for a rule that can be defined all the same.
+/// The reader of one rule.
 pub(super) struct Parser<'a> {
     pub engine: &'a mut Engine,
     pub lisp: &'a mut Lisp,
     pub name: Val,
+    /// The warnings so far, which are printed once it is known whether the rule can be defined.
     pub warnings: Vec<String>,
+    /// What was amiss with the slots of the side being read.
+    pub notes: Vec<Note>,
+    /// Whether this side has been read before, so that its notes are known.
+    pub familiar: bool,
+    /// Whether it is the side of the actions.
+    pub acting: bool,
+}
+
+/// A stable merge sort. `before` need not be a full order, and the result is then the same as SBCL's.
+fn merge_sort<T>(mut items: Vec<T>, before: &impl Fn(&T, &T) -> bool) -> Vec<T> {
+    if items.len() < 2 {
+        return items;
+    }
+    let (mut merged, second) = (Vec::with_capacity(items.len()), items.split_off(items.len() / 2));
+    let [mut first, mut second] = [items, second].map(|half| merge_sort(half, before).into_iter().peekable());
+    while let (Some(a), Some(b)) = (first.peek(), second.peek()) {
+        merged.extend(if before(b, a) { second.next() } else { first.next() });
+    }
+    merged.extend(first.chain(second));
+    merged
 }
 
 impl Parser<'_> {
+    pub fn rule(&mut self, all: &[Token]) -> Parsed<Rule> {
+        let (name, mut start) = (all.first().copied().unwrap_or_default(), all.len().min(1));
+        if !name.value.is_symbol() {
+            let problem = Diagnostic::error("a rule starts with its name");
+            return Err(Mistake::new("Production name must be a symbol.".into(), name, problem));
+        }
+        let documentation = all.get(1).map(|second| second.value).filter(|text| self.lisp.as_str(*text).is_some());
+        start += usize::from(documentation.is_some());
+        let rest = &all[start..];
+        let Some(arrow) = rest.iter().position(|token| self.lisp.word(token.value) == "==>") else {
+            let problem =
+                Diagnostic::error("this rule has no `==>`").help("put `==>` between its conditions and its actions");
+            return Err(Mistake::new("Production is missing the ==> separator.".into(), name, problem));
+        };
+        let (conditions, mut notes) = self.side(&rest[..arrow], |parser| parser.conditions(&rest[..arrow]))?;
+        self.acting = true;
+        let (actions, more) = self.side(rest, |parser| parser.actions(&rest[arrow + 1..], &conditions))?;
+        notes.extend(more);
+        let mut rule = Rule { name, documentation: documentation.into(), conditions, actions, ..Rule::default() };
+        (rule.context.form, rule.context.notes) = (all.iter().map(|token| token.value).collect(), notes);
+        Ok(rule)
+    }
+
     fn statement_at(&mut self, head: Token) -> Option<Statement> {
         let word = self.lisp.word(head.value);
         let sign = word.chars().next().filter(|sign| "=?+-*@!".contains(*sign))?;
@@ -98,221 +151,156 @@ impl Parser<'_> {
         mistake
     }
 
-    /// The conditions, with the Lisp ones first, as the reference prints them.
-    pub fn conditions(&mut self, tokens: &[Token]) -> Parsed<Vec<Statement>> {
+    /// The conditions in the order that the reference prints them: Lisp first, and searches after other buffers.
+    fn conditions(&mut self, tokens: &[Token]) -> Parsed<Vec<Statement>> {
         let mut statements = self.statements(tokens, "LHS")?;
         for index in 0..statements.len() {
             let (earlier, [statement, ..]) = statements.split_at_mut(index) else { break };
             self.condition(statement, earlier).map_err(|mistake| self.blame(statement, mistake))?;
         }
-        statements.sort_by_key(|statement| statement.sign != '!');
-        Ok(statements)
+        let searches = |statement: &Statement| self.engine.is_searchable(statement.buffer);
+        Ok(merge_sort(statements, &|a, b| match (a.sign, b.sign) {
+            ('=', '=') => !searches(a) && searches(b),
+            (first, second) => first == '!' && second != '!',
+        }))
     }
 
-    pub fn actions(&mut self, tokens: &[Token], conditions: &[Statement]) -> Parsed<Vec<Statement>> {
+    fn actions(&mut self, tokens: &[Token], conditions: &[Statement]) -> Parsed<Vec<Statement>> {
         let mut statements = self.statements(tokens, "RHS")?;
         for statement in &mut statements {
             self.action(statement, conditions).map_err(|mistake| self.blame(statement, mistake))?;
         }
+        statements.retain(|statement| statement.sign != '?');
         Ok(statements)
     }
 
     fn condition(&mut self, statement: &mut Statement, earlier: &[Statement]) -> Parsed<()> {
         let (lisp, head) = (&mut *self.lisp, statement.head);
-        let name = written(lisp, head.value);
-        if statement.sign != '!' && earlier.iter().any(|other| other.head.value == head.value) {
-            let problem = Diagnostic::error(format!("`{name}` occurs twice among the conditions")).help("join the two");
-            return Err(Mistake::new(format!("Only one {} condition allowed.", lisp.show(head.value)), head, problem));
+        if "=?".contains(statement.sign) && earlier.iter().any(|other| other.head.value == head.value) {
+            let message = format!("`{}` occurs twice among the conditions", written(lisp, head.value));
+            let warning = format!("Only one {} condition allowed.", lisp.show(head.value));
+            return Err(Mistake::new(warning, head, Diagnostic::error(message).help("join the two")));
         }
+        let invalid = ["Invalid syntax in ", " condition."];
         match (statement.sign, statement.items.len()) {
-            ('!', _) if !matches!(&*name, "!output!" | "!stop!") => self.command(statement),
+            ('!', _) if !matches!(lisp.word(head.value), "!OUTPUT!" | "!STOP!") => self.command(statement),
             ('=', 1) | ('?', 0 | 1) => {
-                let problem = Diagnostic::error(format!("`{name}` needs pairs of a name and a value"));
-                statement.wrong(lisp, ["Insufficient conditions specified in ", ""], problem)
+                let message = format!("`{}` needs pairs of a name and a value", written(lisp, head.value));
+                statement.wrong(lisp, ["Insufficient conditions specified in ", ""], Diagnostic::error(message))
             }
             ('=', _) => {
-                self.slots(statement, ["Invalid syntax in ", " condition."], "tests")?;
-                self.no_parameters(statement, ["Request parameters not allowed in production conditions: ", ""])
+                self.slots(statement, invalid, ["Request parameters not allowed in production conditions: ", ""])
             }
-            ('?', _) => self.queries(statement),
+            ('?', _) => self.queries(statement, invalid),
             _ => {
-                let problem = Diagnostic::error(format!("`{name}` is an action")).help("actions go after `==>`");
-                statement.wrong(lisp, ["Invalid condition: ", ""], problem)
+                let problem = Diagnostic::error(format!("`{}` is an action", written(lisp, head.value)));
+                statement.wrong(lisp, ["Invalid condition: ", ""], problem.help("actions go after `==>`"))
             }
         }
     }
 
     fn action(&mut self, statement: &mut Statement, conditions: &[Statement]) -> Parsed<()> {
-        let (name, lisp) = (written(self.lisp, statement.head.value), &mut *self.lisp);
-        let tested = conditions.iter().any(|condition| condition.sign == '=' && condition.buffer == statement.buffer);
+        let (lisp, head) = (&mut *self.lisp, statement.head);
+        let keeps = statement.sign == '=' && statement.items.is_empty();
+        let tested = conditions.iter().any(|condition| {
+            condition.buffer == statement.buffer && (condition.sign == '=' || keeps && condition.asks_for_failure(lisp))
+        });
         match (statement.sign, &statement.items[..]) {
             ('!', _) => self.command(statement),
             ('?', _) => {
-                let problem = Diagnostic::error(format!("`{name}` is a query")).help("queries go before `==>`");
-                statement.wrong(lisp, ["Invalid action: ", ""], problem)
+                let problem =
+                    Diagnostic::error(format!("`{}` is a query, and is ignored here", written(lisp, head.value)));
+                self.engine.report(lisp, head.position, problem.help("queries go before `==>`"));
+                Ok(())
             }
             ('-', []) => Ok(()),
-            ('-', _) => statement.wrong(
-                lisp,
-                ["Invalid - buffer command: ", ""],
-                Diagnostic::error(format!("nothing may follow `{name}`")),
-            ),
+            ('-', _) => {
+                let problem = Diagnostic::error(format!("nothing may follow `{}`", written(lisp, head.value)));
+                statement.wrong(lisp, ["Invalid - buffer command: ", ""], problem)
+            }
             ('=' | '*', _) if !tested => {
+                let name = written(lisp, head.value);
                 let problem = Diagnostic::error(format!("`{name}` changes a buffer that the rule does not test"));
                 let problem = problem.help(format!("add `={}` to the conditions", &name[1..]));
                 statement.wrong(lisp, ["Buffer modification action for untested buffer ", "."], problem)
             }
             (_, [only]) => self.indirect(statement, *only),
             ('+', _) => {
-                self.slots(statement, ["Invalid buffer request ", "."], "action has")?;
-                if statement.buffer == RETRIEVAL {
-                    Ok(())
-                } else {
-                    self.no_parameters(statement, ["Invalid request parameters in request ", "."])
-                }
+                self.slots(statement, ["Invalid buffer request ", "."], ["Invalid request parameters in request ", "."])
             }
-            (sign, _) => {
-                let lead = if sign == '@' { "Invalid buffer overwrite " } else { "Invalid buffer modification " };
-                self.slots(statement, [lead, "."], "action has")?;
-                if statement.patterns.iter().any(|pattern| pattern.relation != Relation::Is) {
-                    let problem = Diagnostic::error(format!("`{name}` sets slots, so it cannot compare them"));
-                    return statement.wrong(self.lisp, [lead, "."], problem);
-                }
-                self.no_parameters(statement, ["Invalid request parameters in modification action ", "."])
-            }
+            ('@', _) => self.slots(
+                statement,
+                ["Invalid buffer overwrite ", "."],
+                ["Request parameters used in overwrite action ", "."],
+            ),
+            _ => self.slots(
+                statement,
+                ["Invalid buffer modification ", "."],
+                ["Invalid request parameters in modification action ", "."],
+            ),
         }
     }
 
     /// An action that names a chunk; in a request, perhaps in a list with request parameters.
     fn indirect(&mut self, statement: &mut Statement, only: Token) -> Parsed<()> {
-        let listed = statement.sign == '+' && only.value.is_cons();
-        let parts = if listed { crate::spec::tokens(self.lisp, only.value).unwrap_or_default() } else { vec![only] };
-        let description = self.engine.describe(self.lisp, parts.get(1..).unwrap_or_default()).ok();
-        let patterns = description.map(|description| description.patterns);
-        let patterns =
-            patterns.filter(|patterns| patterns.iter().all(|pattern| self.lisp.is_keyword(pattern.slot.value)));
-        let (Some(patterns), Some(chunk)) = (patterns, parts.first().filter(|chunk| chunk.value.is_symbol())) else {
-            let problem = Diagnostic::error(format!(
-                "expected a chunk or a variable, found `{}`",
-                written(self.lisp, only.value)
-            ));
-            return statement.wrong(
-                self.lisp,
-                ["Invalid single operator modification action: ", ".  Must be a variable or chunk name."],
-                problem,
-            );
+        let listed = statement.sign == '+' && only.value.is_list();
+        let parts = if listed { tokens(self.lisp, only.value).unwrap_or_default() } else { vec![only] };
+        let chunk = parts.first().copied().unwrap_or(only);
+        let wording = match statement.sign {
+            _ if listed => [
+                "Invalid indirect request list: ",
+                ".  Must be a list with a chunk or variable and a valid request parameters settings.",
+            ],
+            '@' => ["Invalid overwrite action: ", ".  Must provide a variable or chunk name."],
+            _ => ["Invalid single operator modification action: ", ".  Must be a variable or chunk name."],
         };
-        (statement.chunk, statement.patterns) = (Some(*chunk), patterns);
-        Ok(())
+        let patterns = self.patterns(parts.get(1..).unwrap_or_default(), None);
+        statement.patterns =
+            patterns.map_err(|mistake| mistake.after(statement.quoted(self.lisp, wording[0], wording[1])))?;
+        if !is_variable(self.lisp, chunk.value) && self.engine.model.chunks.find(chunk.value).is_none() {
+            let message = format!("expected a chunk or a variable, found `{}`", written(self.lisp, chunk.value));
+            return statement.wrong(self.lisp, wording, Diagnostic::error(message));
+        }
+        statement.chunk = Some(chunk);
+        self.vet_parameters(statement, wording)
     }
 
     fn command(&mut self, statement: &Statement) -> Parsed<()> {
         let (lisp, items) = (&mut *self.lisp, &statement.items[..]);
-        let variables = |list: Val| list.is_cons() && lisp.iter(list).all(|item| is_variable(lisp, item));
-        let (kind, usage) = match (lisp.word(statement.head.value), items) {
+        let variables = |list: Val| list.is_list() && lisp.iter(list).all(|item| is_variable(lisp, item));
+        let word = lisp.word(statement.head.value);
+        let (kind, usage) = match (word, items) {
             ("!EVAL!" | "!SAFE-EVAL!" | "!OUTPUT!", [_]) | ("!STOP!", []) => return Ok(()),
             ("!BIND!" | "!SAFE-BIND!", [variable, _]) if is_variable(lisp, variable.value) => return Ok(()),
             ("!MV-BIND!", [list, _]) if variables(list.value) => return Ok(()),
             ("!BIND!" | "!SAFE-BIND!", _) => ("bind", "a variable and one form"),
             ("!MV-BIND!", _) => ("mv-bind", "a list of variables and one form"),
             ("!STOP!", _) => ("stop", "nothing"),
-            ("!OUTPUT!", _) => ("OUTPUT", "one item or list"),
+            ("!OUTPUT!", _) => ("eval", "one item or list"),
             _ => ("eval", "one form"),
         };
-        let problem = Diagnostic::error(format!("`{}` is followed by {usage}", written(lisp, statement.head.value)));
+        let problem = Diagnostic::error(format!("`{}` is followed by {usage}", word.to_lowercase()));
+        if self.acting && kind == "eval" {
+            let lead = format!("Invalid {} command: ", word.trim_matches('!'));
+            return Err(Mistake::new(quoting(lisp, &lead, items, ""), statement.head, problem));
+        }
         statement.wrong(lisp, [&format!("Invalid {kind} command: "), ""], problem)
     }
 
-    fn no_parameters(&mut self, statement: &Statement, warning: [&str; 2]) -> Parsed<()> {
-        let valid = self.engine.request_parameters(self.lisp, statement.buffer);
-        let foreign = |name: Val| {
-            self.lisp.is_keyword(name)
-                && (statement.sign != '+' || valid.iter().all(|valid| valid != self.lisp.word(name)))
-        };
-        let Some(pattern) = statement.patterns.iter().find(|pattern| foreign(pattern.slot.value)) else {
-            return Ok(());
-        };
-        let name = written(self.lisp, pattern.slot.value);
-        statement.wrong(self.lisp, warning, Diagnostic::error(format!("`{name}` belongs in a `+retrieval>` request")))
-    }
-
-    /// Reads the slots of a statement, and declares those that are new.
-    fn slots(&mut self, statement: &mut Statement, [lead, end]: [&str; 2], verb: &str) -> Parsed<()> {
-        let (name, engine, lisp) = (self.lisp.show(self.name), &mut *self.engine, &mut *self.lisp);
-        let description = engine
-            .describe(lisp, &statement.items)
-            .map_err(|mistake| mistake.after(statement.quoted(lisp, lead, end)))?;
-        statement.patterns = description.patterns;
-        let bodily = engine.check_against_world(lisp, statement);
-        let (mut new, mut foreign) = (Vec::new(), Vec::new());
-        for Pattern { slot, .. } in &statement.patterns {
-            let (schema, kind) = (&engine.model.schema, description.kind);
-            let known = schema.slot(slot.value).is_some();
-            if lisp.word(slot.value).starts_with(['=', ':'])
-                || known && kind.is_none_or(|kind| schema.allows(kind, slot.value))
-            {
+    /// Request parameters belong in requests, to the buffer that has them.
+    pub(super) fn vet_parameters(&mut self, statement: &Statement, wording: [&str; 2]) -> Parsed<()> {
+        for name in statement.patterns.iter().map(|pattern| pattern.slot.value) {
+            if !self.lisp.is_keyword(name) {
                 continue;
             }
-            if !bodily {
-                engine.report(lisp, slot.position, schema.undeclared(lisp, kind, slot.value));
-            }
-            match kind {
-                Some(kind) if known => foreign.push(format!(
-                    "Production {name} {verb} invalid slot {} for type {}.",
-                    lisp.show(slot.value),
-                    lisp.show(kind)
-                )),
-                _ => {
-                    engine.model.schema.edit().extend(slot.value);
-                    new.insert(0, *slot);
-                }
+            let (valid, requests) =
+                (self.engine.request_parameters(self.lisp, statement.buffer), "+*".contains(statement.sign));
+            if !requests || valid.iter().all(|valid| valid != self.lisp.word(name)) {
+                let place = if requests { "to another buffer" } else { "and nowhere else" };
+                let message = format!("`{}` belongs in a request {place}", written(self.lisp, name));
+                return statement.wrong(self.lisp, wording, Diagnostic::error(message));
             }
         }
-        if !new.is_empty() {
-            self.warnings.push(quoting(
-                lisp,
-                &format!("Production {name} uses previously undefined slots "),
-                &new,
-                ".",
-            ));
-        }
-        self.warnings.extend(foreign.into_iter().rev());
-        Ok(())
-    }
-
-    fn queries(&mut self, statement: &mut Statement) -> Parsed<()> {
-        let (lisp, known) = (&mut *self.lisp, queries_of(statement.buffer));
-        let invalid = |lisp: &mut Lisp, mistake: Box<Mistake>| {
-            mistake.after(statement.quoted(lisp, "Invalid syntax in ", " condition."))
-        };
-        let patterns = self.engine.describe(lisp, &statement.items).map_err(|mistake| invalid(lisp, mistake))?.patterns;
-        for &Pattern { relation, slot, value } in &patterns {
-            let (word, name) = (lisp.word(slot.value), written(lisp, slot.value));
-            let own = self.engine.own_queries(lisp, statement.buffer).iter().any(|query| query == word);
-            if !own && word != "ERROR" && known.iter().all(|query| query.0 != word) {
-                let names: mindwright_core::Set<String> = known.iter().map(|query| query.0.to_lowercase()).collect();
-                let problem = Diagnostic::error(format!("this buffer has no query `{name}`")).suggest(&name, names);
-                let warning = format!("Invalid query name {} in call to define-query-spec.", lisp.show(slot.value));
-                return Err(invalid(lisp, Mistake::new(warning, slot, problem)));
-            }
-            if relation.is_order() {
-                let problem = Diagnostic::error("a query can only be negated, with `-`");
-                return statement.wrong(lisp, ["Invalid buffer query uses modifiers other than = or -: ", ""], problem);
-            }
-            if !own
-                && !is_variable(lisp, value.value)
-                && self.engine.standard_query(lisp, statement.buffer, slot.value, value.value).is_none()
-            {
-                let (given, valid) = (written(lisp, value.value), known.iter().filter(|query| query.0 == word));
-                let problem = Diagnostic::error(format!("the query `{name}` is never `{given}`"));
-                self.engine.report(
-                    lisp,
-                    value.position,
-                    problem.suggest(&given, valid.map(|query| query.1.to_lowercase())),
-                );
-            }
-        }
-        statement.patterns = patterns;
         Ok(())
     }
 }

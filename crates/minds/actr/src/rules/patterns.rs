@@ -1,0 +1,266 @@
+//! Reads the slots and queries of a rule's statements, and declares the slots that are new.
+
+use super::Statement;
+use super::syntax::Parser;
+use crate::buffers::{BufferId, queries_of};
+use crate::engine::Engine;
+use crate::output::written;
+use crate::schema::is_name;
+use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting};
+use mindwright_core::{Diagnostic, Set};
+use mindwright_lisp::{Lisp, Val};
+use serde::{Deserialize, Serialize};
+
+/// A slot that no type declares; or, with a `kind`, one that the type after `isa` does not have.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Note {
+    slot: Val,
+    pub kind: Option<Val>,
+    pub in_action: bool,
+}
+
+impl Note {
+    fn text(self, lisp: &Lisp, rule: Val) -> String {
+        let (rule, slot) = (lisp.show(rule), lisp.show(self.slot));
+        let verb = if self.in_action { "action has" } else { "tests" };
+        match self.kind {
+            Some(kind) => format!("Production {rule} {verb} invalid slot {slot} for type {}.", lisp.show(kind)),
+            None => format!("Production {rule} uses previously undefined slot {slot}."),
+        }
+    }
+}
+
+impl Engine {
+    /// Whether a warning that is part of the trace would be seen.
+    pub(super) fn shows_cautions(&self) -> bool {
+        self.verbose() && self.model.settings.warnings
+    }
+
+    /// Declares the new slots of a text that was read before, and adds the warnings that its `rule` gets.
+    pub(super) fn repeat_notes(&mut self, lisp: &Lisp, rule: Val, notes: &[Note], warnings: &mut Vec<String>) {
+        for note in notes {
+            let new = self.model.schema.slot(note.slot).is_none();
+            if new {
+                self.model.schema.edit().extend(note.slot);
+            }
+            if (new || note.kind.is_some()) && self.shows_cautions() {
+                warnings.push(note.text(lisp, rule));
+            }
+        }
+    }
+
+    /// The names of all that can be asked of a buffer.
+    fn query_names(&self, lisp: &Lisp, buffer: BufferId) -> Set<String> {
+        let standard = queries_of(buffer).iter().rev().map(|query| query.0).chain(["ERROR"]);
+        self.own_queries(lisp, buffer).into_iter().chain(standard.map(String::from)).collect()
+    }
+}
+
+/// What the notes of a rule's side are kept under. For the actions, `text` includes the conditions.
+pub(super) fn side_key(lisp: &Lisp, text: &[Token]) -> String {
+    text.iter().map(|token| lisp.show(token.value) + " ").collect()
+}
+
+/// Takes the modifier from the front of `items`, if there is one.
+fn relation(lisp: &Lisp, items: &mut &[Token]) -> Relation {
+    let found = items.first().and_then(|first| Relation::named(lisp.word(first.value)));
+    *items = &items[usize::from(found.is_some())..];
+    found.unwrap_or(Relation::Is)
+}
+
+/// Takes the next item, which should follow `last`.
+fn next(lisp: &Lisp, items: &mut &[Token], last: Token, kind: &str) -> Parsed<Token> {
+    items.split_off_first().copied().ok_or_else(|| {
+        let problem = Diagnostic::error(format!("`{}` needs a value after it", written(lisp, last.value)));
+        Mistake::new(format!("Invalid specs in call to define-{kind}-spec - not enough arguments"), last, problem)
+    })
+}
+
+impl Parser<'_> {
+    /// Reads one side of a rule, and gives its notes. Text that was read before gets the shorter warnings of those.
+    pub fn side<T>(&mut self, text: &[Token], read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<(T, Vec<Note>)> {
+        let key = |lisp: &Lisp| side_key(lisp, text);
+        let known = &self.engine.definition.archive.notes;
+        let known = (!known.is_empty()).then(|| known.get(&key(self.lisp)).cloned()).flatten();
+        self.familiar = known.is_some();
+        if let Some(notes) = known {
+            self.engine.repeat_notes(self.lisp, self.name, &notes, &mut self.warnings);
+            return Ok((read(self)?, notes));
+        }
+        let (result, mut notes) = (read(self)?, std::mem::take(&mut self.notes));
+        if !notes.is_empty() {
+            notes.sort_by_key(|note| self.engine.model.schema.slot(note.slot));
+            self.engine.definition.edit().archive.notes.insert(key(self.lisp), notes.clone());
+        }
+        Ok((result, notes))
+    }
+
+    /// Reads the slots of a statement. The wordings are for wrong slots, and for wrong request parameters.
+    pub fn slots(&mut self, statement: &mut Statement, [lead, end]: [&str; 2], parameters: [&str; 2]) -> Parsed<()> {
+        let (start, mut problems) = (self.notes.len(), Vec::new());
+        let patterns = self.patterns(&statement.items, Some(&mut problems));
+        statement.patterns = patterns.map_err(|mistake| mistake.after(statement.quoted(self.lisp, lead, end)))?;
+        self.vet_parameters(statement, parameters)?;
+        if !self.engine.check_against_world(self.lisp, statement) {
+            problems.into_iter().for_each(|(slot, problem)| self.engine.report(self.lisp, slot.position, problem));
+        }
+        let notes = &mut self.notes[start..];
+        notes.iter_mut().for_each(|note| note.in_action = self.acting);
+        if notes.is_empty() || !self.engine.shows_cautions() {
+            return Ok(());
+        }
+        let (new, foreign): (Vec<Note>, Vec<Note>) = notes.iter().rev().partition(|note| note.kind.is_none());
+        if !new.is_empty() {
+            let lead = format!("Production {} uses previously undefined slots ", self.lisp.show(self.name));
+            let slots: Vec<Token> = new.iter().map(|note| Token { value: note.slot, position: 0 }).collect();
+            self.warnings.push(quoting(self.lisp, &lead, &slots, "."));
+        }
+        self.warnings.extend(foreign.iter().map(|note| note.text(self.lisp, self.name)));
+        Ok(())
+    }
+
+    /// What `[isa type] [modifier] slot value ...` says. Slots may be new if there is a place for their `problems`.
+    pub fn patterns(
+        &mut self,
+        items: &[Token],
+        mut problems: Option<&mut Vec<(Token, Diagnostic)>>,
+    ) -> Parsed<Vec<Pattern>> {
+        let (kind, mut rest) = self.kind(items)?;
+        let mut patterns = Vec::with_capacity(rest.len() / 2);
+        while let Some(&first) = rest.first() {
+            let relation = relation(self.lisp, &mut rest);
+            let slot = next(self.lisp, &mut rest, first, "chunk")?;
+            if self.lisp.is_keyword(slot.value) && relation != Relation::Is {
+                let problem = Diagnostic::error("a request parameter cannot be negated or compared");
+                return Err(Mistake::new(
+                    "Request parameters may not use a modifier other than =.".into(),
+                    first,
+                    problem,
+                ));
+            }
+            self.declare(kind, slot, problems.as_deref_mut())?;
+            let value = next(self.lisp, &mut rest, slot, "chunk")?;
+            if relation.is_order() && value.value.is_nil() && !is_variable(self.lisp, slot.value) {
+                let (sign, name) = (relation.sign(), self.lisp.show(slot.value));
+                let warning = format!("A {sign} test for slot {name} with a value of nil not allowed in chunk-spec.");
+                return Err(Mistake::new(warning, value, Diagnostic::error(format!("`{sign}` compares numbers"))));
+            }
+            patterns.push(Pattern { relation, slot, value });
+        }
+        let schema = &self.engine.model.schema;
+        for (slot, default) in kind.iter().flat_map(|kind| &schema.types[kind].slots) {
+            let [slot, value] = [schema.name(*slot), *default].map(|value| Token { value, position: 0 });
+            let settles =
+                |own: &Pattern| own.slot.value == slot.value && own.relation.needs_filled(own.value.value).is_some();
+            if default.is_true() && !patterns.iter().any(settles) {
+                patterns.push(Pattern { relation: Relation::Is, slot, value });
+            }
+        }
+        Ok(patterns)
+    }
+
+    /// The type after a leading `isa`, and the other items.
+    fn kind<'t>(&mut self, items: &'t [Token]) -> Parsed<(Option<Val>, &'t [Token])> {
+        match items {
+            [isa, kind, rest @ ..] if self.lisp.word(isa.value) == "ISA" => {
+                let schema = &self.engine.model.schema;
+                if schema.types.contains_key(&kind.value) {
+                    return Ok((Some(kind.value), rest));
+                }
+                let warning =
+                    quoting(self.lisp, "Element after isa in define-chunk-spec isn't a chunk-type. ", items, "");
+                Err(Mistake::new(warning, *kind, schema.no_such_type(self.lisp, kind.value)))
+            }
+            [only] => {
+                let warning = quoting(self.lisp, "define-chunk-spec's 1 parameter doesn't name a chunk: ", items, "");
+                let problem = Diagnostic::error(format!("`{}` needs a value after it", written(self.lisp, only.value)));
+                Err(Mistake::new(warning, *only, problem))
+            }
+            _ => Ok((None, items)),
+        }
+    }
+
+    /// Makes sure that `slot` is a variable, or names a slot that `kind` may have.
+    fn declare(
+        &mut self,
+        kind: Option<Val>,
+        slot: Token,
+        problems: Option<&mut Vec<(Token, Diagnostic)>>,
+    ) -> Parsed<()> {
+        let (lisp, schema, name) = (&*self.lisp, &self.engine.model.schema, slot.value);
+        let known = schema.slot(name).is_some();
+        let allowed = || self.familiar || lisp.is_keyword(name) || kind.is_none_or(|kind| schema.allows(kind, name));
+        if known && allowed() || is_variable(lisp, name) {
+            return Ok(());
+        }
+        let Some(problems) = problems.filter(|_| is_name(lisp, name)) else { return Err(self.bad_slot(slot)) };
+        problems.push(match lisp.word(name) {
+            "ISA" => (slot, Diagnostic::error("`isa` must come first")),
+            _ => (slot, schema.undeclared(lisp, kind, name)),
+        });
+        let kind = kind.filter(|_| known);
+        self.warnings.extend(kind.map(|kind| {
+            let (name, kind) = (lisp.show(name), lisp.show(kind));
+            format!("Slot {name} invalid for type {kind} but chunk-spec definition still created.")
+        }));
+        self.notes.push(Note { slot: name, kind, in_action: false });
+        self.engine.model.schema.edit().extend(name);
+        Ok(())
+    }
+
+    fn bad_slot(&self, slot: Token) -> Box<Mistake> {
+        let (lisp, schema) = (&*self.lisp, &self.engine.model.schema);
+        let name = written(lisp, slot.value);
+        let problem = if lisp.is_keyword(slot.value) {
+            let known = schema.slots.iter().filter(|slot| lisp.is_keyword(**slot)).map(|slot| written(lisp, *slot));
+            Diagnostic::error(format!("there is no request parameter `{name}`")).suggest(&name, known)
+        } else if is_name(lisp, slot.value) {
+            Diagnostic::error(format!("no chunk type has a slot `{name}`"))
+        } else {
+            Diagnostic::error(format!("expected the name of a slot, found `{name}`"))
+        };
+        let warning = match slot.value {
+            Val::NIL => "Cannot use nil as a slot name.".into(),
+            name => format!("Invalid slot-name {} in call to define-chunk-spec.", lisp.show(name)),
+        };
+        Mistake::new(warning, slot, problem)
+    }
+
+    pub fn queries(&mut self, statement: &mut Statement, [lead, end]: [&str; 2]) -> Parsed<()> {
+        let mut rest = &statement.items[..];
+        while !rest.is_empty() {
+            let pattern = self.query(statement.buffer, &mut rest);
+            let pattern = pattern.map_err(|mistake| mistake.after(statement.quoted(self.lisp, lead, end)))?;
+            statement.patterns.push(pattern);
+        }
+        Ok(())
+    }
+
+    /// Takes one query from the front of `items`.
+    fn query(&mut self, buffer: BufferId, items: &mut &[Token]) -> Parsed<Pattern> {
+        let (engine, lisp, first) = (&mut *self.engine, &*self.lisp, items[0]);
+        let relation = relation(lisp, items);
+        if relation.is_order() {
+            let problem = Diagnostic::error("a query can only be negated, with `-`");
+            return Err(Mistake::new("Query specs only allow = or - modifiers.".into(), first, problem));
+        }
+        let slot = next(lisp, items, first, "query")?;
+        let word = lisp.word(slot.value);
+        let standard = matches!(word, "STATE" | "BUFFER");
+        if !standard && !engine.query_names(lisp, buffer).contains(word) {
+            let (name, known) = (written(lisp, slot.value), engine.query_names(lisp, buffer));
+            let problem = Diagnostic::error(format!("this buffer has no query `{name}`"));
+            let problem = problem.suggest(&name, known.iter().map(|known| known.to_lowercase()));
+            let warning = format!("Invalid query name {} in call to define-query-spec.", lisp.show(slot.value));
+            return Err(Mistake::new(warning, slot, problem));
+        }
+        let value = next(lisp, items, slot, "query")?;
+        let valid = queries_of(buffer).iter().filter(|query| query.0 == word).map(|query| query.1);
+        if standard && !is_variable(lisp, value.value) && valid.clone().all(|valid| valid != lisp.word(value.value)) {
+            let given = written(lisp, value.value);
+            let problem = Diagnostic::error(format!("the query `{}` is never `{given}`", word.to_lowercase()));
+            engine.report(lisp, value.position, problem.suggest(&given, valid.map(str::to_lowercase)));
+        }
+        Ok(Pattern { relation, slot, value })
+    }
+}

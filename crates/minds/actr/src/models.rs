@@ -224,6 +224,7 @@ impl Engine {
         if self.with_model(lisp, name, Engine::wind_up)?.is_none() {
             return self.refuse(lisp, "No model named ~S in current meta-process.", &[name]);
         }
+        self.with_model(lisp, name, |engine, lisp| engine.remove_all_devices(lisp, true))?;
         self.with_model(lisp, name, Engine::delete_custom_modules)?;
         self.signal(lisp, "deleting-model", &[name])?;
         self.unseat(name);
@@ -261,6 +262,7 @@ impl Engine {
         self.between_runs("reset")?;
         self.signal(lisp, "reset-start", &[])?;
         self.each_model(lisp, Engine::wind_up)?;
+        self.each_model(lisp, |engine, lisp| engine.remove_all_devices(lisp, false))?;
         self.each_model(lisp, |engine, _| {
             engine.agenda.waiting = Waiting::No;
             engine.model.clone_from(engine.definition.created.as_deref().unwrap_or(&engine.pristine));

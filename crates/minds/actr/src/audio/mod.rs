@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use sounds::Sound;
 
 pub(crate) const FACULTIES: &[Faculty] = &[Faculty {
-    name: "AUDIO",
+    name: ":AUDIO",
     buffers: &[
         Port { name: "aural-location", queries: &["ATTENDED", "FINISHED"], parameters: &[":ATTENDED", ":FINISHED"] },
         Port { name: "aural", queries: &["MODALITY", "PREPARATION", "EXECUTION", "PROCESSOR"], parameters: &[] },

@@ -1,7 +1,7 @@
 //! The audicon: how each kind of sound is timed, how it is described, and when it is forgotten.
 
 use super::steps::Step;
-use crate::agenda::{Action, Detail, Module};
+use crate::agenda::{Action, Detail, Module, Task};
 use crate::chunks::Chunk;
 use crate::engine::{Engine, seconds};
 use crate::schema::Slot;
@@ -139,15 +139,29 @@ impl Engine {
         let sound =
             Sound { event, name, kind, content, location, pitch, onset, offset, detectable, recode, attended, extras };
         self.model.audio.audicon.push(sound);
-        for (time, detail, step) in [(detectable, Detail::Never, Step::Detected), (onset, Detail::Medium, Step::Onset)]
-        {
-            if time < 0 {
-                self.refuse(lisp, "Time must be non-negative number.", &[])?;
-            } else {
-                self.audio_event(time - self.clock, detail, step);
-            }
+        self.audio_event_at(lisp, detectable, Detail::Never, Step::Detected)?;
+        self.audio_event_at(lisp, onset, Detail::Medium, Step::Onset)
+    }
+
+    fn audio_event_at(&mut self, lisp: &mut Lisp, time: i64, detail: Detail, step: Step) -> Res<()> {
+        if time < 0 {
+            return self.refuse(lisp, "Time must be non-negative number.", &[]).map(drop);
         }
+        self.check_past(lisp, time, &step)?;
+        self.audio_event(time - self.clock, detail, step);
         Ok(())
+    }
+
+    /// Warns if an event is meant for a time that has gone by.
+    fn check_past(&mut self, lisp: &mut Lisp, time: i64, step: &Step) -> Res<()> {
+        if time >= self.clock {
+            return Ok(());
+        }
+        let name = step.text(self, lisp);
+        let action = if matches!(step, Step::Onset) { lisp.string(name) } else { lisp.intern(&name) };
+        let text = "Event with action ~s and time ~s specifies a time that's already past.  \
+            Scheduling for current time ~s.";
+        self.warn(lisp, text, &[action, Val::int(time), seconds(self.clock)])
     }
 
     pub(super) fn audio_event(&mut self, delay: i64, detail: Detail, step: Step) {

@@ -59,6 +59,14 @@ pub(super) const TABLE: &[Command] = &[
         Ok(l.template("(set-cursor-position-fct '$0 @1)", &[position, name]))
     }),
     function("set-cursor-position-fct", 1, 2, set_cursor_position),
+    function("%set-hand-location", 3, 4, |e, l, a| {
+        let arguments = [a[0], l.list(&a[1..3]), optional(a, 3)];
+        set_hand_location(e, l, &arguments[..a.len() - 1])
+    }),
+    function("%set-cursor-position", 2, 4, |e, l, a| {
+        let arguments = [l.list(&a[..if l.is_number(optional(a, 2)) { 3 } else { 2 }]), optional(a, 3)];
+        set_cursor_position(e, l, &arguments[..if a.len() == 4 { 2 } else { 1 }])
+    }),
     function("device-for-hand", 1, 3, |e, l, a| {
         let [current] = l.keywords(&a[1..], [":CURRENT"])?;
         match Side::named(l, a[0]) {

@@ -2,6 +2,7 @@
 //!
 //! A device is known by its list: an interface, a kind and perhaps a detail, compared without regard to case.
 
+use super::extensions::Extension;
 use crate::engine::Engine;
 use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -107,6 +108,8 @@ impl Catalogue {
 pub(crate) struct Devices {
     pub(super) kinds: Catalogue,
     pub(super) interfaces: Catalogue,
+    /// By the name of the request.
+    pub(super) extensions: Map<Val, Extension>,
     /// Milliseconds, by model and text in lower case.
     pub(super) articulations: Map<(Val, String), i64>,
 }
@@ -115,6 +118,7 @@ impl Devices {
     pub(super) fn roots(&self, roots: &mut Vec<Val>) {
         self.kinds.roots(roots);
         self.interfaces.roots(roots);
+        roots.extend(self.extensions.values().map(|extension| extension.definition));
     }
 }
 
@@ -278,9 +282,12 @@ impl Engine {
         Ok(removed)
     }
 
-    /// Tells programs that the devices of a model are going. What is built in goes with the model.
-    pub fn remove_all_devices(&mut self, lisp: &mut Lisp) -> Res<()> {
-        if self.devices.kinds.0.is_empty() && self.devices.interfaces.0.is_empty() {
+    /// Tells programs that the model's devices are going, at a reset or `for_good`. What is built in goes with the model.
+    pub fn remove_all_devices(&mut self, lisp: &mut Lisp, for_good: bool) -> Res<()> {
+        if for_good {
+            let name = self.model_name();
+            self.devices.articulations.retain(|(model, _), _| *model != name);
+        } else if self.devices.kinds.0.is_empty() && self.devices.interfaces.0.is_empty() {
             return Ok(());
         }
         for device in self.model.motor.installed.clone().into_iter().rev() {
@@ -295,6 +302,9 @@ impl Engine {
                 && !self.accepts(lisp, handlers.remove, device)?
             {
                 self.warn(lisp, "Device-remove failed for ~S ~S", &[handlers.remove, device])?;
+            }
+            if for_good && matches!(kind, Defined::BuiltIn(Kind::Cursor)) {
+                self.disconnect_cursor(lisp, device)?;
             }
         }
         Ok(())

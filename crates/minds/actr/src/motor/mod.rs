@@ -7,6 +7,7 @@
 mod commands;
 mod cursor;
 mod devices;
+mod extensions;
 mod hands;
 mod keyboard;
 mod layout;
@@ -37,10 +38,11 @@ const QUERIES: &[&str] = &["MODALITY", "PREPARATION", "EXECUTION", "PROCESSOR", 
 
 pub(crate) const FACULTIES: &[Faculty] = &[
     Faculty {
-        name: "MOTOR",
+        name: ":MOTOR",
         buffers: &[Port { name: "manual", queries: QUERIES, parameters: &[] }],
         parameters: PARAMETERS,
-        commands: commands::TABLE,
+        commands: extensions::COMMANDS,
+        begin: extensions::begin,
         signals: &["output-key", "click-mouse", "click-cursor", "move-cursor", "delete-cursor"],
         prepare,
         request: |engine, lisp, _, spec| engine.request_manual(lisp, spec),
@@ -53,12 +55,12 @@ pub(crate) const FACULTIES: &[Faculty] = &[
         ..Faculty::PLAIN
     },
     Faculty {
-        name: "SPEECH",
+        name: ":SPEECH",
         buffers: &[Port { name: "vocal", queries: QUERIES, parameters: &[] }],
         parameters: speech::PARAMETERS,
         commands: speech::COMMANDS,
         signals: &["output-speech"],
-        rewind: Engine::forget_articulations,
+
         request: |engine, lisp, _, spec| engine.request_vocal(lisp, spec),
         state: |engine, _| State { busy: engine.model.motor.vocal.stages.busy(), error: false },
         query: |engine, lisp, buffer, name, value| {
@@ -67,6 +69,7 @@ pub(crate) const FACULTIES: &[Faculty] = &[
         status: |engine, lisp, _| engine.model.motor.vocal.stages.status(engine, lisp),
         ..Faculty::PLAIN
     },
+    Faculty { name: ":DEVICE", commands: commands::TABLE, ..Faculty::PLAIN },
 ];
 
 fn is_interval(lisp: &Lisp, value: Val) -> bool {

@@ -38,6 +38,8 @@ pub(super) enum Style {
         aloud: bool,
         text: Val,
     },
+    /// An instance of a program's own style.
+    InLisp(Val),
 }
 
 /// Styles that share their preparation.
@@ -47,6 +49,7 @@ enum Family {
     Peck,
     Ply,
     Utterance { aloud: bool },
+    InLisp,
 }
 
 /// A `prepare` request may leave out any of these.
@@ -103,6 +106,7 @@ impl Movement {
             Style::Stroke(Stroke::Punch) => Family::Punch,
             Style::Stroke(_) => Family::Peck,
             Style::Utterance { aloud, .. } => Family::Utterance { aloud },
+            Style::InLisp(_) => Family::InLisp,
             _ => Family::Ply,
         }
     }
@@ -137,7 +141,7 @@ impl Movement {
         match self.style {
             Style::HandPly { device, .. } => roots.push(device),
             Style::CursorPly { device, target, .. } => roots.extend(target.into_iter().chain([device])),
-            Style::Utterance { text, .. } => roots.push(text),
+            Style::Utterance { text: held, .. } | Style::InLisp(held) => roots.push(held),
             Style::Stroke(_) | Style::FingerPly(_) => {}
         }
     }
@@ -150,7 +154,10 @@ impl Engine {
 
     /// Where a movement will leave its hand, if elsewhere.
     pub(super) fn destination(&mut self, Movement { style, features, .. }: &Movement) -> Res<Option<Pose>> {
-        if matches!(style, Style::Stroke(Stroke::Punch | Stroke::PeckRecoil) | Style::Utterance { .. }) {
+        if matches!(
+            style,
+            Style::Stroke(Stroke::Punch | Stroke::PeckRecoil) | Style::Utterance { .. } | Style::InLisp(_)
+        ) {
             return Ok(None);
         }
         let (mut pose, path) = (*self.hand(features.side()?).next_pose(), features.path()?);
@@ -178,7 +185,12 @@ impl Engine {
         time / Real::exact(parts) * (Real::exact(parts - 1.0) + drawn)
     }
 
-    fn aimed_time(&mut self, lisp: &mut Lisp, Aim { coefficient, mut width }: Aim, distance: Real) -> Res<Real> {
+    pub(super) fn aimed_time(
+        &mut self,
+        lisp: &mut Lisp,
+        Aim { coefficient, mut width }: Aim,
+        distance: Real,
+    ) -> Res<Real> {
         if width.value <= 0.0 {
             let default = self.model.motor.settings.target_width;
             let text = "Fitts time computation received a negative or zero width.  \
@@ -203,6 +215,7 @@ impl Engine {
         let aim = match movement.style {
             Style::Stroke(stroke) => return self.strike(lisp, stroke, movement),
             Style::Utterance { aloud, text } => return self.utter(lisp, aloud, text),
+            Style::InLisp(movement) => return self.carry_out_in_lisp(lisp, movement),
             Style::FingerPly(aim) | Style::HandPly { aim, .. } => aim,
             Style::CursorPly { aim, gain, .. } => Aim { coefficient: gain * aim.coefficient, ..aim },
         };

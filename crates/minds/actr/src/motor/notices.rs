@@ -234,10 +234,7 @@ impl Engine {
                 *posture = posture.spread(offsets);
                 Ok(Val::T)
             }
-            ("set-hand-device", Some(side), ..) => {
-                let device = spelled_out(lisp, first)?;
-                self.grip_installed(lisp, side, device)
-            }
+            ("set-hand-device", Some(side), ..) => self.grip_installed(lisp, side, first),
             ("get-hand-device", Some(side), ..) => Ok(self.hand(side).device),
             ("get-hand-position", Some(side), ..) => Ok(point_list(lisp, self.hand(side).pose.posture.at)),
             (_, Some(side), ..) => match Finger::named(lisp, first) {
@@ -246,14 +243,4 @@ impl Engine {
             },
         }
     }
-}
-
-/// A device's list with its symbols as strings.
-fn spelled_out(lisp: &mut Lisp, device: Val) -> Res<Val> {
-    if !device.is_cons() {
-        return Ok(device);
-    }
-    let mut items = lisp.items(device)?;
-    items.iter_mut().filter(|item| !item.is_cons()).for_each(|item| *item = lisp.string(lisp.princ(*item)));
-    Ok(lisp.list(&items))
 }

@@ -76,14 +76,18 @@ impl Engine {
 
     pub(super) fn prepare_movement(&mut self, lisp: &mut Lisp, effector: Effector, mut movement: Movement) -> Res<()> {
         movement.ends = self.destination(&movement)?;
+        let time = if let Style::InLisp(movement) = movement.style {
+            self.prepare_in_lisp(lisp, movement)?
+        } else {
+            let features = movement.novelty(lisp, self.pipeline(effector).prepared.as_deref())?;
+            self.vary_seconds(self.pace(effector).0 * Real::exact(features.into()))
+        };
         let (pipeline, requested) = (self.pipeline(effector), movement.requested);
-        let features = movement.novelty(lisp, pipeline.prepared.as_deref())?;
         (pipeline.stages.preparation, pipeline.stages.processor) = (true, true);
         match &mut pipeline.prepared {
             Some(prepared) => **prepared = movement,
             none => *none = Some(Box::new(movement)),
         }
-        let time = self.vary_seconds(self.pace(effector).0 * Real::exact(features.into()));
         self.effector_event(effector, time.milliseconds(), Detail::High, Step::Prepared(effector, requested));
         Ok(())
     }

@@ -136,7 +136,9 @@ impl Engine {
     ) -> Res<Result<Values, &'static str>> {
         let mut values = Values::default();
         for (slot, value) in slots.iter().zip(&mut values) {
-            if all || on_slot(self, lisp, spec, slot).1 > 0 {
+            // A slot that is only said not to hold some value counts as left out.
+            let decides = |test: &Constraint| test.relation.needs_filled(test.value).is_some();
+            if all || spec.iter().any(|test| decides(test) && slot_word(self, lisp, test) == *slot) {
                 *value = self.explicit(lisp, spec, slot, "MOTOR", command)?;
                 if value.is_nil() {
                     return Ok(Err(slot));
@@ -165,7 +167,11 @@ impl Engine {
     }
 
     fn request_command(&mut self, lisp: &mut Lisp, command: Val, spec: &Spec) -> Res<()> {
-        let Some(order) = Order::named(lisp.word(command)) else {
+        let handler = self.devices.extensions.get(&command).map(|extension| extension.handler);
+        if let Some(handler) = handler.and_then(Val::some) {
+            return self.request_extension(lisp, handler, spec);
+        }
+        let Some(order) = Order::named(lisp.word(command)).filter(|_| handler.is_none()) else {
             return match lisp.word(command) {
                 "PREPARE" => self.request_preparation(lisp, command, spec),
                 _ => self.refuse(lisp, "Invalid command ~a sent to the manual buffer", &[command]).map(drop),

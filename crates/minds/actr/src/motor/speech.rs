@@ -76,13 +76,6 @@ impl Engine {
         rate.max(time).round()
     }
 
-    /// Registered times outlast a reset, but not their model.
-    pub(super) fn forget_articulations(&mut self) {
-        if !self.has_model() {
-            self.devices.articulations.clear();
-        }
-    }
-
     /// Installs a microphone unless there is one. Gives whether it did.
     pub fn install_microphone(&mut self, lisp: &mut Lisp) -> Res<bool> {
         let wanted = self.find_device(lisp, "speech", Kind::Microphone).is_none();

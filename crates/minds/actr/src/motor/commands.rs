@@ -30,7 +30,11 @@ pub(super) const TABLE: &[Command] = &[
     function("notify-device", 2, 2, |e, l, a| e.notify_device(l, a[0], a[1])),
     anytime("notify-interface", 2, 2, |e, l, a| e.notify_interface(l, a[0], a[1])),
     anytime("output-key", 2, 2, |e, l, a| e.signal(l, "output-key", a).map(|()| Val::T)),
-    anytime("click-the-mouse", 3, 3, |e, l, a| e.signal_click(l, a[0], a[1], a[2]).map(|()| Val::T)),
+    anytime("click-the-mouse", 3, 3, |e, l, a| e.signal(l, "click-mouse", a).map(|()| Val::T)),
+    anytime("%click-exp-windows", 3, 3, |e, l, a| {
+        let (x, y) = (l.first(a[1]), l.second(a[1]));
+        e.with_model(l, a[0], |e, l| e.click_windows(l, x, y)).map(|clicked| clicked.is_some().into())
+    }),
     function("start-hands-at-home", 0, 0, |e, l, _| {
         e.need_keyboard(l, "start-hands-at-home")?;
         [Side::Right, Side::Left].into_iter().try_for_each(|side| e.start_on_keyboard(l, side, Posture::home(side)))?;

@@ -10,6 +10,7 @@ use super::real::{Polar, Real};
 use super::steps::{Step, Stroke};
 use crate::agenda::{Action, Detail, Module};
 use crate::chunks::Chunk;
+use crate::dispatcher::When;
 use crate::engine::Engine;
 use mindwright_cognition::fraction;
 use mindwright_cognition::motor::{aim_spread, minimum_jerk};
@@ -93,6 +94,7 @@ impl Engine {
 
     /// Installs the devices that come with an experiment window whose corner is at `x` and `y`.
     pub fn equip_for_window(&mut self, lisp: &mut Lisp, x: Val, y: Val) -> Res<()> {
+        self.watch_clicks(lisp)?;
         self.install_keyboard(lisp)?;
         self.install_microphone(lisp)?;
         let super::Settings { needs_mouse, shows_cursor, .. } = self.model.motor.settings;
@@ -224,16 +226,17 @@ impl Engine {
         self.record_deed(|| Deed::Click(pixels(lisp, at)));
         let (model, position, finger) = (self.model_name(), lisp.list(&at), lisp.intern(finger.name()));
         if pointer == Pointer::Mouse {
-            return self.signal_click(lisp, model, position, finger);
+            return self.signal(lisp, "click-mouse", &[model, position, finger]);
         }
         let name = lisp.string(pointer.name());
         self.signal(lisp, "click-cursor", &[model, name, position, finger])
     }
 
-    /// Tells the experiment windows and programs of a click of the mouse.
-    pub(super) fn signal_click(&mut self, lisp: &mut Lisp, model: Val, position: Val, finger: Val) -> Res<()> {
-        self.click_windows(lisp, lisp.first(position), lisp.second(position))?;
-        self.signal(lisp, "click-mouse", &[model, position, finger])
+    /// Makes the experiment windows the last monitor of clicks so far.
+    pub fn watch_clicks(&mut self, lisp: &Lisp) -> Res<()> {
+        let names = ["click-mouse", "click-exp-windows"];
+        self.remove_monitor(lisp, names);
+        self.add_monitor(lisp, names, When::Simple, Val::NIL).map(drop)
     }
 
     fn will_hold(&mut self, lisp: &Lisp, pointer: Pointer) -> bool {

@@ -96,3 +96,13 @@ pub(super) fn place(point: Point) -> Option<[u8; 2]> {
 pub(super) fn name_at([column, row]: [u8; 2]) -> Option<&'static str> {
     *NAMES.get(usize::from(row))?.get(usize::from(column))?
 }
+
+/// The name that `output-key` gives to the key that has `name` among its names.
+pub(crate) fn reported_key(name: &str) -> Option<&'static str> {
+    name_at(place(key(name)?.at)?)
+}
+
+/// Every name of every key, in lower case.
+pub(crate) fn key_names() -> impl Iterator<Item = &'static str> {
+    KEYS.keys().map(String::as_str)
+}

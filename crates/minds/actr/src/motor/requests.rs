@@ -107,6 +107,11 @@ pub(crate) fn command_of(engine: &Engine, lisp: &Lisp, spec: &Spec) -> Option<Va
 }
 
 impl Engine {
+    /// A slot that is only said not to hold some value counts as left out.
+    fn mentions(&self, lisp: &Lisp, spec: &Spec, slot: &str) -> bool {
+        spec.iter().any(|test| test.relation.needs_filled(test.value).is_some() && slot_word(self, lisp, test) == slot)
+    }
+
     /// The one value that a request gives a slot; `nil`, with a warning, if it does not.
     pub(super) fn explicit(
         &mut self,
@@ -118,7 +123,9 @@ impl Engine {
     ) -> Res<Val> {
         let text = match on_slot(self, lisp, spec, slot) {
             (Some(Constraint { relation: Relation::Is, value, .. }), 1) => return Ok(value),
-            (None, _) => format!("~a command to :{module} module requires a value for the {slot} slot."),
+            _ if !self.mentions(lisp, spec, slot) => {
+                format!("~a command to :{module} module requires a value for the {slot} slot.")
+            }
             (_, 1) => format!("{slot} slot may only have the = modifier in a ~a command to the :{module} module."),
             _ => format!("{slot} slot may only be specified once in a ~a command to the :{module} module."),
         };
@@ -136,9 +143,7 @@ impl Engine {
     ) -> Res<Result<Values, &'static str>> {
         let mut values = Values::default();
         for (slot, value) in slots.iter().zip(&mut values) {
-            // A slot that is only said not to hold some value counts as left out.
-            let decides = |test: &Constraint| test.relation.needs_filled(test.value).is_some();
-            if all || spec.iter().any(|test| decides(test) && slot_word(self, lisp, test) == *slot) {
+            if all || self.mentions(lisp, spec, slot) {
                 *value = self.explicit(lisp, spec, slot, "MOTOR", command)?;
                 if value.is_nil() {
                     return Ok(Err(slot));

@@ -183,10 +183,8 @@ impl Engine {
         self.tell_custom_modules_of_clearing(lisp, buffer.name, name)?;
         if buffer.owner == Owner::Events {
             self.show_next_event(lisp)?;
-        } else if !buffer.is_bodily()
-            && lisp.iter(self.model.settings.ignored_buffers).all(|ignored| ignored != buffer.name)
-        {
-            self.merge_into_memory(lisp, chunk)?;
+        } else if !buffer.is_bodily() {
+            self.absorb(lisp, id, chunk)?;
         }
         Ok(name)
     }
@@ -230,8 +228,8 @@ impl Engine {
                 if self.model.buffers[id].needs_copies {
                     self.copy_chunk(lisp, original)?
                 } else {
-                    let (heritage, slots) = (self.heritage(original), self.model.chunks[original].slots.clone());
-                    self.refill(lisp, id, slots, name, heritage)?
+                    let own = self.own_chunk(lisp, id)?;
+                    self.copy_into(lisp, original, name, own).map(|()| own)?
                 }
             }
             Content::Spec(spec) => {
@@ -261,10 +259,13 @@ impl Engine {
     #[inline]
     pub fn fill_buffer(&mut self, lisp: &mut Lisp, id: BufferId, slots: Slots, requested: bool) -> Res<Val> {
         let chunk = if self.model.buffers[id].needs_copies {
-            let name = self.model.chunks.new_name(lisp, "CHUNK");
-            self.add_chunk(lisp, Chunk { slots, ..Chunk::named(name) })?
+            let name = self.model.chunks.next_name(lisp, self.model.schema.type_name(None));
+            self.add_chunk(lisp, Chunk { slots: slots.reversed(), ..Chunk::named(name) })?
         } else {
-            self.refill(lisp, id, slots, Val::NIL, Heritage::default())?
+            let own = self.own_chunk(lisp, id)?;
+            let chunk = &mut self.model.chunks[own];
+            (chunk.slots, chunk.copied_from, chunk.heritage) = (slots, Val::NIL, Heritage::default());
+            own
         };
         Ok(self.show(id, chunk, requested))
     }
@@ -277,11 +278,8 @@ impl Engine {
     }
 
     #[inline]
-    fn refill(&mut self, lisp: &mut Lisp, id: BufferId, slots: Slots, from: Val, heritage: Heritage) -> Res<ChunkId> {
-        let own = self.model.buffers[id].own.map_or_else(|| self.make_own_chunk(lisp, id), Ok)?;
-        let chunk = &mut self.model.chunks[own];
-        (chunk.slots, chunk.copied_from, chunk.heritage) = (slots, from, heritage);
-        Ok(own)
+    fn own_chunk(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<ChunkId> {
+        self.model.buffers[id].own.map_or_else(|| self.make_own_chunk(lisp, id), Ok)
     }
 
     #[cold]

@@ -204,30 +204,21 @@ parameters! {
     ":TRACE-DETAIL" detail: Detail = "medium", Worded(&Level, "Must be one of high, medium, or low"), "Determines which events show in the trace";
     ":SEED" _seed: () = "no-default", Seed, "Current seed of the random number generator";
     ":RANDOMIZE-TIME" variation: Count<3> = "nil", FlagOrInteger, "Allows the timing of certain actions to vary";
-    ":NCNAR" normalise: bool = "t", Flag, "Normalize chunk names after run";
     ":ESC" subsymbolic: bool = "nil", Worded(&Flag, "either t or nil"), "Enable Subsymbolic Computations";
     ":ER" random_ties: bool = "nil", Worded(&Flag, "either t or nil"), "Enable Randomness";
     ":OL" kept_references: Count<0> = "t", FlagOrCount, "Optimized Learning";
-    ":BLC" base_constant: f32 = "0.0", Number, "Base Level Constant";
-    ":BLL" decay: Option<f32> = "nil", PositiveOrNil, "Base Level Learning";
-    ":ANS" activation_noise: Option<f32> = "nil", PositiveOrNil, "Activation Noise S";
     ":PAS" permanent_noise: Option<f32> = "nil", PositiveOrNil, "Permanent Activation noise S";
     ":LF" latency_factor: i64 = "1.0", Seconds, "Latency Factor";
-    ":LE" latency_exponent: f32 = "1.0", NotNegative, "Latency Exponent";
-    ":RT" threshold: f32 = "0.0", Number, "Retrieval Threshold";
-    ":MAS" most_association: Option<f32> = "nil", NumberOrNil, "Maximum Associative Strength";
     ":NSJI" negative_association: Val = "warn", FlagOrWarn, "Indicate whether S-log(fan) is allowed to return negative values";
     ":MP" penalty: Val = "nil", NumberOrNil, "Mismatch Penalty";
     ":MS" most_similar: Val = "0.0", Number, "Maximum Similarity";
     ":MD" most_different: Val = "-1.0", Number, "Maximum Difference";
     ":ACT" activation_trace: Detail = "nil", LevelOrFlag, "Activation Trace";
     ":DECLARATIVE-NUM-FINSTS" finsts: f32 = "4", Positive, "Number of declarative finst markers";
-    ":DECLARATIVE-FINST-SPAN" finst_span: i64 = "3.0", Seconds, "Duration of declarative finst markers in seconds";
     ":IGNORE-BUFFERS" ignored_buffers: Val = "nil", Buffers, "Buffers whose chunks don't need to be stored in DM for this model";
     ":SIM-HOOK" similarity_hook: Val = "nil", Hook, "Similarity hook";
     ":SJI-HOOK" association_hook: Val = "nil", Hook, "Sji hook";
     ":W-HOOK" weight_hook: Val = "nil", Hook, "Wkj hook";
-    ":BL-HOOK" base_hook: Val = "nil", Hook, "Baselevel component hook";
     ":SPREADING-HOOK" spreading_hook: Val = "nil", Hook, "Spreading component hook";
     ":NOISE-HOOK" noise_hook: Val = "nil", Hook, "Noise component hook";
     ":ACTIVATION-OFFSETS" activation_offsets: Val = "nil", Hooks, "Add additional activation equation components";
@@ -444,12 +435,7 @@ impl Engine {
             self.warn(lisp, "Changing declarative parameters with chunks in dm not supported.", &[])?;
             self.warn(lisp, "Results may not be what one expects.", &[])?;
         }
-        if *name == ":BLL" && self.model.settings.decay >= Some(1.0) && self.model.settings.kept_references.0.is_some()
-        {
-            let text = "Setting :bll to a value >= 1 when optimized learning is enabled will result in complex number \
-                activations and probably errors.";
-            self.warn(lisp, text, &[])?;
-        }
+
         if self.agenda.waiting != Waiting::No && PROCEDURAL.split(' ').any(|procedural| procedural == *name) {
             self.resolve_now();
         }

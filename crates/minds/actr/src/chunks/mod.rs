@@ -8,9 +8,10 @@ mod slots;
 pub(crate) use slots::Slots;
 
 use crate::engine::Engine;
+use crate::memory::Real;
 use crate::modules::Faculty;
 use crate::schema::{Slot, is_name};
-use mindwright_core::{Layered, LayeredMap, Random, share};
+use mindwright_core::{Layered, LayeredMap, share};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -34,7 +35,7 @@ pub(crate) struct ChunkId(u32);
 /// What a chunk has besides its slots, and a copy takes from its original.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Heritage {
-    pub base_level: Option<f32>,
+    pub base_level: Option<Real>,
     /// Drawn when it is first needed.
     pub permanent_noise: Option<f32>,
     /// The original's fan.
@@ -64,6 +65,8 @@ pub(crate) struct Chunk {
     pub aliased: bool,
     /// Whether a similarity or a strength of association names it.
     pub related: bool,
+    /// Whether a chunk in memory has held it. That is not noted for one that is immutable.
+    pub remembered: bool,
     pub deleted: bool,
     pub heritage: Heritage,
 }
@@ -119,8 +122,19 @@ impl IndexMut<ChunkId> for Chunks {
 /// The low bits of a fingerprint that is a hash. No symbol or integer has them.
 const HASHED: u64 = Val::UNBOUND.bits();
 
+/// One step of a hash.
+#[inline]
+pub(crate) fn mix(hash: u64, part: u64) -> u64 {
+    let product = u128::from(hash ^ part ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// A hash that ignores case.
 pub(crate) fn hash_text(text: &str) -> u64 {
-    text.chars().flat_map(char::to_uppercase).fold(0, |hash, c| Random::derive(hash, c.into()))
+    text.chars().fold(0, |hash, c| match c.is_ascii() {
+        true => mix(hash, c.to_ascii_uppercase().into()),
+        false => c.to_uppercase().fold(hash, |hash, c| mix(hash, c.into())),
+    })
 }
 
 impl Chunks {
@@ -188,7 +202,7 @@ impl Chunks {
     fn hash(lisp: &Lisp, value: Val) -> u64 {
         match lisp.as_f64(value) {
             Some(x) if x.fract() == 0.0 && x.abs() < 4e18 => Val::int(x as i64).bits(),
-            Some(x) => Random::derive(0, x.to_bits()) << 4 | HASHED,
+            Some(x) => mix(0, x.to_bits()) << 4 | HASHED,
             None => lisp.as_str(value).map_or(0, hash_text) << 4 | HASHED,
         }
     }
@@ -263,12 +277,12 @@ impl Engine {
 
     /// What a copy of `original` inherits.
     #[inline]
-    pub fn heritage(&mut self, original: ChunkId) -> Heritage {
+    fn heritage(&mut self, original: ChunkId) -> Heritage {
         let mut heritage = Heritage { properties: Val::NIL, ..self.model.chunks[original].heritage };
         if let (None, Some(scale)) = (heritage.permanent_noise, self.model.settings.permanent_noise) {
             heritage.permanent_noise = Some(self.random.noise(scale));
         }
-        heritage.fan = if self.model.settings.most_association.is_some() { self.fan_out(original) } else { 0 };
+        heritage.fan = if self.model.memory.settings.most_association.is_some() { self.fan_out(original) } else { 0 };
         heritage
     }
 
@@ -316,14 +330,27 @@ impl Engine {
 
     /// Prints the chunk called `name`, and tells whether there is one.
     pub fn print_chunk(&mut self, lisp: &mut Lisp, name: Val) -> Res<bool> {
-        if !self.commands_show() {
+        if !self.talkative() {
             return Ok(self.model.chunks.find(name).is_some());
         }
         self.chunk_text(lisp, name)?.map_or(Ok(false), |text| self.say_text(lisp, &text).map(|()| true))
     }
 
-    /// Whether a command's output goes anywhere.
-    pub fn commands_show(&self) -> bool {
-        self.model.settings.commands && !self.output.commands_off && self.output.is_read()
+    /// Calls a program's function while chunks' ids are in use, so that it may not reset or delete the model.
+    #[inline]
+    pub fn call_hook(&mut self, lisp: &mut Lisp, hook: Val, arguments: &[Val]) -> Res<Val> {
+        let running = std::mem::replace(&mut self.running, true);
+        let result = self.invoke(lisp, hook, arguments);
+        self.running = running;
+        result
+    }
+
+    /// As [`Engine::call_hook`], for each of a list of functions.
+    #[inline]
+    pub fn call_hooks(&mut self, lisp: &mut Lisp, hooks: Val, arguments: &[Val]) -> Res<()> {
+        if hooks.is_nil() {
+            return Ok(());
+        }
+        lisp.items(hooks)?.into_iter().try_for_each(|hook| self.call_hook(lisp, hook, arguments).map(drop))
     }
 }

@@ -235,6 +235,6 @@ impl Engine {
             chunks[id].set(slot, value);
             names.extend(announced.then_some(chunks[id].name));
         }
-        names.into_iter().try_for_each(|name| self.notify(lisp, self.model.chunks.naming.change_hooks, &[name]))
+        names.into_iter().try_for_each(|name| self.call_hooks(lisp, self.model.chunks.naming.change_hooks, &[name]))
     }
 }

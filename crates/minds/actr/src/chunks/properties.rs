@@ -132,7 +132,7 @@ impl Engine {
         match self.stored_property(lisp, id, property.name) {
             Some(value) => Ok(value),
             None if property.make_default.is_nil() => Ok(property.default),
-            None => self.invoke(lisp, property.make_default, &[self.model.chunks[id].name]),
+            None => self.call_hook(lisp, property.make_default, &[self.model.chunks[id].name]),
         }
     }
 
@@ -155,9 +155,9 @@ impl Engine {
         for property in self.properties(lisp) {
             let value = if property.copy_value.is_true() {
                 let value = self.property(lisp, original, property)?;
-                self.invoke(lisp, property.copy_value, &[value])?
+                self.call_hook(lisp, property.copy_value, &[value])?
             } else if property.copy_from.is_true() {
-                self.invoke(lisp, property.copy_from, &[self.model.chunks[original].name])?
+                self.call_hook(lisp, property.copy_from, &[self.model.chunks[original].name])?
             } else {
                 continue;
             };
@@ -175,14 +175,14 @@ impl Engine {
                 "NIL" => continue,
                 _ if by_value => {
                     let values = [self.property(lisp, kept, property)?, self.property(lisp, merged, property)?];
-                    self.invoke(lisp, function, &values)?
+                    self.call_hook(lisp, function, &values)?
                 }
                 ":SECOND" => self.property(lisp, merged, property)?,
                 ":SECOND-IF" => match self.property(lisp, merged, property)? {
                     Val::NIL => continue,
                     value => value,
                 },
-                _ => self.invoke(lisp, function, &[kept, merged].map(|id| self.model.chunks[id].name))?,
+                _ => self.call_hook(lisp, function, &[kept, merged].map(|id| self.model.chunks[id].name))?,
             };
             self.set_property(lisp, kept, property.name, value);
         }

@@ -5,26 +5,41 @@ use super::{Command, Subjects, function, inspect, listed, map, optional, quoted}
 use crate::chunks::ChunkId;
 use crate::engine::{Engine, seconds};
 use crate::output::clock_text;
+use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
+use smallvec::SmallVec;
 
 const CHUNKS: Subjects = Subjects { all, find: entry, show: Engine::show_quantities, set: Engine::set_quantity };
 
 pub(super) const TABLE: &[Command] = &[
     listed("add-dm", |e, l, a| {
         let made = e.define_chunks(l, a[0])?;
-        e.model.memory.reserve(made.len());
-        made.iter().try_for_each(|chunk| e.add_to_memory(l, *chunk)).map(|()| names(e, l, made))
+        e.add_to_memory(l, &made).map(|()| names(e, l, made))
     }),
+    listed("add-dm-chunks", |e, l, a| store(e, l, a[0], |e, l, id| e.add_to_memory(l, &[id]))),
+    listed("merge-dm-chunks", |e, l, a| store(e, l, a[0], Engine::merge_into_memory)),
+    function("clear-dm", 0, 0, |e, l, _| {
+        e.clear_memory(l)?;
+        e.warn(l, "All the chunks cleared from DM.", &[]).map(|()| Val::T)
+    }),
+    function("all-dm-chunks", 1, 1, |e, l, _| Ok(l.list(&all(e)))),
+    listed("simulate-retrieval-request", |e, l, a| Ok(simulate(e, l, a[0])?[0])),
+    function("simulate-retrieval-request-plus-seed-fct", 1, 1, |e, l, a| {
+        let values = simulate(e, l, a[0])?;
+        l.return_values(&values)
+    }),
+    function("reset-declarative-finsts", 0, 0, |e, _, _| Ok((e.model.memory.clear_finsts(), Val::NIL).1)),
     listed("merge-dm", merge),
     listed("dm", |e, l, a| {
         let mut wanted = if a[0].is_nil() { all(e) } else { l.items(a[0])? };
-        wanted.retain(|name| e.model.chunks.find(*name).is_some_and(|id| e.model.chunks[id].entry.is_some()));
+        wanted.retain(|name| e.entry_of(*name).is_some());
         print(e, l, &wanted)
     }),
     listed("sdm", |e, l, a| {
-        let Some(spec) = e.read_spec(l, a[0], false)? else {
+        let Some(mut spec) = e.read_spec(l, a[0], false)? else {
             return e.warn(l, "Invalid chunk specification ~s passed to sdm", a).map(|()| Val::NIL);
         };
+        spec.retain(|test| !e.is_parameter(l, test.slot));
         let chunks = &e.model.chunks;
         let mut found: Vec<ChunkId> = e
             .model
@@ -58,7 +73,12 @@ pub(super) const TABLE: &[Command] = &[
         })
     }),
     function("set-all-base-levels", 1, 2, |e, l, a| {
-        l.need_number(a[0])?;
+        if !l.is_number(a[0]) {
+            return e.refuse(l, "Invalid level ~S", a);
+        }
+        if optional(a, 1).is_true() && !l.is_number(a[1]) {
+            return e.refuse(l, "Invalid creation-time ~S", &a[1..]);
+        }
         let entries: Vec<u32> = e.model.memory.chunks().filter_map(|id| e.model.chunks[id].entry).collect();
         entries
             .into_iter()
@@ -66,7 +86,7 @@ pub(super) const TABLE: &[Command] = &[
             .map(|()| Val::T)
     }),
     listed("get-base-level", |e, l, a| {
-        map(e, l, a[0], |e, l, name| match e.model.chunks.find(name).and_then(|id| e.model.chunks[id].entry) {
+        map(e, l, a[0], |e, l, name| match e.entry_of(name) {
             Some(entry) => e.base_level_of(l, entry),
             None => Ok(l.keyword("ERROR")),
         })
@@ -75,7 +95,7 @@ pub(super) const TABLE: &[Command] = &[
     listed("add-sji", |e, l, a| map(e, l, a[0], |e, l, setting| relate(e, l, setting, false))),
     quoted("similarity", 2, 2, |e, l, a| Ok(e.similarity(l, a[0], a[1])?.0)),
     quoted("sji", 2, 2, |e, l, a| match e.need_chunk(l, a[0])?.zip(e.need_chunk(l, a[1])?) {
-        Some((cue, target)) => e.association(l, a[0], cue, target).map(Val::single),
+        Some((cue, target)) => e.association(l, a[0], cue, target)?.to_lisp(l),
         None => Ok(Val::single(0.0)),
     }),
     function("print-dm-finsts", 0, 0, |e, l, _| {
@@ -96,11 +116,38 @@ fn all(engine: &Engine) -> Vec<Val> {
 }
 
 fn entry(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Option<u32>> {
-    let found = engine.model.chunks.find(name).and_then(|id| engine.model.chunks[id].entry);
+    let found = engine.entry_of(name);
     if found.is_none() {
         engine.refuse(lisp, "~S does not name a chunk in DM.", &[name])?;
     }
     Ok(found)
+}
+
+/// Puts those of the named chunks that are not in memory there, and lists them.
+fn store(
+    engine: &mut Engine,
+    lisp: &mut Lisp,
+    list: Val,
+    put: fn(&mut Engine, &mut Lisp, ChunkId) -> Res<()>,
+) -> Res<Val> {
+    let mut stored = Vec::new();
+    for name in lisp.items(list)? {
+        if let Some(id) = engine.model.chunks.find(name).filter(|id| engine.model.chunks[*id].entry.is_none()) {
+            put(engine, lisp, id)?;
+            stored.push(name);
+        }
+    }
+    Ok(lisp.list(&stored))
+}
+
+fn simulate(engine: &mut Engine, lisp: &mut Lisp, list: Val) -> Res<[Val; 2]> {
+    match engine.read_spec(lisp, list, true)? {
+        Some(spec) => engine.simulate_retrieval(lisp, spec),
+        None => {
+            let text = "Invalid request specification passed to simulate-retrieval-request.";
+            engine.warn(lisp, text, &[]).map(|()| [Val::NIL; 2])
+        }
+    }
 }
 
 fn print(engine: &mut Engine, lisp: &mut Lisp, names: &[Val]) -> Res<Val> {
@@ -110,7 +157,7 @@ fn print(engine: &mut Engine, lisp: &mut Lisp, names: &[Val]) -> Res<Val> {
 
 /// Carries out `(cue target value)`. A similarity holds both ways.
 fn relate(engine: &mut Engine, lisp: &mut Lisp, setting: Val, similarity: bool) -> Res<Val> {
-    let parts: Vec<Val> = lisp.iter(setting).collect();
+    let parts: SmallVec<[Val; 3]> = lisp.iter(setting).collect();
     let chunks = [0, 1].map(|index| engine.model.chunks.find(optional(&parts, index)));
     let ([Some(cue), Some(target)], true) = (chunks, parts.len() == 3 && lisp.is_number(parts[2])) else {
         let text = if similarity { "Bad similarity setting in ~S" } else { "Bad Sji setting in ~S" };
@@ -125,13 +172,36 @@ fn relate(engine: &mut Engine, lisp: &mut Lisp, setting: Val, similarity: bool) 
 
 /// Each chunk is merged before the first one that holds it, so that equal structures merge all the way up.
 fn merge(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    let mut ordered: Vec<ChunkId> = Vec::new();
-    for id in engine.define_chunks(lisp, arguments[0])? {
-        let chunks = &engine.model.chunks;
-        let holder =
-            ordered.iter().position(|other| chunks[*other].slots.values().any(|value| value == chunks[id].name));
-        lisp.spend(ordered.len() / 8)?;
-        ordered.insert(holder.unwrap_or(ordered.len()), id);
+    let made = engine.define_chunks(lisp, arguments[0])?;
+    let chunks = &engine.model.chunks;
+    // For each new chunk, all the new ones that it leads to.
+    let mut reach: Map<ChunkId, Vec<ChunkId>> = made.iter().map(|id| (*id, Vec::new())).collect();
+    for id in &made {
+        let (mut found, mut next) = (vec![*id], 0);
+        while let Some(&holder) = found.get(next) {
+            lisp.spend(1 + found.len() / 8)?;
+            for held in chunks[holder].slots.values().filter_map(|value| chunks.find(value)) {
+                if reach.contains_key(&held) && !found[1..].contains(&held) {
+                    found.push(held);
+                }
+            }
+            next += 1;
+        }
+        lisp.account(4 * found.len())?;
+        reach[id] = found.split_off(1);
+    }
+    let mut ordered = Vec::new();
+    if reach.iter().any(|(id, found)| found.contains(id)) {
+        engine.caution(lisp, "Chunks in call to merge-dm have circular references.", &[])?;
+        let text =
+            "  Because of that there is no safe order for merging and they will be merged in the order provided.";
+        engine.caution(lisp, text, &[])?;
+        ordered = made;
+    } else {
+        for id in made {
+            lisp.spend(ordered.len() / 8)?;
+            ordered.insert(ordered.iter().position(|other| reach[other].contains(&id)).unwrap_or(ordered.len()), id);
+        }
     }
     ordered.iter().try_for_each(|id| engine.merge_into_memory(lisp, *id)).map(|()| names(engine, lisp, ordered))
 }

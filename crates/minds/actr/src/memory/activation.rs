@@ -1,12 +1,15 @@
-//! The activation of one chunk, with the trace that `:act` asks for.
+//! The activation of one chunk, with the trace that `:act` and `:sact` ask for.
 
-use super::{EntryId, Score};
+use super::history::Working;
+use super::{EntryId, Real, Score, Tracer, note};
 use crate::agenda::Detail;
+use crate::buffers::BufferId;
 use crate::chunks::ChunkId;
 use crate::engine::Engine;
 use crate::output::clock_text;
+use crate::schema::Slot;
 use crate::spec::{Constraint, Relation};
-use mindwright_cognition::{Learning, Uses, association, base_level, logistic_noise};
+use mindwright_cognition::{Learning, Uses, base_level, logistic_noise, retrieval_time};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -14,89 +17,100 @@ use smallvec::SmallVec;
 /// A chunk in a buffer's slot, from which activation spreads.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Source {
-    pub name: Val,
+    name: Val,
     pub chunk: ChunkId,
     pub fan: u32,
-    pub level: f32,
-    buffer: usize,
-    slot: Val,
+    pub level: Real,
+    buffer: u32,
+    slot: Slot,
 }
 
 /// All that the activations of one retrieval have in common.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Context {
-    pub now: i64,
-    pub sources: SmallVec<[Source; 4]>,
-    /// `nil` without partial matching.
-    pub penalty: Val,
+pub(crate) struct Context {
+    pub(super) now: i64,
+    pub(super) sources: SmallVec<[Source; 4]>,
+    /// Nothing without partial matching.
+    pub(super) penalty: Option<Real>,
     /// The `=` and `-` tests of the request.
-    pub tests: SmallVec<[Constraint; 4]>,
-    pub traced: bool,
+    pub(super) tests: SmallVec<[Constraint; 4]>,
+    /// The request, if a hook is to be given it.
+    request: Val,
 }
 
 impl Context {
     pub fn roots(&self, roots: &mut Vec<Val>) {
-        roots.extend(self.tests.iter().map(|test| test.value).chain([self.penalty]));
+        roots.extend(self.tests.iter().map(|test| test.value).chain([self.request]));
     }
 }
 
-/// Adds a line to the detailed activation trace.
-macro_rules! detail {
-    ($engine:ident, $lisp:ident, $traced:expr, $text:expr $(, $argument:expr)*) => {
-        if $traced {
-            $engine.trace($lisp, $text, &[$(Traced::value($argument)),*])?;
-        }
-    };
-}
-
-trait Traced {
-    fn value(self) -> Val;
-}
-
-impl Traced for Val {
-    fn value(self) -> Val {
-        self
+/// A base level in double precision, which a decay of that type leads to.
+fn wide_base_level(uses: &Uses, now: f64, decay: f64, learning: Learning) -> f64 {
+    let rise = 1.0 - decay;
+    if learning == Learning::Counted {
+        let seconds = ((now - uses.created) as f32 / 1000.0).max(0.05);
+        return libm::log(uses.count * libm::pow(seconds.into(), -decay) / rise);
     }
-}
-
-impl Traced for f32 {
-    fn value(self) -> Val {
-        Val::single(self)
+    let mut total: f64 = uses.references.iter().rev().map(|time| libm::pow((now - time).max(50.0), -decay)).sum();
+    if let Learning::Hybrid(kept) = learning
+        && uses.count > kept
+    {
+        let (oldest, area) =
+            (uses.references.first().unwrap_or(&0.0), |time: f64| libm::pow((now - time).max(0.0), rise));
+        total +=
+            (uses.count - kept) * (area(uses.created) - area(*oldest)) / ((oldest - uses.created).max(50.0) * rise);
     }
+    libm::log(total) + libm::log(libm::pow(0.001, -decay))
 }
 
 impl Engine {
-    pub(super) fn traces_activation(&self, detail: Detail) -> bool {
-        let level = self.model.settings.activation_trace;
-        level != Detail::Never && level >= detail && self.verbose()
+    /// The tracer that `:act` and `:sact` ask for.
+    #[inline]
+    pub fn activation_tracer(&self) -> Tracer {
+        Tracer::new(self, self.model.settings.activation_trace, self.model.memory.settings.saved_trace != Detail::Never)
     }
 
-    pub(super) fn context(&self, lisp: &Lisp, tests: &[Constraint], penalty: Val) -> Context {
-        let (model, mut sources) = (&self.model, SmallVec::<[Source; 4]>::new());
-        for (id, buffer) in model.buffers.iter().enumerate().filter(|_| model.settings.most_association.is_some()) {
-            let Some((held, spread)) = buffer.chunk.zip(lisp.as_f32(buffer.spread).filter(|spread| *spread != 0.0))
-            else {
-                continue;
-            };
-            let cues =
-                model.chunks[held].slots.iter().filter_map(|(slot, name)| Some((slot, name, model.chunks.find(name)?)));
-            let level = spread / cues.clone().count() as f32;
-            sources.extend(cues.map(|(slot, name, chunk)| Source {
-                name: self.visible(name),
-                chunk,
-                fan: self.fan(chunk),
-                level,
-                buffer: id,
-                slot: model.schema.name(slot),
-            }));
+    /// What activations for the request `spec` depend on now.
+    pub fn context(&self, lisp: &mut Lisp, spec: &[Constraint], penalty: Option<Real>) -> Context {
+        let mut context = Context { now: self.clock, penalty, ..Context::default() };
+        if self.model.memory.settings.most_association.is_some() {
+            (0..self.model.buffers.len()).for_each(|buffer| self.add_sources(lisp, buffer, &mut context));
         }
-        let tests = tests.iter().filter(|test| !test.relation.is_order() && penalty.is_true()).copied().collect();
-        Context { now: self.clock, sources, penalty, tests, traced: self.traces_activation(Detail::Medium) }
+        if penalty.is_some() {
+            let tests = spec.iter().filter(|test| !test.relation.is_order() && !self.is_parameter(lisp, test.slot));
+            context.tests.extend(tests.copied());
+            if self.model.memory.settings.mismatch_hook.is_true() {
+                context.request = self.spec_value(lisp, spec);
+            }
+        }
+        context
     }
 
-    fn fan(&self, cue: ChunkId) -> u32 {
-        let chunk = &self.model.chunks[cue];
-        self.fan_out(cue) + if chunk.entry.is_some() { 0 } else { chunk.heritage.fan.max(1) }
+    /// A buffer's chunk and its share of activation, if it spreads any.
+    #[inline]
+    fn spreading(&self, lisp: &Lisp, buffer: BufferId) -> Option<(ChunkId, Real)> {
+        let buffer = &self.model.buffers[buffer];
+        Some((buffer.chunk?, Real::of(lisp, buffer.spread).filter(|spread| *spread != Real::ZERO)?))
+    }
+
+    #[inline]
+    fn add_sources(&self, lisp: &Lisp, buffer: BufferId, context: &mut Context) {
+        let Some((held, spread)) = self.spreading(lisp, buffer) else { return };
+        let (chunks, start) = (&self.model.chunks, context.sources.len());
+        context.sources.extend(chunks[held].slots.newest_first().into_iter().filter_map(|(slot, name)| {
+            let (name, chunk, buffer) = (self.visible(name), chunks.find(name)?, buffer as u32);
+            Some(Source { name, chunk, fan: self.fan(chunk), level: spread, buffer, slot })
+        }));
+        let level = spread / Real::whole((context.sources.len() - start) as i64);
+        context.sources[start..].iter_mut().for_each(|source| source.level = level);
+    }
+
+    /// Works out a chunk's activation outside any retrieval, and keeps it.
+    pub fn rescore(&mut self, lisp: &mut Lisp, context: &Context, entry: EntryId, tracer: &mut Tracer) -> Res<Score> {
+        let retrieval = self.stored_score(lisp, entry)?.retrieval;
+        let score = Score { retrieval, ..self.score(lisp, context, entry, None, tracer)? };
+        *self.model.memory.scores.entry(entry) = score;
+        Ok(score)
     }
 
     /// The activation of a chunk in memory. Its noise comes from `word` if that was drawn beforehand.
@@ -106,25 +120,47 @@ impl Engine {
         context: &Context,
         entry: EntryId,
         word: Option<u32>,
+        tracer: &mut Tracer,
     ) -> Res<Score> {
         lisp.spend(1)?;
-        let (id, traced) = (self.model.memory.entries[entry].chunk, context.traced);
+        let id = self.model.memory.chunk(entry);
         let name = self.model.chunks[id].name;
-        detail!(self, lisp, traced, "Computing activation for chunk ~s", name);
-        let base = self.base(lisp, entry, context.now, traced)?;
-        let spread = if self.model.settings.most_association.is_some() { self.spread(lisp, context, id)? } else { 0.0 };
-        let mismatch = if context.penalty.is_true() { self.mismatch(lisp, context, id)? } else { 0.0 };
-        let mut activation = base + spread + mismatch + self.noise(lisp, id, word, traced)?;
-        let mut offsets = 0.0;
+        note!(self, lisp, tracer, Medium Both, "Computing activation for chunk ~s", name);
+        let base = self.base(lisp, entry, context.now, tracer)?;
+        let spreads = self.model.memory.settings.most_association.is_some();
+        let spread = spreads.then(|| self.spread(lisp, context, id, tracer)).transpose()?;
+        let mismatch = context.penalty.map(|penalty| self.mismatch(lisp, context, penalty, id, tracer)).transpose()?;
+        let noise = self.noise(lisp, id, word, tracer)?;
+        let mut activation = base + spread.unwrap_or(Real::ZERO) + mismatch.unwrap_or(Real::ZERO) + noise;
+        if self.model.settings.activation_offsets.is_true() {
+            activation = activation + self.offsets(lisp, name, tracer)?;
+        }
+        note!(self, lisp, tracer, Low Both, "Chunk ~s has an activation of: ~f", name, activation);
+        if let Some(notes) = &mut tracer.saved {
+            let terms = [Some(activation), Some(base), spread, mismatch, Some(noise)];
+            self.episode().workings.entry(name).or_insert(Working { notes: std::mem::take(notes), terms });
+        }
+        Ok(Score { activation, base, spread: spread.unwrap_or_default(), retrieval: Some((context.now, activation)) })
+    }
+
+    fn offsets(&mut self, lisp: &mut Lisp, name: Val, tracer: &mut Tracer) -> Res<Real> {
+        let mut total = Real::whole(0);
         for hook in lisp.iter(self.model.settings.activation_offsets).collect::<SmallVec<[Val; 2]>>() {
-            if let Some(offset) = self.ask(lisp, hook, &[name])? {
-                detail!(self, lisp, traced, "Adding offset from ~a: ~f", hook, offset);
-                offsets += offset;
+            if let Some(offset) = self.hooked(lisp, hook, &[name])? {
+                note!(self, lisp, tracer, Medium Live, "Adding offset from ~a: ~f", hook, offset);
+                total = total + offset;
             }
         }
-        activation += offsets;
-        detail!(self, lisp, self.traces_activation(Detail::Low), "Chunk ~s has an activation of: ~f", name, activation);
-        Ok(Score { activation, base, spread, retrieval: Some((context.now, activation)) })
+        Ok(total)
+    }
+
+    /// How long it takes to retrieve a chunk with this activation, in milliseconds.
+    pub fn latency(&self, activation: Real) -> i64 {
+        let (factor, exponent) = (self.model.settings.latency_factor, self.model.memory.settings.latency_exponent);
+        if activation.is_double() || exponent.is_double() {
+            return (Real::whole(factor) * (-exponent * activation).exp()).wide().round_ties_even() as i64;
+        }
+        retrieval_time(activation.narrow(), factor, exponent.narrow())
     }
 
     pub(super) fn learning(&self) -> Learning {
@@ -135,214 +171,183 @@ impl Engine {
         }
     }
 
-    pub(super) fn base(&mut self, lisp: &mut Lisp, entry: EntryId, now: i64, traced: bool) -> Res<f32> {
-        let id = self.model.memory.entries[entry].chunk;
-        detail!(self, lisp, traced, "Computing base-level");
-        if let Some(base) = self.ask(lisp, self.model.settings.base_hook, &[self.model.chunks[id].name])? {
-            detail!(self, lisp, traced, "base-level hook returns: ~f", base);
+    #[inline]
+    pub(super) fn base(&mut self, lisp: &mut Lisp, entry: EntryId, now: i64, tracer: &mut Tracer) -> Res<Real> {
+        let id = self.model.memory.chunk(entry);
+        note!(self, lisp, tracer, Medium Both, "Computing base-level");
+        if let Some(base) = self.hooked(lisp, self.model.memory.settings.base_hook, &[self.model.chunks[id].name])? {
+            note!(self, lisp, tracer, Medium Both, "base-level hook returns: ~f", base);
+            note!(self, lisp, tracer, Medium Saved, "Total base-level: ~f", base);
             return Ok(base);
         }
-        let (constant, decay) = (self.model.settings.base_constant, self.model.settings.decay);
+        let (constant, decay) = (self.model.memory.settings.base_constant, self.model.memory.settings.decay);
         let base = match (decay, self.model.chunks[id].heritage.base_level) {
             (None, Some(given)) => {
-                detail!(self, lisp, traced, "User provided chunk base-level: ~f", given);
+                note!(self, lisp, tracer, Medium Both, "User provided chunk base-level: ~f", given);
                 given
             }
             _ => {
-                detail!(self, lisp, traced, "Starting with blc: ~f", constant);
-                constant + decay.map_or(Ok(0.0), |decay| self.learnt(lisp, entry, now, decay, traced))?
+                note!(self, lisp, tracer, Medium Both, "Starting with blc: ~f", constant);
+                match decay {
+                    Some(decay) => constant + self.learnt(lisp, entry, now, decay, tracer)?,
+                    None => constant,
+                }
             }
         };
-        detail!(self, lisp, traced, "Total base-level: ~f", base);
+        note!(self, lisp, tracer, Medium Both, "Total base-level: ~f", base);
         Ok(base)
     }
 
-    fn learnt(&mut self, lisp: &mut Lisp, entry: EntryId, now: i64, decay: f32, traced: bool) -> Res<f32> {
+    fn learnt(&mut self, lisp: &mut Lisp, entry: EntryId, now: i64, decay: Real, tracer: &mut Tracer) -> Res<Real> {
         let entry = &self.model.memory.entries[entry];
-        if entry.count == 0.0 {
-            return self
-                .caution(lisp, "Cannot compute base-level for a chunk with no references.", &[])
-                .map(|()| -999_999.0);
+        if entry.count == Real::ZERO {
+            let text = "Cannot compute base-level for a chunk with no references.";
+            note!(self, lisp, tracer, Low Saved, text);
+            return self.caution(lisp, text, &[]).map(|()| Real::single(-999_999.0));
         }
         lisp.spend(entry.references.len() / 2)?;
-        let uses = Uses { created: entry.created as f64, count: entry.count, references: &entry.references };
-        let level = base_level(&uses, now as f64, decay, self.learning());
-        if !level.is_finite() {
+        let uses = Uses { created: entry.created as f64, count: entry.count.wide(), references: &entry.references };
+        let level = match decay.is_double() {
+            true => Real::double(wide_base_level(&uses, now as f64, decay.wide(), self.learning())),
+            false => Real::single(base_level(&uses, now as f64, decay.narrow(), self.learning())),
+        };
+        if !level.wide().is_finite() {
             return mindwright_lisp::fail("a base level is not a real number: with `:ol` on, `:bll` must be below 1");
         }
-        if traced {
-            let text = format!(
-                "Computing base-level from {} references ({})~%  creation time: {} decay: ~f  Optimized-learning: ~s~%base-level value: ~f",
-                entry.count,
-                super::inspect::times(&entry.references),
-                clock_text(entry.created)
-            );
-            let optimized = self.parameter(lisp, ":OL").map(|(value, ..)| value);
-            detail!(self, lisp, true, &text, decay, Val::from(optimized), level);
+        if tracer.is_on() {
+            let (count, times, created) = (entry.count, super::inspect::times(&entry.references), entry.created);
+            let optimized = Val::from(self.parameter(lisp, ":OL").map(|(value, ..)| value));
+            let text = "Computing base-level from ~d references (~a)~%  creation time: ~a decay: ~f  \
+                Optimized-learning: ~s~%base-level value: ~f";
+            note!(self, lisp, tracer, Medium Both, text, count, times, clock_text(created), decay, optimized, level);
         }
         Ok(level)
     }
 
-    fn spread(&mut self, lisp: &mut Lisp, context: &Context, target: ChunkId) -> Res<f32> {
-        let traced = context.traced;
-        detail!(self, lisp, traced, "Computing activation spreading from buffers");
-        if let Some(total) = self.ask(lisp, self.model.settings.spreading_hook, &[self.model.chunks[target].name])? {
-            detail!(self, lisp, traced, "spreading activation hook returns: ~f", total);
+    fn spread(&mut self, lisp: &mut Lisp, context: &Context, target: ChunkId, tracer: &mut Tracer) -> Res<Real> {
+        note!(self, lisp, tracer, Medium Both, "Computing activation spreading from buffers");
+        if let Some(total) = self.hooked(lisp, self.model.settings.spreading_hook, &[self.model.chunks[target].name])? {
+            note!(self, lisp, tracer, Medium Both, "spreading activation hook returns: ~f", total);
             return Ok(total);
         }
-        let (mut total, mut announced) = (0.0, 0);
+        let (mut total, mut announced) = (Real::ZERO, 0);
         for source in &context.sources {
-            if traced {
-                self.announce_buffers(lisp, context, &mut announced, source.buffer + 1)?;
+            let (buffer, mut level) = (source.buffer as usize, source.level);
+            if tracer.is_on() {
+                self.announce_buffers(
+                    lisp,
+                    context,
+                    std::mem::replace(&mut announced, buffer + 1)..buffer + 1,
+                    tracer,
+                )?;
             }
             let strength = self.strength(lisp, source.name, source.chunk, source.fan, target)?;
-            let weight = self.ask(
-                lisp,
-                self.model.settings.weight_hook,
-                &[self.model.buffers[source.buffer].name, source.slot],
-            )?;
-            let level = weight.unwrap_or(source.level);
-            detail!(self, lisp, traced && weight.is_some(), "    Wkj hook returns level ~f", level);
+            if let Some(hook) = self.model.settings.weight_hook.some()
+                && let Some(weight) =
+                    self.hooked(lisp, hook, &[self.model.buffers[buffer].name, self.model.schema.name(source.slot)])?
+            {
+                note!(self, lisp, tracer, Medium Live, "    Wkj hook returns level ~f", weight);
+                level = weight;
+            }
             let text = "    Spreading activation  ~f from source ~s level  ~f times Sji ~f";
-            detail!(self, lisp, traced, text, level * strength, source.name, level, strength);
-            total += level * strength;
+            note!(self, lisp, tracer, Medium Both, text, level * strength, source.name, level, strength);
+            total = total + level * strength;
         }
-        if traced {
-            self.announce_buffers(lisp, context, &mut announced, self.model.buffers.len())?;
+        if tracer.is_on() {
+            self.announce_buffers(lisp, context, announced..self.model.buffers.len(), tracer)?;
         }
-        detail!(self, lisp, traced, "Total spreading activation: ~f", total);
+        note!(self, lisp, tracer, Medium Both, "Total spreading activation: ~f", total);
         Ok(total)
     }
 
-    /// Traces the sources of each spreading buffer from `next` up to `end`.
-    fn announce_buffers(&mut self, lisp: &mut Lisp, context: &Context, next: &mut usize, end: usize) -> Res<()> {
-        for id in std::mem::replace(next, end)..end {
-            let buffer = self.model.buffers[id];
-            if let Some(chunk) = buffer.chunk.filter(|_| lisp.as_f32(buffer.spread) != Some(0.0)) {
-                let names: Vec<Val> =
-                    context.sources.iter().filter(|source| source.buffer == id).map(|source| source.name).collect();
-                let (text, names) =
-                    ("  Spreading ~f from buffer ~s chunk ~s~%    sources of activation are: ~s", lisp.list(&names));
-                self.trace(lisp, text, &[buffer.spread, buffer.name, self.model.chunks[chunk].name, names])?;
-            }
+    /// Traces the sources of those of `buffers` that spread.
+    fn announce_buffers(
+        &mut self,
+        lisp: &mut Lisp,
+        context: &Context,
+        buffers: std::ops::Range<BufferId>,
+        tracer: &mut Tracer,
+    ) -> Res<()> {
+        for id in buffers {
+            let Some((chunk, spread)) = self.spreading(lisp, id) else { continue };
+            let sources = context.sources.iter().filter(|source| source.buffer as usize == id);
+            let names: Vec<Val> = sources.map(|source| source.name).collect();
+            let (buffer, chunk) = (self.model.buffers[id].name, self.model.chunks[chunk].name);
+            let text = "  Spreading ~f from buffer ~s chunk ~s~%    sources of activation are: ~s";
+            note!(self, lisp, tracer, Medium Both, text, spread, buffer, chunk, &names[..]);
         }
         Ok(())
     }
 
-    /// Sji, from the chunk called `name` to `target`.
-    pub fn association(&mut self, lisp: &mut Lisp, name: Val, cue: ChunkId, target: ChunkId) -> Res<f32> {
-        self.strength(lisp, name, cue, self.fan(cue), target)
-    }
-
-    #[inline]
-    fn strength(&mut self, lisp: &mut Lisp, name: Val, cue: ChunkId, fan: u32, target: ChunkId) -> Res<f32> {
-        let target_name = self.model.chunks[target].name;
-        let hooked = self.ask(lisp, self.model.settings.association_hook, &[name, target_name])?;
-        let (model, chunk) = (&self.model, &self.model.chunks[target]);
-        if let Some(set) =
-            hooked.or_else(|| lisp.as_f32(model.memory.associations.get(cue, chunk.heritage.relations?)?))
-        {
-            return Ok(set);
-        }
-        let cue_name = model.chunks[cue].name;
-        let held = chunk.slots.values().filter(|value| model.chunks.true_name(*value) == cue_name).count() as u32
-            + u32::from(cue == target);
-        if held == 0 || !chunk.entry.is_some_and(|entry| model.memory.entries[entry].associated) {
-            return Ok(0.0);
-        }
-        let (strength, negatives) = (
-            association(model.settings.most_association.unwrap_or(0.0), fan, held),
-            model.settings.negative_association,
-        );
-        if strength < 0.0 && negatives != Val::T {
-            if negatives.is_true() {
-                self.caution(
-                    lisp,
-                    "Calculated Sji value between ~s and ~s is negative, but using a value of 0.",
-                    &[name, target_name],
-                )?;
-            }
-            return Ok(0.0);
-        }
-        Ok(strength)
-    }
-
-    /// How like `wanted` the value `held` is, and whether a hook said so.
-    #[inline]
-    pub fn similarity(&mut self, lisp: &mut Lisp, wanted: Val, held: Val) -> Res<(Val, bool)> {
-        if let Some(hook) = self.model.settings.similarity_hook.some() {
-            let similarity = self.invoke(lisp, hook, &[wanted, held])?;
-            if lisp.is_number(similarity) {
-                return Ok((similarity, true));
-            }
-        }
-        let (chunks, settings) = (&self.model.chunks, &self.model.settings);
-        let set =
-            || self.model.memory.similarities.get(chunks.find(wanted)?, chunks[chunks.find(held)?].heritage.relations?);
-        Ok((
-            set().unwrap_or_else(|| {
-                if chunks.same(lisp, wanted, held) { settings.most_similar } else { settings.most_different }
-            }),
-            false,
-        ))
-    }
-
     /// What one test adds to the activation of a chunk whose value has this similarity; nothing for no effect.
     #[inline]
-    pub(super) fn cost(&self, lisp: &mut Lisp, penalty: Val, relation: Relation, similarity: Val) -> Res<Option<f32>> {
-        let settings = &self.model.settings;
-        let factor = match relation {
-            Relation::Is => similarity,
-            _ if lisp.compare(similarity, settings.most_similar)?.is_eq() => settings.most_different,
-            _ => return Ok(None),
-        };
-        lisp.multiply(penalty, factor).map(|product| lisp.as_f32(product))
+    pub(super) fn cost(&self, lisp: &Lisp, penalty: Real, relation: Relation, similarity: Val) -> Option<Real> {
+        let (settings, similarity) = (&self.model.settings, Real::of(lisp, similarity));
+        match relation {
+            Relation::Is => Some(penalty * similarity?),
+            _ if similarity == Real::of(lisp, settings.most_similar) => {
+                Some(penalty * Real::of(lisp, settings.most_different)?)
+            }
+            _ => None,
+        }
     }
 
-    fn mismatch(&mut self, lisp: &mut Lisp, context: &Context, id: ChunkId) -> Res<f32> {
-        let (traced, mut total) = (context.traced, 0.0);
-        detail!(self, lisp, traced, "Computing partial matching component");
+    fn mismatch(
+        &mut self,
+        lisp: &mut Lisp,
+        context: &Context,
+        penalty: Real,
+        id: ChunkId,
+        tracer: &mut Tracer,
+    ) -> Res<Real> {
+        note!(self, lisp, tracer, Medium Both, "Computing partial matching component");
+        let hook = self.model.memory.settings.mismatch_hook;
+        if let Some(total) = self.hooked(lisp, hook, &[self.model.chunks[id].name, context.request])? {
+            note!(self, lisp, tracer, Medium Both, "partial matching hook returns: ~f", total);
+            return Ok(total);
+        }
+        let mut total = Real::ZERO;
         for test in &context.tests {
             let held = self.visible(self.model.chunks[id].slots.get(test.slot));
-            if traced {
-                let text =
-                    format!("  comparing slot ~S~%  Requested: {} ~s  Chunk's slot value: ~s", test.relation.sign());
-                self.trace(lisp, &text, &[self.model.schema.name(test.slot), test.value, held])?;
-            }
+            let text = match test.relation {
+                Relation::Is => "  comparing slot ~S~%  Requested: = ~s  Chunk's slot value: ~s",
+                _ => "  comparing slot ~S~%  Requested: - ~s  Chunk's slot value: ~s",
+            };
+            note!(self, lisp, tracer, Medium Both, text, self.model.schema.name(test.slot), test.value, held);
             let (similarity, hooked) = self.similarity(lisp, test.value, held)?;
-            detail!(
-                self,
-                lisp,
-                traced,
-                if hooked { "  similarity hook returns: ~f" } else { "  similarity: ~f" },
-                similarity
-            );
-            let cost = self.cost(lisp, context.penalty, test.relation, similarity)?;
-            detail!(self, lisp, traced && cost.is_none(), "  negation test with similarity not ms has no effect");
-            detail!(self, lisp, traced, "  effective similarity value is ~f", cost.unwrap_or(0.0));
-            total += cost.unwrap_or(0.0);
+            let text = if hooked { "  similarity hook returns: ~f" } else { "  similarity: ~f" };
+            note!(self, lisp, tracer, Medium Live, text, similarity);
+            note!(self, lisp, tracer, Medium Saved, "  similarity: ~f", similarity);
+            let cost = self.cost(lisp, penalty, test.relation, similarity);
+            if cost.is_none() {
+                note!(self, lisp, tracer, Medium Live, "  negation test with similarity not ms has no effect");
+            }
+            note!(self, lisp, tracer, Medium Both, "  effective similarity value is ~f", cost.unwrap_or_default());
+            total = total + cost.unwrap_or_default();
         }
-        detail!(self, lisp, traced, "Total similarity score ~f", total);
+        note!(self, lisp, tracer, Medium Both, "Total similarity score ~f", total);
         Ok(total)
     }
 
-    fn noise(&mut self, lisp: &mut Lisp, id: ChunkId, word: Option<u32>, traced: bool) -> Res<f32> {
-        if let Some(noise) = self.ask(lisp, self.model.settings.noise_hook, &[self.model.chunks[id].name])? {
-            detail!(self, lisp, traced, "noise hook returns: ~f", noise);
+    #[inline]
+    fn noise(&mut self, lisp: &mut Lisp, id: ChunkId, word: Option<u32>, tracer: &mut Tracer) -> Res<Real> {
+        if let Some(noise) = self.hooked(lisp, self.model.settings.noise_hook, &[self.model.chunks[id].name])? {
+            note!(self, lisp, tracer, Medium Both, "noise hook returns: ~f", noise);
             return Ok(noise);
         }
-        let scale = self.model.settings.activation_noise;
-        let transient = scale.map_or(0.0, |scale| logistic_noise(scale, word.unwrap_or_else(|| self.random.word())));
+        let draw = |scale| scale * Real::single(logistic_noise(1.0, word.unwrap_or_else(|| self.random.word())));
+        let transient = self.model.memory.settings.activation_noise.map_or(Real::ZERO, draw);
         let permanent = self.permanent_noise(id);
-        detail!(self, lisp, traced, "Adding transient noise ~f~%Adding permanent noise ~f", transient, permanent);
+        let text = "Adding transient noise ~f~%Adding permanent noise ~f";
+        note!(self, lisp, tracer, Medium Both, text, transient, permanent);
         Ok(transient + permanent)
     }
 
     #[inline]
-    pub(super) fn permanent_noise(&mut self, id: ChunkId) -> f32 {
-        match (self.model.chunks[id].heritage.permanent_noise, self.model.settings.permanent_noise) {
+    pub(super) fn permanent_noise(&mut self, id: ChunkId) -> Real {
+        Real::single(match (self.model.chunks[id].heritage.permanent_noise, self.model.settings.permanent_noise) {
             (None, Some(scale)) => *self.model.chunks[id].heritage.permanent_noise.insert(self.random.noise(scale)),
             (known, _) => known.unwrap_or(0.0),
-        }
+        })
     }
 }

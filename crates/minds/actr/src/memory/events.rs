@@ -12,6 +12,9 @@ pub(crate) enum Step {
     Start(Spec),
     Retrieved(ChunkId),
     Failed,
+    /// Looks for a chunk to stuff.
+    Consider,
+    Stuff(Val),
 }
 
 impl Task for Step {
@@ -21,6 +24,8 @@ impl Task for Step {
             Step::Start(spec) => engine.start_retrieval(lisp, spec),
             Step::Retrieved(chunk) => engine.retrieved(lisp, chunk),
             Step::Failed => engine.retrieval_failed(lisp),
+            Step::Consider => engine.consider_stuffing(lisp),
+            Step::Stuff(name) => engine.stuff_retrieval(lisp, name),
         }
     }
 
@@ -29,6 +34,8 @@ impl Task for Step {
             Step::Start(_) => "start-retrieval".into(),
             Step::Retrieved(chunk) => format!("RETRIEVED-CHUNK {}", lisp.princ(engine.model.chunks[*chunk].name)),
             Step::Failed => "RETRIEVAL-FAILURE".into(),
+            Step::Consider => "CHECK-DECLARATIVE-STUFFING".into(),
+            Step::Stuff(name) => format!("STUFFING-CHUNK {}", lisp.name(*name)),
         }
     }
 

@@ -1,10 +1,9 @@
-//! Reading and setting a chunk's subsymbolic quantities, and `whynot-dm`.
+//! Reading and setting a chunk's subsymbolic quantities, as `sdp` does.
 
-use super::{EntryId, Score};
+use super::{EntryId, Real, Score, Tracer};
 use crate::chunks::ChunkId;
 use crate::engine::{Engine, milliseconds, seconds};
 use crate::output::{clock_text, literal};
-use crate::spec::Relation;
 use mindwright_cognition::Learning;
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -26,7 +25,8 @@ pub(super) fn times(references: &[f64]) -> String {
 }
 
 impl Engine {
-    fn stored_score(&mut self, lisp: &mut Lisp, entry: EntryId) -> Res<Score> {
+    #[inline]
+    pub(super) fn stored_score(&mut self, lisp: &mut Lisp, entry: EntryId) -> Res<Score> {
         self.settle(lisp, entry)?;
         Ok(self.model.memory.scores.get(&entry).unwrap_or_default())
     }
@@ -34,10 +34,10 @@ impl Engine {
     /// Works out a chunk's base level now.
     pub fn base_level_of(&mut self, lisp: &mut Lisp, entry: EntryId) -> Res<Val> {
         self.settle(lisp, entry)?;
-        let base = self.base(lisp, entry, self.clock, false)?;
-        self.model.memory.score_mut(entry).base = base;
-        self.note_ceiling(entry, base);
-        Ok(Val::single(base))
+        let base = self.base(lisp, entry, self.clock, &mut Tracer::default())?;
+        self.model.memory.scores.entry(entry).base = base;
+        self.note_ceiling(entry, base.narrow());
+        base.to_lisp(lisp)
     }
 
     /// `set-base-levels` for one chunk: with base-level learning, `level` is a number of references.
@@ -45,42 +45,42 @@ impl Engine {
         if created.is_true() {
             self.edit_entry(lisp, entry)?.created = milliseconds(lisp, created)?;
         }
-        if self.model.settings.decay.is_none() {
+        if self.model.memory.settings.decay.is_none() {
             let chunk = self.edit_entry(lisp, entry)?.chunk;
-            self.model.chunks[chunk].heritage.base_level = lisp.as_f32(level);
+            self.model.chunks[chunk].heritage.base_level = Real::of(lisp, level);
             return Ok(level);
         }
-        self.spread_references(lisp, entry, lisp.need_number(level)?.to_f64())?;
+        self.spread_references(lisp, entry, Real::of(lisp, level).unwrap_or_default())?;
         self.base_level_of(lisp, entry)
     }
 
     /// Gives an entry `count` references, evenly spaced over its life.
-    fn spread_references(&mut self, lisp: &mut Lisp, entry: EntryId, count: f64) -> Res<()> {
-        let (now, kept) = (
-            self.clock as f64,
-            self.model.settings.kept_references.0.map_or(count, |kept| kept.min(count)).round() as usize,
-        );
+    fn spread_references(&mut self, lisp: &mut Lisp, entry: EntryId, count: Real) -> Res<()> {
+        let (now, most) = (self.clock as f64, self.model.settings.kept_references.0.unwrap_or(f64::INFINITY));
+        let kept = most.min(count.wide()).round_ties_even() as usize;
         lisp.account(kept.saturating_mul(8))?;
         let entry = self.edit_entry(lisp, entry)?;
-        let step = (now - entry.created as f64) / count;
-        (entry.count, entry.references) = (count, (1..=kept).rev().map(|index| now - step * index as f64).collect());
+        let life = now - entry.created as f64;
+        entry.references = (1..=kept).rev().map(|index| now - life * index as f64 / count.wide()).collect();
+        entry.count = count;
         Ok(())
     }
 
     /// A list of each name with its value.
-    fn pairs(&self, lisp: &mut Lisp, pairs: impl Iterator<Item = (ChunkId, Val)>) -> Val {
+    pub(super) fn pairs(&self, lisp: &mut Lisp, pairs: impl Iterator<Item = (ChunkId, Val)>) -> Val {
         let pairs: Vec<Val> = pairs.map(|(chunk, value)| lisp.list(&[self.model.chunks[chunk].name, value])).collect();
         lisp.list(&pairs)
     }
 
     fn associations_of(&mut self, lisp: &mut Lisp, target: ChunkId) -> Res<Val> {
         let (chunks, mut all) = (&self.model.chunks, self.model.memory.associations.to(target));
+        let held = chunks[target].slots.newest_first();
         let cues: Vec<ChunkId> =
-            [target].into_iter().chain(chunks[target].slots.values().filter_map(|value| chunks.find(value))).collect();
+            [target].into_iter().chain(held.into_iter().filter_map(|(_, value)| chunks.find(value))).collect();
         for (index, cue) in cues.iter().enumerate().filter(|(index, cue)| !cues[index + 1..].contains(cue)) {
             let strength = self.association(lisp, self.model.chunks[cues[index]].name, *cue, target)?;
             if all.iter().all(|(set, _)| set != cue) {
-                all.push((*cue, Val::single(strength)));
+                all.push((*cue, strength.to_lisp(lisp)?));
             }
         }
         Ok(self.pairs(lisp, all.into_iter()))
@@ -98,26 +98,30 @@ impl Engine {
     fn quantity(&mut self, lisp: &mut Lisp, entry: EntryId, name: &str) -> Res<Option<(Val, String)>> {
         let (score, super::Entry { chunk, created, count, references, .. }) =
             (self.stored_score(lisp, entry)?, self.model.memory.entries[entry].clone());
-        let level = |value: Option<f32>| (value.map(Val::single).into(), "~6,3f".to_owned());
-        let count_value = if count.fract() == 0.0 { Val::int(count as i64) } else { Val::single(count as f32) };
-        let mut list =
-            || lisp.list(&references.iter().rev().map(|time| Val::single(*time as f32 / 1000.0)).collect::<Vec<_>>());
+        let level = |lisp: &mut Lisp, value: Option<Real>| {
+            value.map_or(Ok(Val::NIL), |value| value.to_lisp(lisp)).map(|value| (value, "~6,3f".to_owned()))
+        };
+        let count_value = count.to_lisp(lisp)?;
+        let count = lisp.show(count_value);
+        let list = |lisp: &mut Lisp| {
+            lisp.list(&references.iter().rev().map(|time| Val::single((*time / 1000.0) as f32)).collect::<Vec<_>>())
+        };
         Ok(Some(match name {
             ":NAME" => (self.model.chunks[chunk].name, "~a".into()),
-            ":ACTIVATION" => level(Some(score.activation)),
-            ":BASE-LEVEL" => level(Some(score.base)),
-            ":SOURCE-SPREAD" => level(Some(score.spread)),
-            ":PERMANENT-NOISE" => level(Some(self.permanent_noise(chunk))),
-            ":LAST-RETRIEVAL-ACTIVATION" => level(score.retrieval.map(|(_, activation)| activation)),
+            ":ACTIVATION" => level(lisp, Some(score.activation))?,
+            ":BASE-LEVEL" => level(lisp, Some(score.base))?,
+            ":SOURCE-SPREAD" => level(lisp, Some(score.spread))?,
+            ":PERMANENT-NOISE" => level(lisp, Some(self.permanent_noise(chunk)))?,
+            ":LAST-RETRIEVAL-ACTIVATION" => level(lisp, score.retrieval.map(|(_, activation)| activation))?,
             ":LAST-RETRIEVAL-TIME" => score
                 .retrieval
                 .map_or((Val::NIL, "NIL".into()), |(time, _)| (seconds(time), format!("{:>6}", clock_text(time)))),
             ":CREATION-TIME" => (seconds(created), format!("{:>6}", clock_text(created))),
             ":REFERENCE-COUNT" => (count_value, " ~d".into()),
-            ":REFERENCE-LIST" => (list(), format!("({})", times(&references))),
+            ":REFERENCE-LIST" => (list(lisp), format!("({})", times(&references))),
             ":REFERENCES" if self.learning() == Learning::Counted => (lisp.list(&[count_value]), format!("({count})")),
             ":REFERENCES" => {
-                let list = list();
+                let list = list(lisp);
                 (lisp.cons(count_value, list), format!("({count} {})", times(&references)))
             }
             ":SJIS" => (self.associations_of(lisp, chunk)?, "~a".into()),
@@ -132,11 +136,12 @@ impl Engine {
         let (settings, retrieval) = (self.model.settings, self.stored_score(lisp, entry)?.retrieval);
         let wanted = names.is_empty() || names.iter().any(|name| name == ":ACTIVATION" || name == ":BASE-LEVEL");
         if settings.subsymbolic && wanted && retrieval.is_none_or(|(time, _)| time != self.clock) {
-            let score = self.score(lisp, &self.context(lisp, &[], settings.penalty), entry, None)?;
-            *self.model.memory.score_mut(entry) = Score { retrieval, ..score };
+            let context = self.context(lisp, &[], Real::of(lisp, settings.penalty));
+            self.rescore(lisp, &context, entry, &mut self.activation_tracer())?;
         }
+        let own = &self.model.memory.settings;
         let (learnt, kept, spreading) =
-            (settings.decay.is_some(), settings.kept_references.0, settings.most_association.is_some());
+            (own.decay.is_some(), settings.kept_references.0, own.most_association.is_some());
         let usual = [
             (":Activation :Permanent-Noise :Base-Level", true),
             (":Creation-Time", learnt),
@@ -150,11 +155,13 @@ impl Engine {
         let (mut values, mut held) = (Vec::new(), None);
         for label in usual.flat_map(|(labels, _)| labels.split(' ')).chain(names.iter().map(String::as_str)) {
             let Some((value, control)) = self.quantity(lisp, entry, &label.to_uppercase())? else {
-                self.refuse(
-                    lisp,
-                    &format!("{} is not a declarative parameter for chunks.", literal(label.trim_start_matches(':'))),
-                    &[],
-                )?;
+                let text = match literal(label.trim_start_matches(':')) {
+                    old if matches!(&*old, "RETRIEVAL-TIME" | "RETRIEVAL-ACTIVATION") => {
+                        format!(":{0} parameter has been renamed :last-{0}", old.to_lowercase())
+                    }
+                    name => format!("{name} is not a declarative parameter for chunks."),
+                };
+                self.refuse(lisp, &text, &[])?;
                 values.push(lisp.keyword("ERROR"));
                 continue;
             };
@@ -177,20 +184,31 @@ impl Engine {
     }
 
     pub fn set_quantity(&mut self, lisp: &mut Lisp, entry: EntryId, name: Val, value: Val) -> Res<Val> {
-        let (chunk, number, learning) = (self.edit_entry(lisp, entry)?.chunk, lisp.as_f32(value), self.learning());
-        let (word, learnt) = (lisp.word(name).to_owned(), self.model.settings.decay.is_some());
+        let (chunk, number, learning) = (self.edit_entry(lisp, entry)?.chunk, Real::of(lisp, value), self.learning());
+        let (word, learnt) = (lisp.word(name).to_owned(), self.model.memory.settings.decay.is_some());
         let numbers = value.is_list() && lisp.iter(value).all(|item| lisp.is_number(item));
         let refusal = match (&*word, number) {
+            (":NAME", _) => "CHUNK NAME CANNOT BE SET.",
+            (":ACTIVATION" | ":LAST-RETRIEVAL-ACTIVATION" | ":LAST-RETRIEVAL-TIME", _) => {
+                &format!("CHUNK {} CANNOT BE SET DIRECTLY.", &word[1..])
+            }
+            (":SOURCE-SPREAD", _) => {
+                "CHUNK SOURCE-SPREAD CANNOT BE SET DIRECTLY: SET BUFFER CHUNKS AND/OR Sjis INSTEAD."
+            }
+            (":SJIS", _) if !value.is_list() => "CHUNK Sjis MUST BE SET USING A LIST OF CHUNK-NUMBER PAIRS.",
+            (":SIMILARITIES", _) if !value.is_list() => {
+                "CHUNK SIMILARITIES MUST BE SET USING A LIST OF CHUNK-NUMBER PAIRS."
+            }
             (":BASE-LEVEL", _) if learnt => {
                 self.warn(lisp, "CHUNK BASE-LEVEL CANNOT BE SET DIRECTLY WHEN BASE LEVEL LEARNING IS ENABLED", &[])?;
                 "SET CREATION-TIME AND/OR REFERENCES INSTEAD."
             }
             (":BASE-LEVEL", Some(_)) => return Ok((self.model.chunks[chunk].heritage.base_level = number, value).1),
             (":PERMANENT-NOISE", Some(_)) => {
-                return Ok((self.model.chunks[chunk].heritage.permanent_noise = number, value).1);
+                return Ok((self.model.chunks[chunk].heritage.permanent_noise = number.map(Real::narrow), value).1);
             }
             (":BASE-LEVEL" | ":PERMANENT-NOISE", None) => &format!("CHUNK {} MUST BE SET TO A NUMBER.", &word[1..]),
-            (":CREATION-TIME", Some(time)) if time <= self.clock as f32 / 1000.0 => {
+            (":CREATION-TIME", Some(time)) if time <= Real::single(self.clock as f32 / 1000.0) => {
                 self.model.memory.entries[entry].created = milliseconds(lisp, value)?;
                 return Ok(value);
             }
@@ -204,7 +222,7 @@ impl Engine {
                 "WHEN OL IS DISABLED BASE-LEVEL MUST BE SET THROUGH THE REFERENCE-LIST"
             }
             (":REFERENCE-COUNT", None) => "CHUNK REFERENCE-COUNT MUST BE SET TO A NUMBER",
-            (":REFERENCE-COUNT", Some(count)) => return self.set_count(lisp, entry, count.into()).map(|()| value),
+            (":REFERENCE-COUNT", Some(count)) => return self.set_count(lisp, entry, count).map(|()| value),
             (":REFERENCE-LIST", _) if learning == Learning::Counted => {
                 "WHEN OL IS T BASE-LEVEL MUST BE SET THROUGH THE REFERENCE-COUNT"
             }
@@ -214,7 +232,11 @@ impl Engine {
                 match &*word {
                     ":SJIS" | ":SIMILARITIES" => self.set_relations(lisp, chunk, word == ":SIMILARITIES", value)?,
                     ":REFERENCES" if number.is_some() || learning != Learning::Exact => {
-                        self.spread_references(lisp, entry, number.map_or(lisp.iter(value).count() as f64, f64::from))?;
+                        self.spread_references(
+                            lisp,
+                            entry,
+                            number.unwrap_or(Real::whole(lisp.iter(value).count() as i64)),
+                        )?;
                     }
                     _ => self.set_references(lisp, entry, value)?,
                 }
@@ -230,11 +252,13 @@ impl Engine {
         self.refuse(lisp, refusal, &[]).map(|_| lisp.keyword("ERROR"))
     }
 
-    fn set_count(&mut self, lisp: &mut Lisp, id: EntryId, count: f64) -> Res<()> {
+    fn set_count(&mut self, lisp: &mut Lisp, id: EntryId, count: Real) -> Res<()> {
         let (learning, entry) = (self.learning(), &mut self.model.memory.entries[id]);
         let held = entry.references.len() as f64;
         match learning {
-            Learning::Hybrid(_) if held >= count => _ = entry.references.drain(..(held - count.max(0.0)) as usize),
+            Learning::Hybrid(_) if held >= count.wide() => {
+                _ = entry.references.drain(..(held - count.wide().max(0.0)) as usize)
+            }
             Learning::Hybrid(kept) if held != kept => return self.spread_references(lisp, id, count),
             _ => {}
         }
@@ -247,7 +271,10 @@ impl Engine {
         let given = lisp.items(list)?.into_iter().take(kept.map_or(usize::MAX, |kept| kept as usize)).rev();
         let entry = &mut self.model.memory.entries[entry];
         entry.references = given.map(|time| milliseconds(lisp, time).map(|time| time as f64)).collect::<Res<_>>()?;
-        entry.count = (entry.references.len() as f64).max(if kept.is_some() { entry.count } else { 0.0 });
+        let given = Real::whole(entry.references.len() as i64);
+        if kept.is_none() || entry.count < given {
+            entry.count = given;
+        }
         Ok(())
     }
 
@@ -268,75 +295,5 @@ impl Engine {
             }
         }
         Ok(())
-    }
-
-    /// `whynot-dm`. Gives the chunks that matched the last request, best first.
-    pub fn explain_retrieval(&mut self, lisp: &mut Lisp, names: &[Val]) -> Res<Val> {
-        let Some(last) = self.model.memory.last.clone() else {
-            return self.say(lisp, "No retrieval request has been made.", &[]).map(|()| Val::NIL);
-        };
-        self.settle_all(lisp)?;
-        self.say_text(lisp, &format!("Retrieval request made at time {}:", clock_text(last.time)))?;
-        for constraint in &last.spec {
-            let sign = if constraint.relation == Relation::Is { "" } else { constraint.relation.sign() };
-            self.say(lisp, &format!(" {sign:2} ~s ~s"), &[self.model.schema.name(constraint.slot), constraint.value])?;
-        }
-        let (subsymbolic, matched) =
-            (self.model.settings.subsymbolic, mindwright_core::Set::<EntryId>::from_iter(last.matches.iter().copied()));
-        let activation = |engine: &Engine, entry: EntryId| Some(engine.model.memory.scores.get(&entry)?.retrieval?.1);
-        for &name in names {
-            self.say(lisp, "", &[])?;
-            let Some((chunk, entry)) =
-                self.model.chunks.find(name).and_then(|id| Some((id, self.model.chunks[id].entry?)))
-            else {
-                let known = self.model.chunks.find(name).is_some();
-                let text = if known {
-                    "Chunk ~s is not in the model's declarative memory."
-                } else {
-                    "~s does not name a chunk in the current model."
-                };
-                self.say(lisp, text, &[name])?;
-                continue;
-            };
-            self.print_chunk(lisp, name)?;
-            if subsymbolic {
-                self.show_quantities(lisp, entry, &[])?;
-                self.say(lisp, "", &[])?;
-            }
-            let fitted = self.model.memory.groups[self.model.memory.entries[entry].group as usize].fits(
-                &last.spec.iter().filter(|test| !self.is_parameter(lisp, test.slot)).copied().collect::<Vec<_>>(),
-            );
-            let marked = fitted && last.marked.contains(&chunk);
-            let verdict = match (matched.contains(&entry), last.best.iter().position(|best| *best == entry)) {
-                (true, _) if subsymbolic && activation(self, entry) < Some(last.threshold) => {
-                    "was below the retrieval threshold ~f"
-                }
-                (true, Some(0)) => "was the chunk chosen to be retrieved",
-                (true, _) if !subsymbolic => "was not chosen as the chunk to be retrieved",
-                (true, Some(_)) => "was not chosen among those with the highest activation",
-                (true, None) => "did not have the highest activation",
-                _ if last.recent == Some(true) && !marked => {
-                    "was not considered because it was not :recently-retrieved"
-                }
-                _ if last.recent == Some(false) && marked => "was not considered because it was :recently-retrieved",
-                _ if self.model.memory.entries[entry].created > last.time => {
-                    "was not considered because it was not in declarative memory at the time of the request"
-                }
-                _ => "did not match the request",
-            };
-            if matched.contains(&entry) {
-                self.say(lisp, "~s matched the request", &[name])?;
-            }
-            self.say(lisp, &format!("~s {verdict}"), &[name, Val::single(last.threshold)])?;
-        }
-        let (mut ranked, place) =
-            (last.matches.clone(), |entry| last.best.iter().position(|best| *best == entry).unwrap_or(usize::MAX));
-        ranked.sort_by(|a, b| {
-            activation(self, *b)
-                .unwrap_or(0.0)
-                .total_cmp(&activation(self, *a).unwrap_or(0.0))
-                .then_with(|| place(*a).cmp(&place(*b)))
-        });
-        Ok(lisp.list(&ranked.into_iter().map(|entry| self.entry_name(entry)).collect::<Vec<_>>()))
     }
 }

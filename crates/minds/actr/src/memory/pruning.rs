@@ -6,8 +6,8 @@
 //! The scores that were skipped are *deferred*: worked out if a program asks for them or their inputs change.
 
 use super::activation::Context;
-use super::retrieval::{Attempted, enter};
-use super::{ANY_SLOT, EntryId};
+use super::retrieval::{Attempted, rank};
+use super::{ANY_SLOT, EntryId, Real, Tracer};
 use crate::agenda::Detail;
 use crate::engine::Engine;
 use mindwright_cognition::{Learning, association, noise_bounds, noise_ceiling};
@@ -69,10 +69,15 @@ fn might_win(totals: &[f32], entries: &[EntryId], words: &[u32], scale: f32, nee
 }
 
 impl Engine {
+    fn most_association(&self) -> f32 {
+        self.model.memory.settings.most_association.map_or(0.0, Real::narrow)
+    }
+
     pub(super) fn can_prune(&self, context: &Context, candidates: usize) -> bool {
-        let settings = &self.model.settings;
+        let (settings, own) = (&self.model.settings, &self.model.memory.settings);
         let hooks = [
-            settings.base_hook,
+            own.base_hook,
+            own.mismatch_hook,
             settings.spreading_hook,
             settings.association_hook,
             settings.weight_hook,
@@ -80,13 +85,14 @@ impl Engine {
             settings.noise_hook,
             settings.activation_offsets,
         ];
-        let warns = |fan| self.verbose() && association(settings.most_association.unwrap_or(0.0), fan, 1) < 0.0;
+        let warns = |fan| self.verbose() && association(self.most_association(), fan, 1) < 0.0;
         candidates >= LEAST_CANDIDATES
             && hooks.iter().all(|hook| hook.is_nil())
             && settings.activation_trace == Detail::Never
+            && own.saved_trace == Detail::Never
             && settings.permanent_noise.is_none()
-            && !(settings.decay.is_some() && matches!(self.learning(), Learning::Hybrid(_)))
-            && context.sources.iter().all(|source| source.level > 0.0 && !warns(source.fan))
+            && !(own.decay.is_some() && matches!(self.learning(), Learning::Hybrid(_)))
+            && context.sources.iter().all(|source| source.level > Real::ZERO && !warns(source.fan))
     }
 
     /// Adds to `totals` the most that each entry gains over one with nothing in common with the request or the
@@ -101,12 +107,14 @@ impl Engine {
         };
         let (mut common, different) = (0.0, self.model.settings.most_different);
         for test in &context.tests {
-            let cost = |engine: &Engine, lisp: &mut Lisp, similarity| {
-                engine.cost(lisp, context.penalty, test.relation, similarity).map(Option::unwrap_or_default)
+            let cost = |engine: &Engine, lisp: &Lisp, similarity| {
+                engine
+                    .cost(lisp, context.penalty.unwrap_or_default(), test.relation, similarity)
+                    .map_or(0.0, Real::narrow)
             };
             // An empty slot is in no posting.
-            let usual = cost(self, lisp, different)?.max(match test.value {
-                Val::NIL => cost(self, lisp, self.model.settings.most_similar)?,
+            let usual = cost(self, lisp, different).max(match test.value {
+                Val::NIL => cost(self, lisp, self.model.settings.most_similar),
                 _ => f32::NEG_INFINITY,
             });
             let own = (test.value, self.similarity(lisp, test.value, test.value)?.0);
@@ -114,8 +122,8 @@ impl Engine {
             let similar = chunks.find(test.value).into_iter().flat_map(|cue| memory.similarities.from(cue));
             for (value, similarity) in similar.map(|(chunk, similarity)| (chunks[chunk].name, similarity)).chain([own])
             {
-                let gain = (cost(self, lisp, similarity)? - usual).max(0.0);
-                let holders = memory.holders(memory.posting(test.slot, chunks.fingerprint(lisp, value)));
+                let gain = (cost(self, lisp, similarity) - usual).max(0.0);
+                let holders = memory.index.holders(test.slot, chunks.fingerprint(lisp, value));
                 holders.for_each(|entry| add(entry, gain));
             }
             common += usual;
@@ -123,12 +131,11 @@ impl Engine {
         let (memory, chunks) = (&self.model.memory, &self.model.chunks);
         for source in &context.sources {
             // A chunk that holds the source n times is in its posting n times, and ln n is at most n ln 2.
-            let gain =
-                source.level * association(self.model.settings.most_association.unwrap_or(0.0), source.fan, 2).max(0.0);
-            let holders = memory.holders(memory.posting(ANY_SLOT, chunks[source.chunk].name.bits()));
+            let gain = source.level.narrow() * association(self.most_association(), source.fan, 2).max(0.0);
+            let holders = memory.index.holders(ANY_SLOT, chunks[source.chunk].name.bits());
             holders.chain(chunks[source.chunk].entry).for_each(|entry| add(entry, gain));
             for (target, strength) in memory.associations.from(source.chunk) {
-                let gain = source.level * lisp.as_f32(strength).unwrap_or(0.0).max(0.0);
+                let gain = source.level.narrow() * lisp.as_f32(strength).unwrap_or(0.0).max(0.0);
                 chunks[target].entry.into_iter().for_each(|entry| add(entry, gain));
             }
         }
@@ -136,7 +143,12 @@ impl Engine {
     }
 
     /// Finds the best of `attempt.matches`, which are whole groups, and gives the highest activation.
-    pub(super) fn compete_by_bounds(&mut self, lisp: &mut Lisp, context: Context, attempt: &mut Attempted) -> Res<f32> {
+    pub(super) fn compete_by_bounds(
+        &mut self,
+        lisp: &mut Lisp,
+        context: Context,
+        attempt: &mut Attempted,
+    ) -> Res<Real> {
         let fitting = (0..).zip(&self.model.memory.groups).filter(|(_, group)| group.fits(&context.tests));
         let groups: Vec<(u32, u32)> = fitting.map(|(id, group)| (id, group.members.len())).collect();
         let covered = |old: &Deferred| old.groups.iter().all(|(id, _)| groups.iter().any(|(new, _)| new == id));
@@ -145,7 +157,7 @@ impl Engine {
         }
         let first = self.model.memory.deferred.is_none() || self.model.memory.bounds.ceilings.is_empty();
         let mut words = self.model.memory.deferred.take().map(|old| old.words).unwrap_or_default();
-        let (scale, count) = (self.model.settings.activation_noise, attempt.matches.len());
+        let (scale, count) = (self.model.memory.settings.activation_noise.map(Real::narrow), attempt.matches.len());
         words.clear();
         self.random.fill(&mut words, if scale.is_some() { count } else { 0 });
         words.resize(count, 0);
@@ -153,14 +165,15 @@ impl Engine {
         let Bounds { mut ceilings, mut totals } = std::mem::take(&mut self.model.memory.bounds);
         ceilings.resize(self.model.memory.entries.len() as usize, f32::INFINITY);
 
-        let (mut highest, scale) = (f32::NEG_INFINITY, scale.unwrap_or(0.0));
+        let (mut highest, scale) = (Real::ZERO, scale.unwrap_or(0.0));
+        let silent = &mut Tracer::default();
         lisp.free_of_charge(|lisp| {
             // Later, the few entries without a ceiling are simply scored.
             if first {
                 for entry in attempt.matches.iter().copied() {
                     if ceilings[entry as usize] == f32::INFINITY {
                         let permanent = self.permanent_noise(self.model.memory.entries[entry].chunk);
-                        ceilings[entry as usize] = self.base(lisp, entry, context.now, false)? + permanent;
+                        ceilings[entry as usize] = (self.base(lisp, entry, context.now, silent)? + permanent).narrow();
                     }
                 }
             }
@@ -169,7 +182,9 @@ impl Engine {
             let enough = |best: f32| best - common - SLACK * (1.0 + best.abs() + common.abs());
             // Scoring a likely winner first rules out most of the others from the start.
             let mut needed = match favourite.and_then(|entry| self.place_among(&groups, entry).zip(Some(entry))) {
-                Some((place, entry)) => enough(self.score(lisp, &context, entry, Some(words[place]))?.activation),
+                Some((place, entry)) => {
+                    enough(self.score(lisp, &context, entry, Some(words[place]), silent)?.activation.narrow())
+                }
                 None => f32::NEG_INFINITY,
             };
             let bound = |(entry, word): (&EntryId, &u32)| totals[*entry as usize] + noise_bounds(scale, *word)[1];
@@ -183,11 +198,11 @@ impl Engine {
                 }
                 for (entry, word) in entries.iter().zip(words) {
                     if bound((entry, word)) >= needed {
-                        let score = self.score(lisp, &context, *entry, Some(*word))?;
+                        let score = self.score(lisp, &context, *entry, Some(*word), silent)?;
                         ceilings[*entry as usize] =
-                            score.base + self.permanent_noise(self.model.memory.entries[*entry].chunk);
-                        enter(&mut attempt.best, &mut highest, *entry, score.activation);
-                        needed = needed.max(enough(highest));
+                            (score.base + self.permanent_noise(self.model.memory.chunk(*entry))).narrow();
+                        rank(&mut attempt.best, &mut highest, *entry, score.activation);
+                        needed = needed.max(enough(highest.narrow()));
                     }
                 }
             }
@@ -200,7 +215,7 @@ impl Engine {
 
     /// An entry's place among the first members of some groups.
     fn place_among(&self, groups: &[(u32, u32)], entry: EntryId) -> Option<usize> {
-        let own = self.model.memory.entries[entry].group;
+        let own = (entry >= self.model.memory.first).then(|| self.model.memory.entries[entry].group)?;
         let before: u32 = groups.iter().take_while(|(group, _)| *group != own).map(|(_, size)| size).sum();
         let index = self.model.memory.groups[own as usize].members.partition_point(|member| *member < entry);
         groups.iter().any(|(group, size)| *group == own && index < *size).then_some((before + index) as usize)
@@ -257,9 +272,10 @@ impl Engine {
     }
 
     fn record(&mut self, lisp: &mut Lisp, deferred: &Deferred, entry: EntryId, place: usize) -> Res<()> {
-        let score =
-            lisp.free_of_charge(|lisp| self.score(lisp, &deferred.context, entry, Some(deferred.words[place])))?;
-        *self.model.memory.score_mut(entry) = score;
+        let score = lisp.free_of_charge(|lisp| {
+            self.score(lisp, &deferred.context, entry, Some(deferred.words[place]), &mut Tracer::default())
+        })?;
+        *self.model.memory.scores.entry(entry) = score;
         Ok(())
     }
 }

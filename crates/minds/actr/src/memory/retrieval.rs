@@ -1,12 +1,12 @@
-//! A retrieval: from the request, through the candidates, to the chunk in the buffer.
+//! A retrieval: from the request, through the competition, to the chunk in the buffer.
 
-use super::{EntryId, Group, Step};
+use super::activation::Context;
+use super::{EntryId, Real, Step, Tracer, note};
 use crate::agenda::{Action, Content, Detail, FIRST, Module};
 use crate::buffers::RETRIEVAL;
 use crate::chunks::ChunkId;
 use crate::engine::{Engine, milliseconds};
 use crate::spec::{Constraint, Relation, Spec};
-use mindwright_cognition::retrieval_time;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -18,30 +18,32 @@ pub(crate) const REQUEST_PARAMETERS: [&str; 3] = [":recently-retrieved", ":mp-va
 pub(super) struct Attempted {
     pub time: i64,
     pub spec: Spec,
+    pub fault: Option<Fault>,
     /// Whether it asked for recently retrieved chunks, or for others.
     pub recent: Option<bool>,
+    pub partial: bool,
     pub marked: Vec<ChunkId>,
     /// In the order they were scored.
     pub matches: Vec<EntryId>,
     /// Those with the highest activation, the chosen one first.
     pub best: Vec<EntryId>,
-    pub threshold: f32,
+    pub threshold: Real,
+}
+
+/// What is wrong with a request: which of [`REQUEST_PARAMETERS`], and whether it is given twice or has a bad value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Fault {
+    pub parameter: u8,
+    pub repeated: bool,
 }
 
 /// A request, with its parameters taken out.
-struct Request {
-    tests: SmallVec<[Constraint; 6]>,
-    recent: Option<bool>,
-    penalty: Val,
-    threshold: f32,
-}
-
-impl Group {
-    pub(super) fn fits(&self, tests: &[Constraint]) -> bool {
-        tests.iter().all(|test| {
-            test.relation.needs_filled(test.value).is_none_or(|filled| self.slots.contains(&test.slot) == filled)
-        })
-    }
+#[derive(Default)]
+pub(super) struct Request {
+    pub tests: SmallVec<[Constraint; 6]>,
+    pub recent: Option<bool>,
+    pub penalty: Option<Real>,
+    pub threshold: Real,
 }
 
 impl Engine {
@@ -60,178 +62,141 @@ impl Engine {
         Ok(())
     }
 
-    /// The request in `spec`, or the reference's reason for refusing it.
-    fn read_request(&mut self, lisp: &Lisp, spec: &Spec) -> Result<Request, String> {
-        let settings = &self.model.settings;
-        let mut request =
-            Request { tests: SmallVec::new(), recent: None, penalty: settings.penalty, threshold: settings.threshold };
-        for (index, constraint @ &Constraint { relation, slot, value }) in spec.iter().enumerate() {
-            if !self.is_parameter(lisp, slot) {
-                request.tests.push(*constraint);
-                continue;
-            }
-            let (name, is) = (lisp.word(self.model.schema.name(slot)), relation == Relation::Is);
-            let fault = |fault: &str| Err(format!("{} parameter{fault}.", name.to_lowercase()));
-            match (name, lisp.as_f32(value)) {
-                _ if spec[index + 1..].iter().any(|later| later.slot == slot) => return fault(" used more than once"),
-                (":RECENTLY-RETRIEVED", _) => match lisp.word(value) {
-                    _ if relation.is_order() => return fault("'s modifier can only be = or -"),
-                    "RESET" if is => self.model.memory.finsts.clear(),
-                    "T" | "NIL" => request.recent = Some(value.is_true() == is),
-                    _ => return fault("'s value can only be t, nil, or reset"),
-                },
-                _ if !is => return fault("'s modifier can only be ="),
-                (":MP-VALUE", None) if value.is_true() => return fault("'s value can only be nil or a number"),
-                (":MP-VALUE", _) => request.penalty = value,
-                (_, Some(threshold)) => request.threshold = threshold,
-                (_, None) => return fault("'s value must be a number"),
+    fn read_request(&mut self, lisp: &Lisp, spec: &Spec) -> Result<Request, Fault> {
+        let (penalty, threshold) = (Real::of(lisp, self.model.settings.penalty), self.model.memory.settings.threshold);
+        let mut request = Request { penalty, threshold, ..Request::default() };
+        request.tests.extend(spec.iter().filter(|test| !self.is_parameter(lisp, test.slot)).copied());
+        for (parameter, name) in (0..).zip(REQUEST_PARAMETERS).filter(|_| request.tests.len() < spec.len()) {
+            let schema = &self.model.schema;
+            let mut given = spec.iter().filter(|test| lisp.word(schema.name(test.slot)).eq_ignore_ascii_case(name));
+            let Some(&Constraint { relation, value, .. }) = given.next() else { continue };
+            match (name, lisp.word(value), Real::of(lisp, value)) {
+                _ if given.next().is_some() => return Err(Fault { parameter, repeated: true }),
+                (":recently-retrieved", "RESET", _) => self.model.memory.finsts.clear(),
+                (":recently-retrieved", "T" | "NIL", _) => {
+                    request.recent = Some(value.is_true() == (relation == Relation::Is));
+                }
+                (":mp-value", "NIL", penalty) | (":mp-value", _, penalty @ Some(_)) => request.penalty = penalty,
+                (":rt-value", _, Some(threshold)) => request.threshold = threshold,
+                _ => return Err(Fault { parameter, repeated: false }),
             }
         }
+        request.penalty = request.penalty.filter(|_| self.model.settings.subsymbolic);
         Ok(request)
     }
 
-    pub fn start_retrieval(&mut self, lisp: &mut Lisp, spec: Spec) -> Res<()> {
-        let mut request = match self.read_request(lisp, &spec) {
+    /// Starts `attempt` on its specification: reads that, and lists the matches. Nothing, after a warning, if it is wrong.
+    pub(super) fn open(
+        &mut self,
+        lisp: &mut Lisp,
+        attempt: &mut Attempted,
+        tracer: &mut Tracer,
+    ) -> Res<Option<Request>> {
+        (attempt.time, attempt.threshold, attempt.fault) = (self.clock, self.model.memory.settings.threshold, None);
+        attempt.best.clear();
+        let request = match self.read_request(lisp, &attempt.spec) {
             Ok(request) => request,
-            Err(reason) => {
-                self.model.memory.attempt = None;
-                return ["Invalid retrieval request.", &reason].iter().try_for_each(|line| self.warn(lisp, line, &[]));
+            Err(fault) => {
+                attempt.fault = Some(fault);
+                return self.reject_request(lisp, fault).map(|()| None);
             }
         };
-        let (memory, subsymbolic) = (&mut self.model.memory, self.model.settings.subsymbolic);
-        let mut attempt = memory.spare.0.take().unwrap_or_default();
-        self.agenda.recycle(std::mem::replace(&mut attempt.spec, spec));
-        (attempt.time, attempt.recent, attempt.threshold) = (self.clock, request.recent, self.model.settings.threshold);
+        (attempt.recent, attempt.partial) = (request.recent, request.penalty.is_some());
         attempt.marked.clear();
         attempt.marked.extend(self.finsts().map(|(chunk, _)| chunk).filter(|_| request.recent.is_some()));
-        request.penalty = if subsymbolic { request.penalty } else { Val::NIL };
-        self.gather(lisp, &request, &mut attempt)?;
-        attempt.best.clear();
-        let mut highest = 0.0;
-        if subsymbolic {
-            let context = self.context(lisp, &request.tests, request.penalty);
-            let whole_groups =
-                request.penalty.is_true() && request.recent.is_none() && context.tests.len() == request.tests.len();
-            highest = match whole_groups && self.can_prune(&context, attempt.matches.len()) {
-                true => self.compete_by_bounds(lisp, context, &mut attempt)?,
-                false => self.compete(lisp, &context, &mut attempt)?,
-            };
-        } else {
+        self.gather(lisp, &request, attempt, tracer).map(|()| Some(request))
+    }
+
+    #[cold]
+    fn reject_request(&mut self, lisp: &mut Lisp, Fault { parameter, repeated }: Fault) -> Res<()> {
+        let limits = ["can only be t, nil, or reset", "can only be nil or a number", "must be a number"];
+        let (name, limit) = (REQUEST_PARAMETERS[usize::from(parameter)], limits[usize::from(parameter)]);
+        let reason = if repeated { " used more than once".into() } else { format!("'s value {limit}") };
+        self.warn(lisp, "Invalid retrieval request.", &[])?;
+        self.refuse(lisp, &format!("{name} parameter{reason}."), &[]).map(drop)
+    }
+
+    pub fn start_retrieval(&mut self, lisp: &mut Lisp, spec: Spec) -> Res<()> {
+        self.interrupt_stuffing();
+        if let Some(hooks) = self.model.memory.settings.request_hooks.some() {
+            self.with_spec_id(lisp, &spec, |engine, lisp, id| engine.call_hooks(lisp, hooks, &[id]))?;
+        }
+        let mut tracer = self.activation_tracer();
+        if tracer.saved.is_some() {
+            self.model.memory.history.edit().shift_remove(&self.clock);
+            self.episode();
+        }
+        let mut attempt = self.model.memory.spare.0.take().unwrap_or_default();
+        self.agenda.recycle(std::mem::replace(&mut attempt.spec, spec));
+        match self.open(lisp, &mut attempt, &mut tracer)? {
+            Some(request) => {
+                let highest = self.choose(lisp, &request, &mut attempt, &mut tracer)?;
+                self.conclude(lisp, &attempt, highest, request.threshold, &mut tracer)?;
+            }
+            None => self.model.memory.attempt = None,
+        }
+        self.model.memory.spare.0 = self.model.memory.last.replace(attempt);
+        Ok(())
+    }
+
+    /// Finds the best of the matches, and gives their activation.
+    fn choose(
+        &mut self,
+        lisp: &mut Lisp,
+        request: &Request,
+        attempt: &mut Attempted,
+        tracer: &mut Tracer,
+    ) -> Res<Real> {
+        let mut highest = Real::ZERO;
+        if !self.model.settings.subsymbolic {
             attempt.best.extend(attempt.matches.iter().rev());
+        } else if !attempt.matches.is_empty() {
+            let context = self.context(lisp, &attempt.spec, request.penalty);
+            let whole_groups =
+                attempt.partial && request.recent.is_none() && context.tests.len() == request.tests.len();
+            highest = match whole_groups && self.can_prune(&context, attempt.matches.len()) {
+                true => self.compete_by_bounds(lisp, context, attempt)?,
+                false => self.compete(lisp, &context, attempt, tracer)?,
+            };
         }
         self.break_tie(lisp, &mut attempt.best);
-        let concluded = self.conclude(lisp, &attempt, highest, request.threshold);
-        self.model.memory.spare.0 = self.model.memory.last.replace(attempt);
-        concluded
+        Ok(if tracer.is_on() { self.reported(&attempt.best, highest) } else { highest })
     }
 
-    /// Lists the chunks that compete, in the order that they draw their noise.
-    fn gather(&mut self, lisp: &mut Lisp, request: &Request, attempt: &mut Attempted) -> Res<()> {
-        let (memory, chunks, found) = (&self.model.memory, &self.model.chunks, &mut attempt.matches);
-        let (partial, listed) = (request.penalty.is_true(), self.traces_activation(Detail::High));
-        let fits = |entry: &EntryId| memory.groups[memory.entries[*entry].group as usize].fits(&request.tests);
-        let indexed =
-            request.tests.iter().filter(|test| test.relation == Relation::Is && test.value.is_true() && !partial);
-        let shortest = indexed
-            .map(|test| memory.posting(test.slot, chunks.fingerprint(lisp, test.value)))
-            .min_by_key(|posting| posting.count);
-        found.clear();
-        match shortest {
-            _ if request.recent == Some(true) => {
-                found.extend(attempt.marked.iter().rev().filter_map(|id| chunks[*id].entry).filter(fits))
-            }
-            Some(posting) if !listed => {
-                found.extend(memory.holders(posting));
-                found.sort_unstable_by_key(|entry| std::cmp::Reverse((memory.entries[*entry].group, *entry)));
-                found.dedup();
-            }
-            _ => {
-                memory
-                    .groups
-                    .iter()
-                    .filter(|group| group.fits(&request.tests))
-                    .for_each(|group| group.members.copy_into(found));
-                if partial && request.recent.is_none() && request.tests.iter().all(|test| !test.relation.is_order()) {
-                    return lisp.spend(found.len() / 8);
-                }
-                found.reverse();
-            }
-        }
-        // The work is the same whether or not the trace lists every candidate.
-        lisp.spend(shortest.map_or(found.len(), |posting| posting.count as usize) / 8)?;
-        self.filter_recent(lisp, attempt)?;
-        if partial && request.tests.iter().all(|test| !test.relation.is_order()) {
-            attempt.matches.reverse();
-            return Ok(());
-        }
-        let (mut kept, mut rejected) = (0, Vec::new());
-        for index in 0..attempt.matches.len() {
-            let (entry, chunks) = (attempt.matches[index], &self.model.chunks);
-            let chunk = &chunks[self.model.memory.entries[entry].chunk];
-            let (name, mut strict) =
-                (chunk.name, request.tests.iter().filter(|test| !partial || test.relation.is_order()));
-            if strict.all(|test| test.admits(lisp, chunks, &chunk.slots)) {
-                (attempt.matches[kept], kept) = (entry, kept + 1);
-                if !partial && self.traces_activation(Detail::Medium) {
-                    self.trace(lisp, "Chunk ~s matches", &[name])?;
-                }
-            } else if listed && partial {
-                rejected.push(name);
-            } else if listed {
-                self.trace(lisp, "Chunk ~s does not match", &[name])?;
-            }
-        }
-        attempt.matches.truncate(kept);
-        if partial {
-            attempt.matches.reverse();
-        }
-        if kept > 0 {
-            rejected.reverse();
-        }
-        rejected.into_iter().try_for_each(|name| self.trace(lisp, "Chunk ~s does not match", &[name]))
-    }
-
-    fn filter_recent(&mut self, lisp: &mut Lisp, attempt: &mut Attempted) -> Res<()> {
-        let Some(recent) = attempt.recent else { return Ok(()) };
-        let (memory, traced) = (&self.model.memory, self.traces_activation(Detail::High));
-        let marked = |entry: &EntryId| attempt.marked.contains(&memory.entries[*entry].chunk);
-        let names = attempt.matches.iter().filter(|entry| traced && marked(entry));
-        let names: Vec<Val> = names.map(|entry| self.model.chunks[memory.entries[*entry].chunk].name).collect();
-        attempt.matches.retain(|entry| marked(entry) == recent);
-        let text =
-            if recent { "Only recently retrieved chunks: ~s" } else { "Removing recently retrieved chunks:~{~%~s~}" };
-        let names = lisp.list(&names);
-        if traced { self.trace(lisp, text, &[names]) } else { Ok(()) }
+    /// The winner's activation as a trace gives it. Without `:esc` that is whatever was last worked out.
+    pub(super) fn reported(&self, best: &[EntryId], highest: Real) -> Real {
+        let winner = best.first().filter(|_| !self.model.settings.subsymbolic);
+        winner.and_then(|winner| self.model.memory.scores.get(winner)).map_or(highest, |score| score.activation)
     }
 
     /// Scores every match, and gives the highest activation.
-    fn compete(&mut self, lisp: &mut Lisp, context: &super::activation::Context, attempt: &mut Attempted) -> Res<f32> {
-        let mut highest = f32::NEG_INFINITY;
+    fn compete(
+        &mut self,
+        lisp: &mut Lisp,
+        context: &Context,
+        attempt: &mut Attempted,
+        tracer: &mut Tracer,
+    ) -> Res<Real> {
+        let mut highest = Real::ZERO;
         for &entry in &attempt.matches {
             self.forgo(entry);
-            let score = self.score(lisp, context, entry, None)?;
-            *self.model.memory.score_mut(entry) = score;
-            if context.traced && score.activation >= highest {
-                let text = match () {
-                    () if attempt.best.is_empty() => "Chunk ~s has the current best activation ~f",
-                    () if score.activation == highest => "Chunk ~s matches the current best activation ~f",
-                    () => "Chunk ~s is now the current best with activation ~f",
-                };
-                self.trace(lisp, text, &[self.entry_name(entry), Val::single(score.activation)])?;
+            let score = self.score(lisp, context, entry, None, tracer)?;
+            *self.model.memory.scores.entry(entry) = score;
+            if let Some(text) = rank(&mut attempt.best, &mut highest, entry, score.activation) {
+                note!(self, lisp, tracer, Medium Live, text, self.entry_name(entry), score.activation);
             }
-            enter(&mut attempt.best, &mut highest, entry, score.activation);
         }
         Ok(highest)
     }
 
-    pub(super) fn entry_name(&self, entry: EntryId) -> Val {
-        self.model.chunks[self.model.memory.entries[entry].chunk].name
-    }
-
     /// Puts the winner first. `best` is in the reverse of the order that a draw counts in.
-    fn break_tie(&mut self, lisp: &Lisp, best: &mut [EntryId]) {
+    #[inline]
+    pub(super) fn break_tie(&mut self, lisp: &Lisp, best: &mut [EntryId]) {
+        if best.len() < 2 {
+            return;
+        }
         best.reverse();
-        if best.len() > 1 && self.model.settings.random_ties {
+        if self.model.settings.random_ties {
             let drawn = self.random.below(best.len());
             best[..=drawn].rotate_right(1);
         } else {
@@ -239,89 +204,112 @@ impl Engine {
         }
     }
 
-    /// What the retrieval-set hooks decide: a chunk or a failure, and after how many seconds.
-    fn forced(&mut self, lisp: &mut Lisp, attempt: &Attempted) -> Res<Option<(Option<ChunkId>, Val)>> {
+    /// What the retrieval-set hooks decide: a chunk or a failure, and after how many milliseconds.
+    fn forced(&mut self, lisp: &mut Lisp, attempt: &Attempted) -> Res<Option<(Option<ChunkId>, i64)>> {
         let Some(hooks) = self.model.settings.retrieval_set_hooks.some() else { return Ok(None) };
         let others = attempt.matches.iter().filter(|entry| Some(*entry) != attempt.best.first());
         let names: Vec<Val> =
             attempt.best.first().into_iter().chain(others).map(|entry| self.entry_name(*entry)).collect();
-        let names = lisp.list(&names);
-        match self.poll(lisp, hooks, &[names])?.into_iter().filter_map(Val::some).collect::<Vec<_>>()[..] {
-            [] => Ok(None),
-            [delay] if lisp.is_number(delay) => Ok(Some((None, delay))),
-            [pair] => Ok(self
-                .model
-                .chunks
-                .find(lisp.first(pair))
-                .map(Some)
-                .zip(Some(lisp.second(pair)).filter(|delay| lisp.is_number(*delay)))),
-            _ => self.warn(lisp, "multiple set-hook functions returned a value - none used", &[]).map(|()| None),
+        let (names, mut answer) = (lisp.list(&names), Val::NIL);
+        for hook in lisp.items(hooks)? {
+            let given = self.call_hook(lisp, hook, &[names])?;
+            if given.is_true() && answer.is_true() {
+                self.warn(lisp, "multiple set-hook functions returned a value - none used", &[])?;
+                answer = Val::T;
+            } else if given.is_true() {
+                answer = given;
+            }
+        }
+        let (name, delay) = (lisp.first(answer), lisp.second(answer));
+        let name = lisp.as_str(name).and_then(|text| lisp.find_symbol(&text.to_uppercase())).unwrap_or(name);
+        Ok(match self.model.chunks.find(name) {
+            Some(chunk) if lisp.is_number(delay) => Some((Some(chunk), milliseconds(lisp, delay)?)),
+            _ if lisp.is_number(answer) => Some((None, milliseconds(lisp, answer)?)),
+            _ => None,
+        })
+    }
+
+    /// The winner, unless there is none above the threshold, and a line that says so given its name, its activation and
+    /// the threshold.
+    pub(super) fn verdict(&self, best: &[EntryId], highest: Real, threshold: Real) -> (Option<EntryId>, &'static str) {
+        match *best {
+            [] => (None, "No matching chunk found retrieval failure"),
+            _ if self.model.settings.subsymbolic && highest < threshold => {
+                (None, "~2*No chunk above the retrieval threshold: ~f")
+            }
+            [winner] => (Some(winner), "Chunk ~s with activation ~f is the best"),
+            [winner, ..] => (Some(winner), "Chunk ~s chosen among the chunks with activation ~f"),
         }
     }
 
-    fn conclude(&mut self, lisp: &mut Lisp, attempt: &Attempted, highest: f32, threshold: f32) -> Res<()> {
-        let (forced, settings) = (self.forced(lisp, attempt)?, &self.model.settings);
-        let latency = |activation| {
-            if settings.subsymbolic {
-                retrieval_time(activation, settings.latency_factor, settings.latency_exponent)
-            } else {
-                0
+    fn conclude(
+        &mut self,
+        lisp: &mut Lisp,
+        attempt: &Attempted,
+        highest: Real,
+        threshold: Real,
+        tracer: &mut Tracer,
+    ) -> Res<()> {
+        let (chunk, delay, text) = match self.forced(lisp, attempt)? {
+            Some((None, delay)) => (None, delay, "Retrieval-set-hook function forced retrieval failure"),
+            Some((chunk, delay)) => (chunk, delay, "Retrieval-set-hook function forced retrieval of chunk ~s"),
+            None => {
+                let (winner, text) = self.verdict(&attempt.best, highest, threshold);
+                let activation = if winner.is_some() { highest } else { threshold };
+                let delay = if self.model.settings.subsymbolic { self.latency(activation) } else { 0 };
+                (winner.map(|entry| self.model.memory.chunk(entry)), delay, text)
             }
         };
-        let winner = attempt.best.first().map(|entry| self.model.memory.entries[*entry].chunk);
-        let (chunk, delay, text) = match (forced, winner) {
-            (Some((None, delay)), _) => {
-                (None, milliseconds(lisp, delay)?, "Retrieval-set-hook function forced retrieval failure")
-            }
-            (Some((chunk, delay)), _) => {
-                (chunk, milliseconds(lisp, delay)?, "Retrieval-set-hook function forced retrieval of chunk ~s")
-            }
-            (_, None) => (None, latency(threshold), "No matching chunk found retrieval failure"),
-            _ if settings.subsymbolic && highest < threshold => {
-                (None, latency(threshold), "~2*No chunk above the retrieval threshold: ~f")
-            }
-            _ if attempt.best.len() == 1 => (winner, latency(highest), "Chunk ~s with activation ~f is the best"),
-            _ => (winner, latency(highest), "Chunk ~s chosen among the chunks with activation ~f"),
-        };
-        let (action, detail) = chunk.map_or((Action::Memory(Step::Failed), Detail::Low), |chunk| {
-            (Action::Memory(Step::Retrieved(chunk)), Detail::Medium)
-        });
-        self.model.memory.attempt = Some(self.schedule(delay, action).by(Module::Declarative, detail).add());
-        if self.traces_activation(Detail::Low) {
-            let name = chunk.map(|chunk| self.model.chunks[chunk].name);
-            self.trace(lisp, text, &[name.into(), Val::single(highest), Val::single(threshold)])?;
+        let (step, detail) =
+            chunk.map_or((Step::Failed, Detail::Low), |chunk| (Step::Retrieved(chunk), Detail::Medium));
+        self.model.memory.attempt =
+            Some(self.schedule(delay, Action::Memory(step)).by(Module::Declarative, detail).add());
+        note!(self, lisp, tracer, Low Both, text, Val::from(chunk.map(|id| self.model.chunks[id].name)), highest, threshold);
+        if let Some(notes) = &mut tracer.saved {
+            self.episode().verdict = notes.pop();
         }
         Ok(())
     }
 
     pub fn retrieved(&mut self, lisp: &mut Lisp, chunk: ChunkId) -> Res<()> {
         let name = self.model.chunks[chunk].name;
-        let (memory, most) = (&mut self.model.memory, self.model.settings.finsts as usize);
-        memory.attempt = None;
-        memory.finsts.retain(|(marked, _)| *marked != chunk);
-        memory.finsts.insert(0, (chunk, self.clock));
-        memory.finsts.truncate(most);
-        self.notify(lisp, self.model.settings.retrieved_hooks, &[name])?;
+        self.model.memory.attempt = None;
+        self.call_hooks(lisp, self.model.settings.retrieved_hooks, &[name])?;
         let action = Action::Set { buffer: RETRIEVAL, content: Content::Chunk(name), requested: true };
         self.schedule(0, action).priority(FIRST).by(Module::Declarative, Detail::Low).add();
+        let finsts = &mut self.model.memory.finsts;
+        finsts.retain(|(marked, _)| *marked != chunk);
+        finsts.insert(0, (chunk, self.clock));
+        finsts.truncate(self.model.settings.finsts as usize);
         Ok(())
     }
 
     pub fn retrieval_failed(&mut self, lisp: &mut Lisp) -> Res<()> {
         (self.model.memory.attempt, self.model.memory.failed) = (None, true);
-        self.notify(lisp, self.model.settings.retrieved_hooks, &[Val::NIL])?;
+        self.call_hooks(lisp, self.model.settings.retrieved_hooks, &[Val::NIL])?;
         self.fail_buffer(lisp, RETRIEVAL)
     }
 }
 
-/// Keeps `best` as the entries with the highest activation so far.
+/// Keeps `best` as the entries with the highest activation so far. If `entry` is one, gives the line that says so.
 #[inline]
-pub(super) fn enter(best: &mut Vec<EntryId>, highest: &mut f32, entry: EntryId, activation: f32) {
-    if activation > *highest {
+pub(super) fn rank(
+    best: &mut Vec<EntryId>,
+    highest: &mut Real,
+    entry: EntryId,
+    activation: Real,
+) -> Option<&'static str> {
+    let text = if best.is_empty() {
+        "Chunk ~s has the current best activation ~f"
+    } else if activation > *highest {
         best.clear();
-    }
-    if activation >= *highest {
-        *highest = activation;
-        best.push(entry);
-    }
+        "Chunk ~s is now the current best with activation ~f"
+    } else if activation == *highest {
+        "Chunk ~s matches the current best activation ~f"
+    } else {
+        return None;
+    };
+    *highest = activation;
+    best.push(entry);
+    Some(text)
 }

@@ -59,7 +59,7 @@ impl Matcher {
     fn test(&self, engine: &mut Engine, lisp: &mut Lisp, relation: Relation, held: Val, wanted: Val) -> Res<bool> {
         match self.tests[relation as usize] {
             Val::NIL => Ok(relation.holds(lisp, &engine.model.chunks, held, wanted)),
-            test => engine.invoke(lisp, test, &[held, wanted]).map(Val::is_true),
+            test => engine.call_hook(lisp, test, &[held, wanted]).map(Val::is_true),
         }
     }
 

@@ -1,0 +1,149 @@
+//! Numbers that combine as Lisp's do, without using its heap: the result is as precise as the wider operand.
+
+use crate::parameters::Decode;
+use mindwright_lisp::{Kind, Lisp, Number, Res, Val};
+use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Width {
+    /// An integer or a ratio.
+    #[default]
+    Exact,
+    Single,
+    Double,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C, packed)]
+pub(crate) struct Real {
+    value: f64,
+    width: Width,
+}
+
+impl Real {
+    /// The single float 0.0.
+    pub const ZERO: Real = Real::single(0.0);
+
+    #[inline]
+    pub const fn single(value: f32) -> Real {
+        Real { value: value as f64, width: Width::Single }
+    }
+
+    #[inline]
+    pub const fn double(value: f64) -> Real {
+        Real { value, width: Width::Double }
+    }
+
+    #[inline]
+    pub const fn whole(value: i64) -> Real {
+        Real { value: value as f64, width: Width::Exact }
+    }
+
+    #[inline]
+    pub fn of(lisp: &Lisp, value: Val) -> Option<Real> {
+        match value.kind() {
+            Kind::Single(value) => Some(Real::single(value)),
+            Kind::Int(value) => Some(Real::whole(value)),
+            Kind::Object(_) => lisp.as_number(value).map(|number| Real {
+                value: number.to_f64(),
+                width: if number.is_float() { Width::Double } else { Width::Exact },
+            }),
+            _ => None,
+        }
+    }
+
+    /// A ratio becomes a single float.
+    pub fn to_lisp(self, lisp: &mut Lisp) -> Res<Val> {
+        match self.width {
+            Width::Double => lisp.number(Number::Double(self.value)),
+            Width::Exact if self.wide().fract() == 0.0 => Ok(lisp.whole(self.value as i64)),
+            _ => Ok(Val::single(self.narrow())),
+        }
+    }
+
+    #[inline]
+    pub fn narrow(self) -> f32 {
+        self.value as f32
+    }
+
+    #[inline]
+    pub fn wide(self) -> f64 {
+        self.value
+    }
+
+    #[inline]
+    pub fn is_double(self) -> bool {
+        self.width == Width::Double
+    }
+
+    fn rounded(value: f64, width: Width) -> Real {
+        if width == Width::Double { Real::double(value) } else { Real::single(value as f32) }
+    }
+
+    pub fn exp(self) -> Real {
+        Real::rounded(libm::exp(self.value), self.width)
+    }
+
+    pub fn ln(self) -> Real {
+        Real::rounded(libm::log(self.value), self.width)
+    }
+
+    pub fn power(self, exponent: Real) -> Real {
+        Real::rounded(libm::pow(self.value, exponent.value), self.width.max(exponent.width))
+    }
+}
+
+macro_rules! arithmetic {
+    ($($trait:ident $method:ident),*) => {
+        $(impl $trait for Real {
+            type Output = Real;
+
+            #[inline]
+            fn $method(self, other: Real) -> Real {
+                match self.width.max(other.width) {
+                    Width::Single => Real::single(self.narrow().$method(other.narrow())),
+                    width => Real { value: self.wide().$method(other.wide()), width },
+                }
+            }
+        })*
+    };
+}
+
+arithmetic!(Add add, Sub sub, Mul mul, Div div);
+
+impl Neg for Real {
+    type Output = Real;
+
+    #[inline]
+    fn neg(self) -> Real {
+        Real { value: -self.value, ..self }
+    }
+}
+
+impl PartialEq for Real {
+    #[inline]
+    fn eq(&self, other: &Real) -> bool {
+        self.wide() == other.wide()
+    }
+}
+
+impl PartialOrd for Real {
+    #[inline]
+    fn partial_cmp(&self, other: &Real) -> Option<Ordering> {
+        self.wide().partial_cmp(&other.wide())
+    }
+}
+
+impl Decode for Real {
+    fn decode(lisp: &Lisp, value: Val) -> Real {
+        Real::of(lisp, value).unwrap_or_default()
+    }
+}
+
+impl Decode for Option<Real> {
+    fn decode(lisp: &Lisp, value: Val) -> Option<Real> {
+        Real::of(lisp, value)
+    }
+}

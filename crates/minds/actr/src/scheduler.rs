@@ -54,6 +54,9 @@ impl Engine {
         let end = self.announce_run(lisp, true).and_then(|()| {
             self.choosing(|engine| {
                 loop {
+                    if count % 1024 == 1023 {
+                        engine.attend_clients(lisp)?;
+                    }
                     let Some(&Event { time, maintenance, .. }) = engine.agenda.peek() else { return Ok(End::Idle) };
                     if maintenance && engine.drop_stale(lisp)? {
                         continue;

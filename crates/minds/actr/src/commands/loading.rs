@@ -6,11 +6,13 @@ use mindwright_lisp::{Lisp, Res, Val};
 
 /// An argument that asks for compilation changes nothing, as all code is compiled.
 pub(super) const TABLE: &[Command] = &[
-    function("load-act-r-model", 1, 2, |e, l, a| load_watched(e, l, a[0])).anytime(),
-    function("load-act-r-code", 1, 2, |e, l, a| load_watched(e, l, a[0])).anytime(),
-    function("reload", 0, 1, |e, l, _| match e.model_file.some() {
-        Some(file) => load_watched(e, l, file),
-        None => e.warn(l, "No model file recorded to reload.", &[]).map(|()| l.keyword("NONE")),
+    function("load-act-r-model", 1, 2, |e, l, a| load_as(e, l, "load-act-r-model", a)).anytime(),
+    function("load-act-r-code", 1, 2, |e, l, a| load_as(e, l, "load-act-r-code", a)).anytime(),
+    function("reload", 0, 1, |e, l, a| {
+        e.monitored(l, "reload", &[super::optional(a, 0)], |e, l| match e.model_file.some() {
+            Some(file) => load_watched(e, l, file),
+            None => e.warn(l, "No model file recorded to reload.", &[]).map(|()| l.keyword("NONE")),
+        })
     })
     .anytime(),
     template("actr-load", "(load-act-r-code @3)"),
@@ -34,6 +36,11 @@ fn require(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> 
         None => format!("ACT-R-SUPPORT:{}.lisp", name.to_lowercase()),
     };
     lisp.load(engine, &file).and_then(|()| lisp.return_values(&[Val::T]))
+}
+
+fn load_as(engine: &mut Engine, lisp: &mut Lisp, command: &str, arguments: &[Val]) -> Res<Val> {
+    let told = [arguments[0], super::optional(arguments, 1)];
+    engine.monitored(lisp, command, &told, |engine, lisp| load_watched(engine, lisp, arguments[0]))
 }
 
 /// Loads a file, and repeats in a warning whatever it printed by other means than ACT-R's.

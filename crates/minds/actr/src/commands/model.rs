@@ -14,7 +14,10 @@ pub(super) const TABLE: &[Command] = &[
     })
     .anytime(),
     function("clear-all", 0, 0, |e, l, _| e.clear_all(l).map(|()| Val::NIL)).anytime(),
-    function("reset", 0, 0, |e, l, _| e.reset(l).map(|()| Val::T)).anytime(),
+    function("reset", 0, 0, |e, l, a| {
+        e.monitored(l, "reset", a, |e, l| e.reset(l).and_then(|()| l.return_values(&[Val::T])))
+    })
+    .anytime(),
     function("current-model", 0, 0, |e, _, _| Ok(e.model_name())).anytime(),
     function("mp-models", 0, 0, |e, l, _| Ok(l.list(&e.model_names()))).anytime(),
     function("valid-model-name", 1, 1, |e, _, a| Ok(e.model_names().contains(&a[0]).into())).anytime(),

@@ -83,15 +83,37 @@ impl Engine {
     #[inline]
     pub fn signal(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<()> {
         if self.is_monitored(name) {
-            pausing(lisp, |lisp| self.run_monitored(lisp, name, &Body::Signal, arguments).map(|_| Val::NIL))?;
+            pausing(lisp, |lisp| self.monitored(lisp, name, arguments, |_, lisp| lisp.return_values(&[Val::T])))?;
         }
         Ok(())
+    }
+
+    /// Does `work` between the monitors of `name`: for a built-in command that is also listed as a signal,
+    /// so that it is monitored however it is called. The arguments must have roots.
+    #[inline]
+    pub fn monitored(
+        &mut self,
+        lisp: &mut Lisp,
+        name: &str,
+        arguments: &[Val],
+        work: impl FnOnce(&mut Engine, &mut Lisp) -> Res<Val>,
+    ) -> Res<Val> {
+        if !self.is_monitored(name) {
+            return work(self, lisp);
+        }
+        let outcome = self.between_monitors(lisp, name, arguments, |engine, lisp| work(engine, lisp).map(Ok))?;
+        Ok(outcome.unwrap_or_default())
     }
 
     /// Runs a command and its monitors. Any value without a root may be collected, the arguments too.
     pub fn evaluate_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Outcome> {
         match self.body(lisp, name) {
-            Some(body) if self.is_monitored(name) => self.run_monitored(lisp, name, &body, arguments),
+            Some(body) if self.is_monitored(name) && !signatures::is_also_signal(name, &body) => lisp.holding(|lisp| {
+                body.hold(lisp);
+                self.between_monitors(lisp, name, arguments, |engine, lisp| {
+                    engine.run_body(lisp, name, &body, None, arguments)
+                })
+            }),
             Some(body) => self.run_body(lisp, name, &body, None, arguments),
             None => {
                 let mut problem = Diagnostic::error(format!("there is no command called {}", quoted(name)));
@@ -106,7 +128,13 @@ impl Engine {
         }
     }
 
-    fn run_monitored(&mut self, lisp: &mut Lisp, name: &str, body: &Body, arguments: &[Val]) -> Res<Outcome> {
+    fn between_monitors(
+        &mut self,
+        lisp: &mut Lisp,
+        name: &str,
+        arguments: &[Val],
+        work: impl FnOnce(&mut Engine, &mut Lisp) -> Res<Outcome>,
+    ) -> Res<Outcome> {
         lisp.spend(self.dispatcher.monitors.len())?;
         let monitors = self.dispatcher.monitors.iter().filter(|monitor| *monitor.watched == *name);
         let watchers: Watchers = monitors
@@ -114,23 +142,15 @@ impl Engine {
             .collect();
         let run = |lisp: &mut Lisp| {
             // A monitor may remove the others, which still run this once.
-            for body in watchers.iter().map(|(.., body)| body).chain([body]) {
-                if let Body::Function(function) = body {
-                    lisp.hold(*function);
-                }
-            }
+            watchers.iter().for_each(|(.., body)| body.hold(lisp));
             let (mut called, mut given) = (Val::NIL, Val::NIL);
             if watchers.iter().any(|(when, ..)| *when != When::Simple) {
                 (called, given) = (lisp.string(name), lisp.list(arguments));
                 _ = (lisp.hold(called), lisp.hold(given));
             }
             self.tell(lisp, name, &watchers, When::Before, &[called, given, Val::NIL, Val::NIL])?;
-            let outcome = self.run_body(lisp, name, body, None, arguments)?;
-            let values = match (&outcome, body) {
-                (Ok(_), Body::Signal) => SmallVec::from_buf([Val::T]),
-                (Ok(first), _) => lisp.all_values(*first).into(),
-                (Err(_), _) => SmallVec::new(),
-            };
+            let outcome = work(self, lisp)?;
+            let values = outcome.as_ref().map_or(Vec::new(), |first| lisp.all_values(*first));
             values.iter().for_each(|value| _ = lisp.hold(*value));
             if called.is_true() {
                 let results = lisp.list(&values);

@@ -2,6 +2,7 @@
 //!
 //! A command is built in, added by a program, or a signal that only exists to be monitored.
 
+mod adapters;
 mod calling;
 mod names;
 mod signatures;
@@ -27,6 +28,13 @@ pub(crate) enum Body {
 }
 
 impl Body {
+    /// Keeps its function from the collector, as [`Lisp::hold`] does.
+    fn hold(&self, lisp: &mut Lisp) {
+        if let Body::Function(function) = self {
+            lisp.hold(*function);
+        }
+    }
+
     /// Nothing if it is in this process.
     fn owner(&self) -> Option<Client> {
         if let Body::Client(offer) = self { Some(offer.client) } else { None }

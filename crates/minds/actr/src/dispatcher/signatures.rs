@@ -51,11 +51,15 @@ fn is_whole(text: &str) -> bool {
 }
 
 pub(super) fn find(engine: &Engine, lisp: &Lisp, name: &str) -> Option<Body> {
-    if let Some(faculty) = SIGNALS.get(name) {
-        return engine.is_on(faculty).then_some(Body::Signal);
-    }
-    let (index, name, text) = SIGNATURES.get_full(name)?;
-    Signature::new(name, text).function(lisp).map(|_| Body::BuiltIn(index as u32))
+    let built_in =
+        SIGNATURES.get_full(name).filter(|(_, name, text)| Signature::new(name, text).function(lisp).is_some());
+    let signal = || SIGNALS.get(name).filter(|faculty| engine.is_on(faculty)).map(|_| Body::Signal);
+    built_in.map(|(index, ..)| Body::BuiltIn(index as u32)).or_else(signal)
+}
+
+/// Whether the function of a command tells its monitors itself.
+pub(super) fn is_also_signal(name: &str, body: &Body) -> bool {
+    matches!(body, Body::BuiltIn(_)) && SIGNALS.contains_key(name)
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -65,7 +69,8 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 pub(super) fn documentation(name: &str) -> String {
     let Some((name, text)) = SIGNATURES.get_key_value(name) else { return "A signal to monitor.".into() };
     let Signature { operator, parameters, .. } = Signature::new(name, text);
-    match parameters.replace(['@', '#', '$', '[', ']'], "") {
+    let operator = operator.trim_start_matches('%');
+    match parameters.replace(['@', '$', '[', ']'], "") {
         parameters if parameters.is_empty() => format!("Does what {operator} does in Lisp. No params."),
         parameters => format!("Does what {operator} does in Lisp. Params: {parameters}."),
     }
@@ -77,22 +82,18 @@ pub(super) fn call(engine: &mut Engine, lisp: &mut Lisp, index: u32, given: &[Va
     else {
         return fail("the function of this command is no longer defined");
     };
-    let Some(arguments) = convert_all(engine, lisp, &signature, given)? else { return lisp.return_values(&[Val::NIL]) };
+    let Some(mut arguments) = convert_all(engine, lisp, &signature, given)? else {
+        return lisp.return_values(&[Val::NIL]);
+    };
+    super::adapters::adapt(engine, lisp, signature.name, &mut arguments)?;
     let first = lisp.call_collecting(engine, function, &arguments)?;
     let mut values = lisp.all_values(first);
-    if let Some(first) = values.first_mut() {
-        *first = match signature.result {
-            "" => *first,
-            "#spec" => call_by_name(engine, lisp, "CHUNK-SPEC-TO-ID", *first)?,
-            _ => engine.encode_names(lisp, *first)?,
-        };
+    match (signature.result, values.first_mut()) {
+        ("", _) | (_, None) => {}
+        ("id", _) => values = vec![engine.apply(lisp, "CHUNK-SPEC-TO-ID", &[first])?],
+        (_, Some(first)) => *first = engine.encode_names(lisp, *first)?,
     }
     lisp.return_values(&values)
-}
-
-fn call_by_name(engine: &mut Engine, lisp: &mut Lisp, name: &str, argument: Val) -> Res<Val> {
-    let function = lisp.intern(name);
-    lisp.call(engine, function, &[argument])
 }
 
 /// The arguments for the Lisp function; nothing, after a warning, if the options are wrong.
@@ -128,14 +129,13 @@ fn convert_all(engine: &mut Engine, lisp: &mut Lisp, signature: &Signature, give
 
 fn convert(engine: &mut Engine, lisp: &mut Lisp, parameter: &str, value: Val) -> Res<Val> {
     match parameter.as_bytes().first() {
-        Some(b'#') if value.as_int().is_some() => call_by_name(engine, lisp, "ID-TO-CHUNK-SPEC", value),
         Some(b'@') => engine.strings_to_names(lisp, value),
-        Some(b'\'' | b'#') => engine.decode_names(lisp, value),
+        Some(b'\'') => engine.decode_names(lisp, value),
         _ => Ok(value),
     }
 }
 
-fn convert_options(
+pub(super) fn convert_options(
     engine: &mut Engine,
     lisp: &mut Lisp,
     name: &str,

@@ -42,3 +42,15 @@
       (check-act-r-command "mp-time")
       (add-act-r-command "mp-time" (lambda () 'never))
       (call-act-r-command "mp-time"))
+
+;; These are monitored once, whether they are called as functions or by name.
+(monitor-act-r-command "reset" "watch" :before)
+(monitor-act-r-command "reset" "watch" :after)
+(monitor-act-r-command "trigger-reward" "watch")
+(show (reset) (call-act-r-command "reset") (call-act-r-command "trigger-reward" 2 nil))
+(run 1)
+
+(show (call-act-r-command "define-chunks" '("near" "about" "near") '("far" "text" "'Far'"))
+      (call-act-r-command "define-chunk-spec" "text" "'far'")
+      (call-act-r-command "find-matching-chunks" 1 "all")
+      (call-act-r-command "find-matching-chunks" 1 '("near")))

@@ -5,7 +5,7 @@ use crate::console::Console;
 use crate::{Done, Failure, prompt, tell};
 use mindwright::{Actr, Diagnostic, Disk, Halt, Limits, Severity, Sink, Source, Terminal};
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Workbench {
@@ -22,13 +22,10 @@ pub fn run(models: &Models, with_prompt: bool, limits: Limits) -> Done {
 
 /// The folder that `ACT-R:` stands for.
 fn root(models: &Models) -> Result<PathBuf, Diagnostic> {
-    let given = models.root.clone().or_else(|| std::env::var_os("ACTR_ROOT").map(PathBuf::from));
-    if let Some(folder) = given.filter(|folder| !folder.as_os_str().is_empty()) {
-        let problem = Diagnostic::error(format!("the root {} is not a folder", folder.display()));
-        return if folder.is_dir() { Ok(folder) } else { Err(problem.help("check `--root` and ACTR_ROOT")) };
-    }
-    let first = models.files.first().and_then(|file| file.canonicalize().ok()).unwrap_or_default();
-    Ok(first.ancestors().skip(1).find(|folder| folder.join("tutorial").is_dir()).map_or(".".into(), PathBuf::from))
+    let first = models.files.first().map_or(Path::new(""), PathBuf::as_path);
+    let folder = models.root.clone().unwrap_or_else(|| mindwright::default_root(first));
+    let problem = Diagnostic::error(format!("the root {} is not a folder", folder.display()));
+    if folder.is_dir() { Ok(folder) } else { Err(problem.help("check `--root` and ACTR_ROOT")) }
 }
 
 impl Workbench {

@@ -55,7 +55,8 @@ fn survive(done: Done) -> Result<bool, Failure> {
 }
 
 fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
-    let settings = Config::builder().behavior(Behavior::PreferTerm).completion_type(CompletionType::List);
+    let screen = if std::io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
+    let settings = Config::builder().behavior(screen).completion_type(CompletionType::List);
     let settings = settings.max_history_size(1000).map_err(unreadable)?.build();
     let mut editor = Editor::<Assistant<'_>, FileHistory>::with_config(settings).map_err(unreadable)?;
     editor.set_helper(Some(Assistant(&bench)));

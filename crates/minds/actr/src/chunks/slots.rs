@@ -78,6 +78,14 @@ impl Slots {
         self
     }
 
+    /// The same slots with other values. `pairs` has each, in the order that they were filled, and no `nil`.
+    #[inline]
+    pub fn refilled(&self, pairs: &[(Slot, Val)]) -> Slots {
+        let mut slots = self.clone();
+        slots.0.iter_mut().for_each(|filled| filled.value = pairs[filled.turn as usize].1);
+        slots
+    }
+
     /// Makes [`Slots::newest_first`] the order of declaration.
     pub fn sort(&mut self) {
         self.0.iter_mut().rev().zip(0..).for_each(|(filled, turn)| filled.turn = turn);

@@ -251,7 +251,7 @@ impl Engine {
         let index = self.best_fit(lisp, near, guide, position);
         let feature = &mut self.model.vision.visicon.features[index];
         let (id, place) = (feature.id, known.unwrap_or(feature.location));
-        feature.cited |= place == feature.location;
+        feature.cited |= place == feature.location || Some(place) == feature.chunk;
         let Some(object) = self.make_object(lisp, id)? else { return Ok(None) };
         let place = if known.is_some() { self.visible(location) } else { self.model.chunks[place].name };
         self.model.chunks[object].slots.set(self.model.vision.words.screen_pos, place);

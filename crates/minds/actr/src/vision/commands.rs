@@ -77,7 +77,7 @@ fn set_preference(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Re
         engine.refuse(lisp, &format!("{name} specification only allowed once in set-visloc-default."), &[])?;
         return engine.warn(lisp, "Visloc defaults not changed.", &[]).map(|()| Val::NIL);
     }
-    engine.model.vision.preference = Shared::new(spec);
+    engine.model.vision.preference = Some(Shared::new(spec));
     Ok(Val::T)
 }
 

@@ -2,6 +2,7 @@
 //!
 //! In a description a slot has one value for both of a feature's chunks, or a list of the location's and the object's.
 
+use super::geometry::point;
 use super::visicon::{Change, Feature, FeatureId, Object};
 use crate::chunks::{Chunk, ChunkId, Slots};
 use crate::engine::Engine;
@@ -50,7 +51,7 @@ struct Draft {
 }
 
 impl Engine {
-    /// Adds a feature that needs no checking, and gives its number. Symbols among its values must name chunks.
+    /// Adds a complete feature that needs no checking, and gives its number. Symbols among its values must name chunks.
     pub(super) fn add_ready_feature(
         &mut self,
         lisp: &mut Lisp,
@@ -63,12 +64,13 @@ impl Engine {
         let (id, axes) = (self.model.vision.visicon.next_id(), self.model.vision.axes);
         let feature = Feature {
             id,
-            at: [0.0; 3],
+            at: point(lisp, axes.map(|axis| traits.get(axis))),
             onset: 0,
             new: true,
             axes,
             location,
             cited: false,
+            spent: false,
             chunk: None,
             traits,
             object,
@@ -195,8 +197,20 @@ impl Engine {
         };
         let (schema, traits) = (&self.model.schema, self.model.chunks[named].slots.clone());
         let (axes, object) = (draft.axes.map(|axis| schema.slot(axis).unwrap_or_default()), Object::Described(object));
-        let feature =
-            Feature { id, at: [0.0; 3], onset: 0, new: true, axes, location, cited: false, chunk, traits, object };
+        let mut feature = Feature {
+            id,
+            at: [0.0; 3],
+            onset: 0,
+            new: true,
+            axes,
+            location,
+            cited: false,
+            spent: false,
+            chunk,
+            traits,
+            object,
+        };
+        self.complete(lisp, &mut feature, false);
         self.admit_feature(lisp, Box::new(feature), draft.width_function).map(|()| Some(id))
     }
 

@@ -14,6 +14,7 @@ mod search;
 mod settings;
 mod steps;
 mod tracking;
+mod updates;
 mod visicon;
 mod windows;
 
@@ -22,6 +23,7 @@ pub(crate) use visicon::FeatureId;
 pub(crate) use windows::Windows;
 
 use crate::buffers::{VISUAL, VISUAL_LOCATION};
+use crate::chunks::Slots;
 use crate::engine::{Engine, Model};
 use crate::modules::stages::Stages;
 use crate::modules::{Faculty, Port, State};
@@ -113,8 +115,8 @@ pub(crate) struct Vision {
     axes: Axes,
     /// What clockwise goes around, unless a request says.
     centre: [f64; 2],
-    /// Picks the location that is put in the buffer unasked.
-    preference: Shared<Spec>,
+    /// Picks the location that is put in the buffer unasked. There is none after a request for one that could not be read.
+    preference: Option<Shared<Spec>>,
     /// The event that will take that location out again.
     unstuffing: Option<u32>,
     search_failed: bool,
@@ -123,6 +125,8 @@ pub(crate) struct Vision {
     /// What counts as part of a word, beside letters and digits. Newest first.
     word_characters: Vec<char>,
     views: Vec<windows::View>,
+    /// The slots of the first word that was seen, as a pattern for the rest.
+    word_pattern: Option<Shared<[Slots; 3]>>,
     emma: emma::Emma,
 }
 
@@ -131,7 +135,7 @@ fn prepare(engine: &mut Engine, lisp: &mut Lisp) -> Res<()> {
     engine.model.buffers[VISUAL_LOCATION].needs_copies = true;
     let vision = &mut engine.model.vision;
     let wanted = [(words.screen_x, words.lowest), (words.attended, words.new)];
-    vision.preference = Shared::new(wanted.map(|(slot, value)| is(slot, value)).into());
+    vision.preference = Some(Shared::new(wanted.map(|(slot, value)| is(slot, value)).into()));
     vision.axes = [words.screen_x, words.screen_y, words.distance];
     vision.stages.last = words.none;
     vision.words = Shared::new(words);
@@ -142,7 +146,7 @@ fn roots(_: &Engine, model: &Model, roots: &mut Vec<Val>) {
     let vision = &model.vision;
     vision.visicon.roots(roots);
     vision.attention.roots(roots);
-    roots.extend(vision.preference.iter().map(|constraint| constraint.value));
+    roots.extend(vision.preference.iter().flat_map(|spec| spec.iter()).map(|constraint| constraint.value));
     roots.extend([vision.object_creator, vision.stages.last]);
 }
 

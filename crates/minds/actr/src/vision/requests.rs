@@ -13,6 +13,11 @@ fn tests_of(spec: &Spec, slot: Slot) -> impl Iterator<Item = &Constraint> {
     spec.iter().filter(move |test| test.slot == slot)
 }
 
+/// Whether a request needs `slot` to be filled, or to be empty.
+fn mentions(spec: &Spec, slot: Slot) -> bool {
+    tests_of(spec, slot).any(|test| test.relation.needs_filled(test.value).is_some())
+}
+
 /// The test of `slot`, if there is exactly one.
 fn only(spec: &Spec, slot: Slot) -> Option<&Constraint> {
     let mut tests = tests_of(spec, slot);
@@ -56,7 +61,7 @@ impl Engine {
         let words = &self.model.vision.words;
         let (place, scale, object, location) = (words.screen_pos, words.scale, words.object, words.location);
         if command == words.move_attention {
-            if tests_of(spec, place).next().is_none() {
+            if !mentions(spec, place) {
                 self.warn(
                     lisp,
                     "MOVE-ATTENTION command to :VISION module requires a value for the SCREEN-POS slot.",
@@ -68,9 +73,7 @@ impl Engine {
             if self.location_named(location).is_some() {
                 return Ok(Some((Step::Move { location, scale }, Detail::High)));
             }
-            if self.model.chunks.find(location).is_none() {
-                self.need_chunk(lisp, location)?;
-            }
+            self.expect_chunk(lisp, location, "VIS-LOC-SLOTS")?;
             let text = "screen-pos value ~s in a move-attention request was not a valid chunk";
             return self.warn(lisp, text, &[location]).map(|()| None);
         }
@@ -97,7 +100,7 @@ impl Engine {
     fn given_value(&mut self, lisp: &mut Lisp, spec: &Spec, slot: Slot, command: Val) -> Res<Val> {
         let mut tests = tests_of(spec, slot);
         let text = match (tests.next(), tests.next()) {
-            (None, _) => return Ok(Val::NIL),
+            _ if !mentions(spec, slot) => return Ok(Val::NIL),
             (Some(test), None) if test.relation == Relation::Is => return Ok(test.value),
             (_, None) => "~a slot may only have the = modifier in a ~a command to the :VISION module.",
             _ => "~a slot may only be specified once in a ~a command to the :VISION module.",
@@ -148,11 +151,26 @@ impl Engine {
         Ok(())
     }
 
+    /// Warns if `name` is no chunk's. The warning tells which `property` the reference wanted of it.
+    pub(super) fn expect_chunk(&mut self, lisp: &mut Lisp, name: Val, property: &str) -> Res<()> {
+        if self.model.chunks.find(name).is_some() {
+            return Ok(());
+        }
+        let shown = self.as_printed(lisp, name);
+        self.warn(lisp, &format!("Chunk ~s does not exist in attempt to access CHUNK-{property}."), &[shown])
+    }
+
     pub(super) fn assign_finst(&mut self, lisp: &mut Lisp, chunk: Val) -> Res<()> {
         match self.source_of(chunk) {
-            Some(feature) => self.mark_attended(feature),
+            Some(feature) => {
+                self.mark_attended(feature);
+                if self.model.vision.visicon.recall(feature).is_none() {
+                    let name = lisp.make_symbol(&feature.text());
+                    self.warn(lisp, "Chunk ~s does not exist in attempt to set CHUNK-VISUAL-NEW-P.", &[name])?;
+                }
+            }
             None => {
-                self.need_chunk(lisp, chunk)?;
+                self.expect_chunk(lisp, chunk, "VISICON-ENTRY")?;
                 let text = "~S does not name an object or feature in the current visicon. No finst created.";
                 self.caution(lisp, text, &[chunk])?;
             }

@@ -10,6 +10,7 @@ use crate::buffers::{BufferId, VISUAL_LOCATION};
 use crate::chunks::{ChunkId, Chunks, Slots};
 use crate::engine::{Engine, milliseconds};
 use crate::spec::{Constraint, Relation, Spec};
+use mindwright_core::{Diagnostic, Shared};
 use mindwright_lisp::{Lisp, Res, Val};
 use smallvec::SmallVec;
 use std::f64::consts::TAU;
@@ -54,6 +55,9 @@ impl Engine {
 
     /// The newest features that fit `spec`.
     fn search(&mut self, lisp: &mut Lisp, spec: &Spec) -> Res<Candidates> {
+        if let Some(marker) = self.model.vision.attention.marker.some() {
+            self.expect_chunk(lisp, marker, "VISICON-ENTRY")?;
+        }
         let (mut plain, mut variable, mut extremes) = (Tests::new(), Tests::new(), Tests::new());
         let (mut attended, mut nearest, mut centre) = (None, Val::NIL, Val::NIL);
         for &(mut test) in spec {
@@ -167,14 +171,34 @@ impl Engine {
     }
 
     /// Draws one of `found`, and gives it with its location chunk, which now tells when it came into view.
-    fn pick(&mut self, lisp: &mut Lisp, found: &Candidates) -> Res<(FeatureId, ChunkId)> {
+    /// There is no chunk, after warnings, if that is spent and was to be put `over` another or not.
+    fn pick(&mut self, lisp: &mut Lisp, found: &Candidates, over: bool) -> Res<(FeatureId, Option<ChunkId>)> {
         let index = found[self.random.below(found.len())];
-        let Feature { id, location, onset, .. } = *self.model.vision.visicon.features[index];
+        let Feature { id, location, onset, spent, .. } = *self.model.vision.visicon.features[index];
+        if spent {
+            return self.warn_of_spent(lisp, location, over).map(|()| (id, None));
+        }
         if let Some(old) = self.sighting(location).filter(|old| old.onset != onset) {
             lisp.account(size_of::<Sighting>())?;
             self.model.chunks[location].heritage.sight = self.model.vision.visicon.record(Sighting { onset, ..old });
         }
-        Ok((id, location))
+        Ok((id, Some(location)))
+    }
+
+    #[cold]
+    fn warn_of_spent(&mut self, lisp: &mut Lisp, location: ChunkId, over: bool) -> Res<()> {
+        let text = lisp.name(self.model.chunks[location].name).to_owned();
+        let name = lisp.make_symbol(&text);
+        self.warn(lisp, "Chunk ~s does not exist in attempt to set CHUNK-VISUAL-TSTAMP.", &[name])?;
+        if !over {
+            return self.warn(
+                lisp,
+                "schedule-set-buffer-chunk called with an invalid chunk name or chunk-spec ~S",
+                &[name],
+            );
+        }
+        self.need_chunk(lisp, name)?;
+        self.warn(lisp, "schedule-overwrite-buffer-chunk called with an invalid chunk name or spec ~S", &[name])
     }
 
     pub(super) fn find_location(&mut self, lisp: &mut Lisp, spec: Spec) -> Res<()> {
@@ -186,8 +210,8 @@ impl Engine {
             self.vision_step(0, Step::NotFound, Detail::Low).add();
             return Ok(());
         }
-        let (id, location) = self.pick(lisp, &found)?;
-        if !self.place_seen(lisp, VISUAL_LOCATION, location, true)? {
+        let (id, location) = self.pick(lisp, &found, false)?;
+        if !location.map_or(Ok(false), |location| self.place_seen(lisp, VISUAL_LOCATION, location, true))? {
             self.hold_visicon(PLACING - 1.0);
         }
         if self.model.vision.settings.auto_attend {
@@ -221,27 +245,56 @@ impl Engine {
         buffer.chunk.filter(|chunk| !buffer.requested && self.model.chunks[*chunk].copied_from.is_true())
     }
 
+    /// Carries out a `set-visloc-default` request. The reference reads it again with each `nil` left out,
+    /// so that what follows an empty slot is taken as its value.
+    pub(super) fn prefer(&mut self, lisp: &mut Lisp, spec: &Spec) -> Res<()> {
+        let parts = spec
+            .iter()
+            .flat_map(|test| [lisp.intern(test.relation.sign()), self.model.schema.name(test.slot), test.value]);
+        let parts: Vec<Val> = parts.filter(|part| part.is_true()).collect();
+        if parts.len() < 3 * spec.len() {
+            let problem = Diagnostic::warning("a `set-visloc-default` request loses each `nil`, as in the reference");
+            self.report(lisp, 0, problem.help("call the `set-visloc-default` command instead"));
+        }
+        let list = lisp.list(&parts);
+        self.model.vision.preference = self.parse_spec(lisp, list)?.map(Shared::new);
+        self.age_features();
+        self.stuff_location(lisp)
+    }
+
     pub(super) fn stuff_location(&mut self, lisp: &mut Lisp) -> Res<()> {
         let (vision, old) = (&self.model.vision, self.model.buffers[VISUAL_LOCATION].chunk);
         let has_room = old.is_none() || vision.settings.overstuff && self.stuffed().is_some();
         if !has_room || vision.visicon.holds > 0 || vision.attention.target.is_some() {
             return Ok(());
         }
-        let preference = vision.preference.clone();
+        let preference = match vision.preference.clone() {
+            Some(preference) => preference,
+            None => {
+                let text = "Chunk-spec-slot-spec was not passed a valid chunk-spec or chunk-spec id";
+                (0..3).try_for_each(|_| self.warn(lisp, text, &[]))?;
+                Shared::default()
+            }
+        };
         let mut found = self.search(lisp, &preference)?;
         if found.is_empty() {
             return Ok(());
         }
         let features = &self.model.vision.visicon.features;
         found.sort_by(|a, b| features[*a].id.order(features[*b].id));
-        let (id, location) = self.pick(lisp, &found)?;
-        let content = Content::Chunk(self.model.chunks[location].name);
-        let action = match old {
-            Some(old) if self.model.chunks.have_same_slots(lisp, old, location) => return Ok(()),
-            Some(_) => Action::Overwrite(VISUAL_LOCATION, content),
-            None => Action::Set { buffer: VISUAL_LOCATION, content, requested: false },
-        };
-        self.schedule(0, action).priority(PLACING).by(Module::Vision, Detail::Low).add();
+        let (id, location) = self.pick(lisp, &found, old.is_some())?;
+        if let Some(location) = location {
+            let content = Content::Chunk(self.model.chunks[location].name);
+            let action = match old {
+                Some(old) if self.model.chunks.have_same_slots(lisp, old, location) => {
+                    self.model.vision.visicon.find_mut(id).into_iter().for_each(|feature| feature.spent = true);
+                    return Ok(());
+                }
+                Some(_) => Action::Overwrite(VISUAL_LOCATION, content),
+                None => Action::Set { buffer: VISUAL_LOCATION, content, requested: false },
+            };
+            self.schedule(0, action).priority(PLACING).by(Module::Vision, Detail::Low).add();
+        }
         self.hold_visicon(PLACING - 1.0);
         let delay = match self.model.vision.settings.unstuff {
             Val::NIL => return Ok(()),

@@ -6,7 +6,7 @@ use crate::agenda::{Action, Detail, Draft, Module, Task};
 use crate::buffers::VISUAL_LOCATION;
 use crate::engine::Engine;
 use crate::spec::Spec;
-use mindwright_core::Shared;
+
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 
@@ -65,11 +65,7 @@ impl Task for Step {
             Step::Updated => engine.signal(lisp, "visicon-update", &[])?,
             Step::Release => engine.release_visicon(lisp)?,
             Step::Find(spec) => engine.find_location(lisp, spec)?,
-            Step::Prefer(spec) => {
-                vision.preference = Shared::new(spec);
-                engine.age_features();
-                engine.stuff_location(lisp)?;
-            }
+            Step::Prefer(spec) => engine.prefer(lisp, &spec)?,
             Step::Unstuff(_) => {
                 vision.unstuffing = None;
                 engine.schedule(0, Action::Erase(VISUAL_LOCATION)).by(Module::Vision, Detail::High).add();

@@ -2,9 +2,8 @@
 //!
 //! A feature is plain data beside its location chunk. The chunk that names it is made only when a program could see it.
 
+use super::Axes;
 use super::geometry::{Point, area, point};
-use super::{Axes, Step};
-use crate::agenda::Detail;
 use crate::chunks::{Chunk, ChunkId, Slots};
 use crate::engine::Engine;
 
@@ -58,8 +57,10 @@ pub(super) struct Feature {
     pub new: bool,
     pub axes: Axes,
     pub location: ChunkId,
-    /// Whether some object's `screen-pos` is the location chunk itself.
+    /// Whether some object's `screen-pos` may be one of its own chunks, and not a copy.
     pub cited: bool,
+    /// The reference gives up a location that it would stuff over an equal one. After that it cannot be placed.
+    pub spent: bool,
     /// The chunk that has its name and traits, once that is needed.
     pub chunk: Option<ChunkId>,
     /// What requests test it by.
@@ -85,24 +86,26 @@ pub(super) enum Change {
     DeleteAll,
 }
 
-type Features = Vec<Box<Feature>>;
+pub(super) type Features = Vec<Box<Feature>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Visicon {
     /// By x, y, distance and name.
     pub features: Features,
     /// Deleted features whose chunks the model keeps.
-    retired: Features,
-    changes: Vec<Change>,
+    pub retired: Features,
+    pub changes: Vec<Change>,
     /// A chunk's `sight` counts from 1 in this.
     sightings: Vec<Sighting>,
     /// Attended features and when.
     pub finsts: Vec<(FeatureId, i64)>,
+    /// Whether a finst may be on a feature that has gone.
+    pub stray_finsts: bool,
     count: u32,
     /// While there are any, changes wait.
     pub holds: u32,
-    scheduled: bool,
-    overdue: bool,
+    pub scheduled: bool,
+    pub overdue: bool,
     /// The share of features that changed last, and when.
     pub scene_change: Option<(Val, i64)>,
     /// The last area that was worked out, by width, height and distance.
@@ -176,7 +179,7 @@ impl Visicon {
         Val::single(size)
     }
 
-    fn insert(&mut self, feature: Box<Feature>) {
+    pub fn insert(&mut self, feature: Box<Feature>) {
         let before = |other: &Feature| {
             other.at.partial_cmp(&feature.at).unwrap_or(Ordering::Less).then_with(|| other.id.order(feature.id)).is_lt()
         };
@@ -203,19 +206,6 @@ impl Visicon {
     }
 }
 
-fn take(features: &mut Features, id: FeatureId) -> Option<Box<Feature>> {
-    features.iter().position(|feature| feature.id == id).map(|index| features.remove(index))
-}
-
-/// The waiting changes, sorted by what they do.
-#[derive(Default)]
-struct Batch {
-    added: Features,
-    /// Each feature that goes, and whether it was in view.
-    deleted: Vec<(Box<Feature>, bool)>,
-    modified: Vec<(FeatureId, Val)>,
-}
-
 impl Engine {
     #[inline]
     pub(super) fn sighting(&self, chunk: ChunkId) -> Option<Sighting> {
@@ -240,10 +230,10 @@ impl Engine {
         Ok(name)
     }
 
-    /// Queues a feature whose location chunk is made, with the distance and size that it leaves out.
-    pub(super) fn admit_feature(&mut self, lisp: &mut Lisp, mut feature: Box<Feature>, width_function: Val) -> Res<()> {
+    /// Queues a feature whose location chunk is made.
+    pub(super) fn admit_feature(&mut self, lisp: &mut Lisp, feature: Box<Feature>, width_function: Val) -> Res<()> {
         lisp.account(size_of::<Sighting>() + size_of::<Feature>())?;
-        self.complete(lisp, &mut feature, false);
+
         let sighting = Sighting { feature: feature.id, onset: self.clock, axes: feature.axes, width_function };
         let sight = self.model.vision.visicon.record(sighting);
         for chunk in [feature.location].into_iter().chain(feature.chunk) {
@@ -277,145 +267,15 @@ impl Engine {
         }
     }
 
-    pub(super) fn queue_change(&mut self, lisp: &mut Lisp, change: Change) -> Res<()> {
-        self.model.vision.visicon.changes.push(change);
-        self.schedule_update();
-        lisp.account(size_of::<Change>())
-    }
-
-    pub(super) fn schedule_update(&mut self) {
-        if !std::mem::replace(&mut self.model.vision.visicon.scheduled, true) {
-            self.vision_step(0, Step::Update, Detail::High).priority(-100.0).quietly();
-        }
-    }
-
-    /// Keeps the visicon as it is until the events of now above `priority` have run.
-    pub(super) fn hold_visicon(&mut self, priority: f32) {
-        self.model.vision.visicon.holds += 1;
-        self.vision_step(0, Step::Release, Detail::Never).priority(priority).quietly();
-    }
-
-    pub(super) fn release_visicon(&mut self, lisp: &mut Lisp) -> Res<()> {
-        let visicon = &mut self.model.vision.visicon;
-        visicon.holds = visicon.holds.saturating_sub(1);
-        if visicon.overdue { self.update_visicon(lisp) } else { Ok(()) }
-    }
-
-    /// Takes in the waiting changes unless they are held back, and lets attention and the buffers follow.
-    pub(super) fn update_visicon(&mut self, lisp: &mut Lisp) -> Res<()> {
-        let visicon = &mut self.model.vision.visicon;
-        visicon.overdue = visicon.holds > 0;
-        if visicon.overdue {
-            return Ok(());
-        }
-        visicon.scheduled = false;
-        let before = visicon.features.len();
-        let mut batch = self.sort_changes(lisp)?;
-        let modified = self.apply_modifications(lisp, &mut batch)?;
-        let visicon = &mut self.model.vision.visicon;
-        let changed = batch.deleted.iter().filter(|(_, seen)| *seen).count() + batch.added.len() + modified.len();
-        let share = match before + batch.added.len() {
-            0 => Val::int(0),
-            all => Val::single((changed as f64 / all as f64) as f32),
-        };
-        visicon.scene_change = Some((share, self.clock));
-        batch.added.into_iter().for_each(|feature| visicon.insert(feature));
-        for (feature, _) in batch.deleted.into_iter().rev() {
-            self.pass_on_finst(lisp, &feature);
-            self.retire(lisp, feature)?;
-        }
-        self.follow_target(lisp, true)?;
-        self.age_features();
-        self.reconsider_focus(lisp, &modified)?;
-        self.stuff_location(lisp)?;
-        self.vision_step(0, Step::Updated, Detail::Medium).add();
-        Ok(())
-    }
-
-    fn sort_changes(&mut self, lisp: &mut Lisp) -> Res<Batch> {
-        let mut changes = std::mem::take(&mut self.model.vision.visicon.changes);
-        lisp.spend(changes.len() * (64 + changes.len() + self.model.vision.visicon.features.len()) / 64)?;
-        let mut batch = Batch::default();
-        for change in changes.drain(..) {
-            let features = &mut self.model.vision.visicon.features;
-            match change {
-                Change::Add(mut feature) => {
-                    feature.onset = self.clock;
-                    batch.added.push(feature);
-                }
-                Change::Modify(id, list) => batch.modified.push((id, list)),
-                Change::Delete(id) => match (take(features, id), take(&mut batch.added, id)) {
-                    (Some(feature), _) => batch.deleted.push((feature, true)),
-                    (_, Some(feature)) => batch.deleted.push((feature, false)),
-                    _ => {
-                        let (text, name) =
-                            ("Attempt to delete visicon feature ~s which is not in the visicon.", id.name(lisp));
-                        self.warn(lisp, text, &[name])?;
-                    }
-                },
-                Change::DeleteAll => {
-                    batch.deleted.extend(features.drain(..).map(|feature| (feature, true)));
-                    (batch.added, batch.modified) = Default::default();
-                }
-            }
-        }
-        self.model.vision.visicon.changes = changes;
-        Ok(batch)
-    }
-
-    /// Gives the features in view that were modified.
-    fn apply_modifications(&mut self, lisp: &mut Lisp, batch: &mut Batch) -> Res<Vec<FeatureId>> {
-        let mut modified = Vec::new();
-        for &(id, list) in &batch.modified {
-            let mut others = batch.added.iter_mut().chain(batch.deleted.iter_mut().map(|(feature, _)| feature));
-            if let Some(mut feature) = take(&mut self.model.vision.visicon.features, id) {
-                let result = self.apply_modification(lisp, &mut feature, list);
-                self.model.vision.visicon.insert(feature);
-                result?;
-                if !modified.contains(&id) {
-                    modified.push(id);
-                }
-            } else if let Some(feature) = others.find(|feature| feature.id == id) {
-                self.apply_modification(lisp, feature, list)?;
-            }
-        }
-        Ok(modified)
-    }
-
-    /// A feature just like an attended one that has gone counts as attended.
-    fn pass_on_finst(&mut self, lisp: &mut Lisp, gone: &Feature) {
-        let (visicon, chunks) = (&mut self.model.vision.visicon, &self.model.chunks);
-        let Some(finst) = visicon.finsts.iter_mut().find(|(id, _)| *id == gone.id) else { return };
-        let mut is_alike = |other: &Feature| {
-            other.at == gone.at
-                && other.traits.iter().len() == gone.traits.iter().len()
-                && gone.traits.iter().all(|(slot, value)| chunks.same(lisp, value, other.traits.get(slot)))
-        };
-        if let Some(heir) = visicon.features.iter_mut().find(|other| is_alike(other)) {
-            (finst.0, heir.onset, heir.new) = (heir.id, finst.1, gone.new);
-        }
-    }
-
-    fn retire(&mut self, lisp: &mut Lisp, feature: Box<Feature>) -> Res<()> {
-        if !self.model.vision.settings.purge {
-            self.model.vision.visicon.retired.push(feature);
-            return Ok(());
-        }
-        if feature.cited && self.model.chunks.naming.is_immediate() {
-            let text = "Chunk ~s is being deleted but it is still used as a slot value in other chunks.";
-            self.caution(lisp, text, &[self.model.chunks[feature.location].name])?;
-        }
-        [feature.location].into_iter().chain(feature.chunk).for_each(|chunk| _ = self.delete_chunk(chunk));
-        Ok(())
-    }
-
     /// Ends newness and finsts that have had their time.
     pub(super) fn age_features(&mut self) {
         let (now, settings) = (self.clock, &self.model.vision.settings);
-        let Visicon { features, finsts, .. } = &mut self.model.vision.visicon;
+        let Visicon { features, finsts, stray_finsts, .. } = &mut self.model.vision.visicon;
         features.iter_mut().for_each(|feature| feature.new &= now - feature.onset <= settings.onset_span);
-        finsts
-            .retain(|(id, time)| now - time <= settings.finst_span && features.iter().any(|feature| feature.id == *id));
+        finsts.retain(|(_, time)| now - time <= settings.finst_span);
+        if std::mem::take(stray_finsts) {
+            finsts.retain(|(id, _)| features.iter().any(|feature| feature.id == *id));
+        }
     }
 
     pub(super) fn mark_attended(&mut self, id: FeatureId) {
@@ -424,7 +284,10 @@ impl Engine {
             Some(finst) => finst.1 = self.clock,
             None => visicon.finsts.insert(0, (id, self.clock)),
         }
-        visicon.find_mut(id).into_iter().for_each(|feature| feature.new = false);
+        match visicon.find_mut(id) {
+            Some(feature) => feature.new = false,
+            None => visicon.stray_finsts = true,
+        }
         if visicon.finsts.len() as f32 > most {
             visicon.finsts.sort_by_key(|(_, time)| *time);
             visicon.finsts.remove(0);

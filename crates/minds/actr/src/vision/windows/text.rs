@@ -2,8 +2,10 @@
 
 use super::items::{Item, Shape, half};
 use crate::engine::Engine;
+use crate::schema::Slot;
 use crate::vision::FeatureId;
 use crate::vision::visicon::Object;
+use mindwright_core::Shared;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -133,9 +135,15 @@ impl Engine {
         let (height, width) = ((words.height, word.height), (words.width, word.width));
         let (value, colour) = ((words.value, word.text), (words.color, word.colour));
         let (kind, text) = ((words.kind, words.text), (words.is_text, Val::T));
-        let traits = [text, kind, colour, x, width, value, height, y, distance, size].into_iter().collect();
+        let traits = [text, kind, colour, x, width, value, height, y, distance, size];
         let location = [kind, colour, x, width, (words.value, words.text), height, y, distance, size];
-        let object = Object::Ready(words.text, [text, colour, width, value, height].into_iter().collect());
-        self.add_ready_feature(lisp, traits, location.into_iter().collect(), object)
+        let object = [text, colour, width, value, height];
+        let pattern = vision.word_pattern.get_or_insert_with(|| {
+            let blank = |pairs: &[(Slot, Val)]| pairs.iter().map(|(slot, _)| (*slot, Val::T)).collect();
+            Shared::new([blank(&traits), blank(&location), blank(&object)])
+        });
+        let (traits, location) = (pattern[0].refilled(&traits), pattern[1].refilled(&location));
+        let object = Object::Ready(words.text, pattern[2].refilled(&object));
+        self.add_ready_feature(lisp, traits, location, object)
     }
 }

@@ -5,6 +5,8 @@ use crate::commands::{ANY, Command, function, listed, optional};
 use crate::engine::{Engine, milliseconds};
 use mindwright_lisp::{Lisp, Res, Val};
 
+const NO_SOUND: &str = "No current model found.  Cannot create a new sound.";
+
 pub(super) const TABLE: &[Command] = &[
     function("new-tone-sound", 2, 4, |e, l, a| {
         let onset = optional(a, 2);
@@ -13,14 +15,16 @@ pub(super) const TABLE: &[Command] = &[
         }
         let heard = Heard::Tone { pitch: a[0], duration: milliseconds(l, a[1])? };
         add(e, l, heard, [onset, optional(a, 3)], None, Vec::new())
-    }),
+    })
+    .unless_model(NO_SOUND),
     function("new-digit-sound", 1, 3, |e, l, a| {
         let onset = optional(a, 1);
         if !are_numbers(e, l, &[("Digit", a[0])], onset, "digit ")? {
             return Ok(Val::NIL);
         }
         add(e, l, Heard::Digit(a[0]), [onset, optional(a, 2)], None, Vec::new())
-    }),
+    })
+    .unless_model(NO_SOUND),
     function("new-word-sound", 1, 4, |e, l, a| {
         let onset = optional(a, 1);
         if l.as_str(a[0]).is_none() {
@@ -30,12 +34,18 @@ pub(super) const TABLE: &[Command] = &[
             return Ok(Val::NIL);
         }
         add(e, l, Heard::Word(a[0]), [onset, optional(a, 3)], a.get(2).copied(), Vec::new())
-    }),
-    function("new-other-sound", 4, ANY, new_other_sound),
+    })
+    .unless_model(NO_SOUND),
+    function("new-other-sound", 4, ANY, new_other_sound).unless_model(NO_SOUND),
     function("schedule-audio-encoding-complete", 1, 1, |e, l, a| e.resume_encoding(l, a[0])),
     function("print-audicon", 0, 0, |e, l, _| {
+        if !e.has_model() {
+            e.refuse(l, "get-module called with no current model.", &[])?;
+            return e.warn(l, "No audio module found", &[]).map(|()| Val::NIL);
+        }
         audicon_lines(e, l)?.iter().try_for_each(|line| e.say_text(l, line)).map(|()| Val::NIL)
-    }),
+    })
+    .anytime(),
     function("printed-audicon", 0, 0, |e, l, _| audicon_lines(e, l).map(|lines| l.string(lines.join("\n") + "\n"))),
     listed("set-audloc-default", |e, l, a| {
         let Some(spec) = e.parse_spec(l, a[0])? else {
@@ -49,7 +59,8 @@ pub(super) const TABLE: &[Command] = &[
         }
         e.model.audio.stuffing = Some(spec);
         Ok(Val::T)
-    }),
+    })
+    .unless_model("No current model.  Cannot set audloc defaults."),
 ];
 
 /// Whether the named values, and the onset if there is one, are numbers. If not, it warns of the first that is not.
@@ -68,9 +79,15 @@ fn add(
     location: Option<Val>,
     extras: Vec<Extra>,
 ) -> Res<Val> {
+    let command = match heard {
+        Heard::Tone { .. } => "NEW-TONE-SOUND",
+        Heard::Digit(_) => "NEW-DIGIT-SOUND",
+        Heard::Word(_) => "NEW-WORD-SOUND",
+        Heard::Other { .. } => "NEW-OTHER-SOUND",
+    };
     let onset = match (onset, in_milliseconds) {
         (Val::NIL, _) => engine.clock,
-        (_, Val::NIL) => milliseconds(lisp, onset)?,
+        (_, Val::NIL) => engine.checked_milliseconds(lisp, onset, command)?,
         _ if !lisp.is_integer(onset) => return lisp.expected("a whole number of milliseconds", onset),
         _ => lisp.divide(onset, Val::int(1000)).and_then(|onset| milliseconds(lisp, onset))?,
     };

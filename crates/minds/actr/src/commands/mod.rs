@@ -47,11 +47,13 @@ pub(crate) struct Command {
     least: usize,
     most: usize,
     needs_model: bool,
+    /// Its warning when there is no current model, if not the usual one.
+    complaint: Option<&'static str>,
     run: Run,
 }
 
 pub(crate) const fn function(name: &'static str, least: usize, most: usize, run: Run) -> Command {
-    Command { name, form: Form::Function, least, most, needs_model: true, run }
+    Command { name, form: Form::Function, least, most, needs_model: true, complaint: None, run }
 }
 
 /// `run` gets the one list, `nil` if it is left out.
@@ -79,6 +81,11 @@ impl Command {
     /// It works when no model is defined.
     pub const fn anytime(self) -> Command {
         Command { needs_model: false, ..self }
+    }
+
+    /// It warns in these words when there is no current model.
+    pub const fn unless_model(self, complaint: &'static str) -> Command {
+        Command { complaint: Some(complaint), ..self }
     }
 }
 
@@ -161,7 +168,8 @@ fn call_unusually(
     }
     Lisp::check_count(command.name, arguments.len(), command.least, command.most)?;
     if command.needs_model && !engine.has_model() {
-        return engine.refuse(lisp, &format!("{} called with no current model.", command.name), &[]);
+        let usual = format!("{} called with no current model.", command.name);
+        return engine.refuse(lisp, command.complaint.unwrap_or(&usual), &[]);
     }
     (command.run)(
         engine,

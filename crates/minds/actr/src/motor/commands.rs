@@ -7,6 +7,10 @@ use crate::commands::{Command, Run, expander, function, listed, optional};
 use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
 
+const NO_KEY: &str = "No current model.  Cannot start hand at key.";
+const NO_HAND: &str = "No current model.  Cannot set hand location.";
+const NO_CURSOR: &str = "No current model.  Cannot set cursor position.";
+
 const fn anytime(name: &'static str, least: usize, most: usize, run: Run) -> Command {
     function(name, least, most, run).anytime()
 }
@@ -39,22 +43,27 @@ pub(super) const TABLE: &[Command] = &[
         e.need_keyboard(l, "start-hands-at-home")?;
         [Side::Right, Side::Left].into_iter().try_for_each(|side| e.start_on_keyboard(l, side, Posture::home(side)))?;
         Ok(Val::T)
-    }),
+    })
+    .unless_model("No current model.  Cannot start hands at home positions."),
     function("start-hand-at-keypad", 0, 0, |e, l, _| {
         e.need_keyboard(l, "start-hand-at-keypad.")?;
         e.start_on_keyboard(l, Side::Right, Posture::KEYPAD).map(|()| Val::T)
-    }),
-    function("start-hand-at-key", 2, 2, |e, l, a| e.start_hand_at_key(l, a[0], a[1])),
-    function("start-hand-at-mouse", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Mouse)),
-    function("start-hand-at-joystick1", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Joystick1)),
-    function("start-hand-at-joystick2", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Joystick2)),
+    })
+    .unless_model(NO_KEY),
+    function("start-hand-at-key", 2, 2, |e, l, a| e.start_hand_at_key(l, a[0], a[1])).unless_model(NO_KEY),
+    function("start-hand-at-mouse", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Mouse))
+        .unless_model("No current model.  Cannot set hand at mouse."),
+    function("start-hand-at-joystick1", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Joystick1))
+        .unless_model("No current model.  Cannot set hand at joystick1."),
+    function("start-hand-at-joystick2", 0, 0, |e, l, _| e.start_hand_at_pointer(l, Pointer::Joystick2))
+        .unless_model("No current model.  Cannot set hand at joystick2."),
     expander("set-hand-location", |_, l, a| {
         let parts = l.items(l.rest(a[0]))?;
         Lisp::check_count("set-hand-location", parts.len(), 3, 4)?;
         let text = ["(set-hand-location-fct '$0 '($1 $2))", "(set-hand-location-fct '$0 '($1 $2) '$3)"];
         Ok(l.template(text[parts.len() - 3], &parts))
     }),
-    function("set-hand-location-fct", 2, 3, set_hand_location),
+    function("set-hand-location-fct", 2, 3, set_hand_location).unless_model(NO_HAND),
     expander("set-cursor-position", |_, l, a| {
         let parts = l.items(l.rest(a[0]))?;
         Lisp::check_count("set-cursor-position", parts.len(), 2, 4)?;
@@ -62,15 +71,17 @@ pub(super) const TABLE: &[Command] = &[
         let name = l.list(parts.get(3..).unwrap_or_default());
         Ok(l.template("(set-cursor-position-fct '$0 @1)", &[position, name]))
     }),
-    function("set-cursor-position-fct", 1, 2, set_cursor_position),
+    function("set-cursor-position-fct", 1, 2, set_cursor_position).unless_model(NO_CURSOR),
     function("%set-hand-location", 3, 4, |e, l, a| {
         let arguments = [a[0], l.list(&a[1..3]), optional(a, 3)];
         set_hand_location(e, l, &arguments[..a.len() - 1])
-    }),
+    })
+    .unless_model(NO_HAND),
     function("%set-cursor-position", 2, 4, |e, l, a| {
         let arguments = [l.list(&a[..if l.is_number(optional(a, 2)) { 3 } else { 2 }]), optional(a, 3)];
         set_cursor_position(e, l, &arguments[..if a.len() == 4 { 2 } else { 1 }])
-    }),
+    })
+    .unless_model(NO_CURSOR),
     function("device-for-hand", 1, 3, |e, l, a| {
         let [current] = l.keywords(&a[1..], [":CURRENT"])?;
         match Side::named(l, a[0]) {
@@ -78,7 +89,8 @@ pub(super) const TABLE: &[Command] = &[
             Some(side) => Ok(e.hand(side).device),
             None => e.refuse(l, "Invalid hand ~s no device available.", &a[..1]),
         }
-    }),
+    })
+    .unless_model("No current model. Cannot report a hand's device."),
     listed("prepare-motor", |e, l, a| {
         let features = l.items(l.rest(a[0]))?;
         let values = l.keywords(&features, [":HAND", ":FINGER", ":R", ":THETA"])?.map(Val::from);

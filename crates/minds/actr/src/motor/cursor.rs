@@ -365,7 +365,7 @@ impl Engine {
             let (from, count) =
                 (self.cursor_position(lisp, device)?, Real::exact(time as f64 / interval as f64).round());
             for delay in (1..count).map(|index| index * interval) {
-                lisp.spend(self.agenda.iter().len())?;
+                lisp.spend(1 + self.agenda.iter().len() / 8)?;
                 let covered = path.reach.value * minimum_jerk(delay as f64 / time as f64);
                 let reach = Real::exact(self.angle_to_pixels(covered, None) as f64);
                 let to = displaced(lisp, from, Polar { reach, ..path })?;

@@ -163,7 +163,11 @@ impl Engine {
 
     pub(super) fn notify_interface(&mut self, lisp: &mut Lisp, name: Val, features: Val) -> Res<Val> {
         let text = match self.devices.interfaces.find(lisp, &INTERFACES, name) {
-            Some(Defined::BuiltIn(Interface::Motor)) => return self.notify_hands(lisp, features),
+            Some(Defined::BuiltIn(Interface::Motor)) if self.has_model() => return self.notify_hands(lisp, features),
+            Some(Defined::BuiltIn(Interface::Motor)) => {
+                self.refuse(lisp, "get-module called with no current model.", &[])?;
+                "No motor module available for motor interface notification."
+            }
             Some(Defined::InLisp(handlers)) if handlers.notify.is_true() => {
                 return self.invoke(lisp, handlers.notify, &[features]);
             }

@@ -40,12 +40,14 @@ pub(super) const COMMANDS: &[Command] = &[
         l.reserve((e.devices.articulations.len() + 1) * (64 + text.len()))?;
         e.devices.articulations.insert((model, text), time);
         Ok(Val::int(time))
-    }),
+    })
+    .unless_model("No current model.  Cannot set articulation time."),
     function("get-articulation-time", 1, 2, |e, l, a| match l.as_str(a[0]).map(|text| e.articulation_time(text)) {
         Some(time) if optional(a, 1).is_true() => Ok(Val::int(time)),
         Some(time) => Ok(seconds(time)),
         None => e.refuse(l, "Must specify a string for which to get the articulation time.", &[]),
-    }),
+    })
+    .unless_model("No current model.  Cannot get articulation time."),
 ];
 
 pub(super) fn verb(aloud: bool) -> &'static str {

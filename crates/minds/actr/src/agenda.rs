@@ -155,7 +155,6 @@ macro_rules! by_task {
     ($action:expr, $step:ident => $with:expr, $($arms:tt)*) => {
         match $action {
             Action::Rules($step) => $with,
-            Action::Compilation($step) => $with,
             Action::Memory($step) => $with,
             Action::Blending($step) => $with,
             Action::Vision($step) => $with,
@@ -174,7 +173,6 @@ pub(crate) enum Action {
     Resolve,
     Fire(RuleId),
     Rules(crate::rules::Step),
-    Compilation(crate::rules::compilation::Step),
     Memory(crate::memory::Step),
     Blending(crate::blending::Step),
     Vision(crate::vision::Step),

@@ -34,7 +34,7 @@ pub(crate) const FACULTIES: &[Faculty] = &[Faculty {
 parameters! {
     in temporal.settings;
     ":TIME-NOISE" noise: f32 = "0.015", Worded(&Positive, "a positive number"), "Temporal noise";
-    ":TIME-MASTER-START-INCREMENT" first: i64 = "0.011", Worded(&Seconds, "a positive number"), "Temporal start interval";
+    ":TIME-MASTER-START-INCREMENT" first: i64 = "0.011", PositiveSeconds, "Temporal start interval";
     ":TIME-MULT" growth: f32 = "1.1", Worded(&Positive, "a positive number"), "Temporal multiplier";
     ":RECORD-TICKS" recorded: bool = "t", Worded(&Flag, "t or nil"), "Record each time increment as a buffer event";
 }

@@ -31,17 +31,26 @@ const NAMES: [(&str, Style); 5] = [
 ];
 
 pub(super) const COMMANDS: &[Command] = &[
-    function("show-compilation-buffer-types", 0, 0, |engine, lisp, _| engine.show_styles(lisp).map(|()| Val::NIL)),
+    function("show-compilation-buffer-types", 0, 0, |engine, lisp, _| {
+        if engine.has_model() { engine.show_styles(lisp).map(|()| Val::NIL) } else { engine.lacks_module(lisp) }
+    })
+    .anytime(),
     quoted("compilation-buffer-type", 1, 1, |engine, lisp, arguments| {
-        let style = engine.buffer_called(arguments[0]).map(|buffer| engine.buffer_style(buffer));
-        Ok(style.map(|style| lisp.intern(style.name())).into())
-    }),
+        if engine.has_model() { Ok(engine.style_name(lisp, arguments[0])) } else { engine.lacks_module(lisp) }
+    })
+    .anytime(),
     quoted("specify-compilation-buffer-type", 2, 2, |engine, lisp, arguments| {
-        engine.set_style(lisp, arguments[0], arguments[1])
-    }),
+        if engine.has_model() { engine.set_style(lisp, arguments[0], arguments[1]) } else { engine.lacks_module(lisp) }
+    })
+    .anytime(),
 ];
 
 impl Style {
+    /// Whether rules decide what the buffer holds.
+    pub(super) fn is_writable(self) -> bool {
+        matches!(self, Style::Goal | Style::Imaginal)
+    }
+
     fn name(self) -> &'static str {
         NAMES[self as usize].0
     }
@@ -63,6 +72,15 @@ impl Engine {
 
     fn buffer_called(&self, name: Val) -> Option<BufferId> {
         self.model.buffers.iter().position(|buffer| buffer.name == name)
+    }
+
+    fn lacks_module(&mut self, lisp: &mut Lisp) -> Res<Val> {
+        self.refuse(lisp, "get-module called with no current model.", &[])?;
+        self.warn(lisp, "No production compilation module found", &[]).map(|()| Val::NIL)
+    }
+
+    fn style_name(&self, lisp: &mut Lisp, buffer: Val) -> Val {
+        self.buffer_called(buffer).map(|buffer| lisp.intern(self.buffer_style(buffer).name())).into()
     }
 
     fn set_style(&mut self, lisp: &mut Lisp, buffer: Val, style: Val) -> Res<Val> {

@@ -1,0 +1,17 @@
+;; Slots that are named by variables stay so unless the other rule, or a retrieval, fixes them.
+(clear-all)
+(define-model filler
+  (sgp :seed (3 0) :esc t :epl t :pct t :lf 0.05 :trace-detail low :style-warnings nil)
+  (chunk-type form step field name town)
+  (define-chunks name town ada york)
+  (add-dm (record name ada town york))
+  (define-chunks (g step 0 field name) (h step 0 field town))
+  (p write =goal> step 0 field =slot ==> =goal> step 1 =slot ada)
+  (p read =goal> step 1 field =which =which =value ==> =goal> step 2 +retrieval> =which =value)
+  (p copy =goal> step 2 field =slot =retrieval> =slot =value town =town ==> =goal> step 3 town =town)
+  (p confirm =goal> step 3 field =slot =slot =value ==> =goal> step 4 name =value)
+  (goal-focus g))
+(run 1)
+(sgp :pct nil)
+(dotimes (i 6) (goal-focus-fct (if (evenp i) 'h 'g)) (run 1))
+(pp)

@@ -24,7 +24,7 @@ const PACMAN_MINDS: &[(&str, &str)] = files!("pacman":
     "minds/pacman-random.lisp" "minds/pacman-dumb.lisp" "minds/pacman-smart.lisp" "minds/pacman-wary.lisp"
     "minds/ghost-random.lisp" "minds/ghost-dumb.lisp" "minds/ghost-smart.lisp" "minds/ghost-wary.lisp");
 
-static ALL: [BuiltIn; 3] = [
+static ALL: [BuiltIn; 4] = [
     BuiltIn {
         name: "pacman",
         about: "ACT-R players and one ghost on an open board of 22 pellets",
@@ -36,6 +36,12 @@ static ALL: [BuiltIn; 3] = [
         about: "ACT-R players and three ghosts in a maze",
         scenario: include_str!("../../../scenarios/pacman/pacman-maze.toml"),
         files: PACMAN_MINDS,
+    },
+    BuiltIn {
+        name: "pacman-keys",
+        about: "an ACT-R player that looks at the screen and presses keys",
+        scenario: include_str!("../../../scenarios/pacman/pacman-keys.toml"),
+        files: files!("pacman": "minds/pacman-keys.lisp" "minds/ghost-smart.lisp"),
     },
     BuiltIn {
         name: "vocabulary",

@@ -13,10 +13,12 @@ impl Engine {
         Ok(())
     }
 
-    /// Tells the world of the request that the last event made, if it made one. Gives whether an action started.
+    /// Tells the world of the request or the deed of the last event, if it had one. Gives whether an action started.
     #[inline]
     pub(super) fn give_order(&mut self, lisp: &mut Lisp, step: &mut Step) -> Res<bool> {
-        let Some(spec) = self.body.requested.take() else { return Ok(false) };
+        let Some(spec) = self.body.requested.take() else {
+            return if self.model.motor.deeds.is_empty() { Ok(false) } else { self.work_controls(step) };
+        };
         let wiring = &self.body.wiring;
         let Some(command) =
             spec.iter().find(|constraint| constraint.slot == wiring.cmd).map(|constraint| constraint.value)

@@ -15,7 +15,8 @@ impl Engine {
     pub fn check_against_world(&mut self, lisp: &Lisp, statement: &Statement) -> bool {
         let (buffer, mut problems) = (self.model.buffers[statement.buffer], Vec::new());
         let name = written(lisp, buffer.name);
-        self.body.addressed |= buffer.owner == Owner::Actions;
+        self.body.named.any |= buffer.is_bodily();
+        self.body.named.action |= buffer.owner == Owner::Actions;
         match (buffer.owner, statement.sign) {
             _ if !buffer.is_bodily() => return false,
             (Owner::Mirror | Owner::Events, '+') | (_, '*') => {
@@ -136,7 +137,7 @@ impl Engine {
 }
 
 /// The pattern that sets the slot `name` to a constant.
-fn constant<'a>(lisp: &Lisp, statement: &'a Statement, name: &str) -> Option<&'a Pattern> {
+pub(super) fn constant<'a>(lisp: &Lisp, statement: &'a Statement, name: &str) -> Option<&'a Pattern> {
     let sets = |pattern: &&Pattern| pattern.relation == Relation::Is && lisp.word(pattern.slot.value) == name;
     statement.patterns.iter().find(sets).filter(|pattern| !is_variable(lisp, pattern.value.value))
 }

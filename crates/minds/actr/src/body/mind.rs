@@ -1,5 +1,7 @@
 //! An ACT-R model as a blueprint and a mind.
 
+use super::console::Uses;
+use super::survey::on_keyboard;
 use crate::agenda::{Action, LAST, Waiting};
 use crate::engine::Engine;
 use crate::random::Stream;
@@ -20,6 +22,7 @@ struct Image {
     session: Session,
     /// The forms that each instance evaluates, in the second case.
     forms: Vec<(Val, Position)>,
+    uses: Uses,
 }
 
 struct Loaded(Arc<Image>);
@@ -38,23 +41,37 @@ fn prepare(source: &Arc<Source>, role: &Role, symbols: &Symbols, limits: Limits)
         forms.push((session.lisp.hold(form), session.lisp.position(form)));
         Ok(())
     })?;
-    Ok(Image { session, forms })
+    Ok(Image { session, forms, uses: Uses::default() })
 }
 
 /// Whether a rule of this model uses the `action` buffer, which only a world gives it.
 pub fn addresses_a_world(source: &Arc<Source>, limits: Limits) -> bool {
     let any_role = Role { open: true, ..Role::default() };
-    prepare(source, &any_role, &Symbols::default(), limits).is_ok_and(|Image { mut session, forms }| {
+    prepare(source, &any_role, &Symbols::default(), limits).is_ok_and(|Image { mut session, forms, .. }| {
         session.engine.keep_going = true;
         _ = evaluate(&mut session, &forms);
-        session.engine.body.addressed
+        session.engine.body.named.action
     })
 }
 
 /// Loads a model file and checks it against a role.
 pub fn load(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Arc<dyn Blueprint>> {
-    let prepared = prepare(request.source, request.role, &request.interface.symbols, request.limits);
-    let Image { session: mut blank, forms } = problems.keep(prepared.map_err(|unwind| unwind.into_diagnostic()))?;
+    let (role, mut found) = (on_keyboard(request.role, problems), Diagnostics::default());
+    let (mut image, names_buffers) = load_as(request, &role, &mut found).unzip();
+    // The chunks and types of the world's buffers might clash with those of a model that knows nothing of them.
+    if names_buffers == Some(false) && image.as_ref().is_some_and(|image| image.uses.any()) {
+        let seat_only = Role { percepts: Vec::new(), actions: Vec::new(), open: false, ..role };
+        found = Diagnostics::default();
+        image = load_as(request, &seat_only, &mut found).map(|(image, _)| image);
+    }
+    problems.absorb(found);
+    image.filter(|_| !problems.has_errors()).map(|image| Arc::new(Loaded(Arc::new(image))) as Arc<dyn Blueprint>)
+}
+
+/// Also gives whether any rule names a buffer of the world's.
+fn load_as(request: &MindRequest<'_>, role: &Role, problems: &mut Diagnostics) -> Option<(Image, bool)> {
+    let prepared = prepare(request.source, role, &request.interface.symbols, request.limits);
+    let Image { session: mut blank, forms, .. } = problems.keep(prepared.map_err(|unwind| unwind.into_diagnostic()))?;
     blank.engine.pinned.edit().seed = true;
     let pinned: Vec<_> =
         request.settings.iter().filter(|entry| problems.keep(settings::pin(&mut blank, entry)).is_some()).collect();
@@ -77,16 +94,19 @@ pub fn load(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Arc
             Diagnostic::error("this file defines no model").help("put its rules inside `(define-model name ...)`");
         problems.push(problem.at(request.source.locate(0..1)));
     }
-    if !problems.has_errors() && !loaded.engine.model.rules.book.requests(loaded.engine.body.wiring.actions) {
+    let uses = loaded.engine.survey(&loaded.lisp, problems);
+    let acts = loaded.engine.model.rules.book.requests(loaded.engine.body.wiring.actions)
+        || (uses.hands || uses.voice) && !role.console.controls.is_empty();
+    if !problems.has_errors() && !acts {
         let problem = Diagnostic::warning("no rule of this model starts an action")
             .help("add a request such as `+action> cmd NAME`");
         problems.push(problem.at(request.source.locate(0..1)));
     }
+    let names_buffers = loaded.engine.body.named.any;
     let drew = loaded.engine.random.draws > 0 || loaded.lisp.drew_random();
-    let Image { mut session, forms } =
-        if drew { Image { session: blank, forms } } else { Image { session: loaded, forms: Vec::new() } };
+    let (mut session, forms) = if drew { (blank, forms) } else { (loaded, Vec::new()) };
     session.freeze_image();
-    (!problems.has_errors()).then(|| Arc::new(Loaded(Arc::new(Image { session, forms }))) as Arc<dyn Blueprint>)
+    Some((Image { session, forms, uses }, names_buffers))
 }
 
 fn evaluate(session: &mut Session, forms: &[(Val, Position)]) -> Res<()> {
@@ -113,6 +133,10 @@ impl Blueprint for Loaded {
         session.attach(&self.0.session);
         Ok(Box::new(Instance { session, image: self.0.clone() }))
     }
+
+    fn watches(&self) -> bool {
+        self.0.uses.any()
+    }
 }
 
 impl Instance {
@@ -120,7 +144,11 @@ impl Instance {
         // A seed of 32 bits starts the generator three times sooner than a longer one.
         self.session.engine.random.clone_from(&Stream::new(Random::derive(seed, 0) >> 32, 0));
         self.session.lisp.seed_random(Random::derive(seed, 1));
-        evaluate(&mut self.session, &self.image.forms).map_err(|unwind| unwind.into_diagnostic())
+        let mut result = evaluate(&mut self.session, &self.image.forms);
+        if self.image.uses.any() {
+            result = result.and_then(|()| self.session.engine.take_seat(&mut self.session.lisp, self.image.uses));
+        }
+        result.map_err(|unwind| unwind.into_diagnostic())
     }
 }
 
@@ -188,7 +216,7 @@ impl Engine {
             let problem =
                 Diagnostic::error("the model's rules went on firing for a simulated minute without starting an action");
             return Err(problem
-                .help("in each turn, a rule must make an `+action>` request, or no rule must match")
+                .help("in each turn, a rule must make an `+action>` request or work a control, or no rule must match")
                 .into());
         }
         Ok(())

@@ -1,12 +1,15 @@
 //! Embodiment: a world's percepts and actions as buffers.
 //!
 //! Each kind of percept is a buffer of that name. Events queue for the `event` buffer, and the `action` buffer takes
-//! requests. None of this takes time, and none of these chunks enters memory.
+//! requests. None of this takes time, and none of these chunks enters memory. The world's console reaches the model
+//! through its perceptual and motor modules instead.
 
 mod actions;
 mod check;
+mod console;
 mod mind;
 mod senses;
+mod survey;
 mod wiring;
 
 pub use mind::{addresses_a_world, load};
@@ -27,6 +30,13 @@ struct Thing {
     slots: Slots,
 }
 
+/// Which of the world's buffers have been named by a rule, sound or not.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Named {
+    any: bool,
+    action: bool,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Body {
     wiring: Shared<Wiring>,
@@ -36,13 +46,13 @@ pub(crate) struct Body {
     /// A request to the action buffer that the world has not been told of.
     requested: Option<Spec>,
     pub last_failed: bool,
-    /// Whether a rule, sound or not, has named the action buffer.
-    addressed: bool,
+    seat: Option<Box<console::Seat>>,
+    named: Named,
     #[serde(skip)]
     candidates: Vec<usize>,
 }
 
-share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, addressed, candidates] });
+share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, seat, named, candidates] });
 
 impl Body {
     /// Whether the model is a mind in a world.

@@ -15,7 +15,9 @@ const MOST_EVENTS: usize = 1024;
 impl Engine {
     pub(super) fn sense(&mut self, lisp: &mut Lisp, symbols: &Symbols, changes: &[Change]) -> Res<()> {
         let mut mirrors = smallvec::SmallVec::<[BufferId; 4]>::new();
-        for change in changes {
+        let is_wanted = |change: &&Change| matches!(change, Change::Cue(_) | Change::Reward(_) | Change::Ended { .. });
+        let perceives = self.body.wiring.role.open || !self.body.wiring.role.percepts.is_empty();
+        for change in changes.iter().filter(|change| perceives || is_wanted(change)) {
             if let Some(buffer) = self.take_change(lisp, symbols, change)?
                 && self.model.buffers[buffer].owner == Owner::Mirror
                 && !mirrors.contains(&buffer)
@@ -74,7 +76,8 @@ impl Engine {
             Change::Reward(reward) if self.model.settings.utility_learning => {
                 self.trigger_reward(Val::single(*reward as f32))
             }
-            Change::Reward(_) | Change::Cue(_) => {}
+            Change::Reward(_) => {}
+            Change::Cue(cue) => self.take_cue(lisp, symbols, cue)?,
             Change::Ended { action, ending } => self.action_ended(lisp, symbols, *action, ending)?,
         }
         Ok(None)

@@ -267,6 +267,13 @@ share!(Rules {
     ]
 });
 
+impl Rule {
+    /// Its conditions and then its actions.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.conditions.iter().chain(&self.actions)
+    }
+}
+
 impl Book {
     /// Whether any rule makes a request to `buffer`.
     pub fn requests(&self, buffer: BufferId) -> bool {

@@ -1,0 +1,122 @@
+//! Ordinary perceptual-motor models at a world's console.
+
+use mindwright_battery::{cast_all, check, yard};
+use mindwright_core::{Blueprint, Diagnostics, Limits, MindRequest, Source, Stage, Time};
+use mindwright_sim::{Game, Pace, Setup};
+use std::sync::Arc;
+
+/// Looks at a box, clicks it, and reads the score aloud when it hears a tone.
+const CLICKER: &str = r#"
+(define-model clicker
+  (sgp :randomize-time t :cursor-noise t)
+  (chunk-type task step)
+  (chunk-type (box-location (:include visual-location)) shelf)
+  (define-chunks find look click wait read say)
+  (goal-focus (step find))
+  (start-hand-at-mouse)
+  (p find =goal> step find ==> +visual-location> kind box color brown shelf 1 =goal> step look)
+  (p look =goal> step look =visual-location> kind box ?visual> state free ?manual> state free
+   ==> +visual> cmd move-attention screen-pos =visual-location
+       +manual> cmd move-cursor loc =visual-location
+       =goal> step click)
+  (p click =goal> step click =visual> value =weight ?manual> state free
+   ==> !output! (weighs =weight) +manual> cmd click-mouse =goal> step wait)
+  (p hear =goal> step wait =aural-location> kind tone ==> +visual-location> kind text =goal> step read)
+  (p read =goal> step read =visual-location> kind text ?visual> state free
+   ==> +visual> cmd move-attention screen-pos =visual-location =goal> step say)
+  (p say =goal> step say =visual> text t value =score ?vocal> state free
+   ==> +vocal> cmd speak string =score =goal> step find)
+  (p ignore =aural-location> kind word ==>))"#;
+
+fn load(stage: &Arc<dyn Stage>, text: &str) -> (Option<Arc<dyn Blueprint>>, String) {
+    let (interface, source, mut problems) =
+        (stage.interface(), &Source::new("mind.lisp", text), Diagnostics::default());
+    let request =
+        MindRequest { source, interface, role: &interface.roles[0], settings: &[], limits: Limits::default() };
+    (mindwright_actr::load(&request, &mut problems), problems.to_string())
+}
+
+fn setup(text: &str, pace: Pace, seconds: u64) -> Setup {
+    let stage = yard::stage(yard::Options::default());
+    let (blueprint, problems) = load(&stage, text);
+    assert_eq!(problems, "");
+    cast_all(&stage, blueprint.unwrap(), pace, Time::from_millis(seconds * 1000))
+}
+
+fn traced(setup: &Setup) -> String {
+    let mut game = Game::new(setup, 1);
+    game.start_tracing();
+    assert_eq!(game.play().faults, []);
+    game.take_trace()
+}
+
+#[test]
+fn a_seated_model_passes_the_battery_whether_or_not_loading_draws() {
+    for text in [CLICKER, &format!("(defvar *quirk* (random 5)){CLICKER}")] {
+        for pace in [Pace::Own, Pace::Gumbel { location: 700.0, scale: 20.0 }] {
+            check(&setup(text, pace, 3));
+        }
+    }
+}
+
+#[test]
+fn sights_sounds_clicks_and_speech_cross_the_console() {
+    let trace = traced(&setup(&CLICKER.replace(":cursor-noise t", ""), Pace::Own, 20));
+    let after = |words: &'static str| trace.lines().filter_map(move |line| Some(line.split_once(words)?.1.trim()));
+    let opened: Vec<u32> = after("open target=#").map(|target| target.parse().unwrap()).collect();
+    assert!(opened.len() >= 3 && opened.iter().all(|target| target % 2 == 1), "only boxes on shelf 1\n{trace}");
+    // Once one box has been opened, the yard's score is the weight that was seen on it.
+    let score = format!("\"{}\"", after("WEIGHS").next().unwrap());
+    assert_eq!(after("shout words=").next(), Some(&*score), "{trace}");
+    assert!(!trace.contains("Creating chunk"), "{trace}");
+}
+
+#[test]
+fn speech_acts_as_it_is_uttered_and_the_worlds_words_are_heard() {
+    let speaker = r#"(define-model m (goal-focus (isa chunk))
+        (p speak =goal> ==> -goal> +vocal> cmd speak string "hi")
+        (p notice =aural-location> location self ==> +aural-location> location external)
+        (p listen =aural-location> kind word location external ==> +aural> event =aural-location)
+        (p repeat =aural> content =words ==> !output! (heard =words)))"#;
+    let trace = traced(&setup(speaker, Pace::Own, 2));
+    // The reference signals `output-speech` at 0.25 s for the first rule.
+    assert!(trace.contains("worker 0  > at 0.250 s: shout words=\"hi\"") && trace.contains("HEARD \"hi\""), "{trace}");
+}
+
+#[test]
+fn a_model_may_use_the_worlds_names_and_extras_and_still_play() {
+    let clashing = CLICKER.replace("(define-chunks find", "(chunk-type crate lid) (define-chunks heavy shout find");
+    let acting = r#"(define-model m (p open ?crate> buffer empty ==> +crate> +action> cmd shout words "a"))"#;
+    for text in [&clashing, acting] {
+        for start in [
+            "",
+            "(require-extra \"emma\")",
+            "(require-extra \"blending\") (clear-all)",
+            "(define-module mine (own) () :query list)",
+        ] {
+            assert!(traced(&setup(&format!("{start}{text}"), Pace::Own, 5)).contains("s: shout"), "{start}");
+        }
+    }
+}
+
+#[test]
+fn only_a_model_that_uses_the_modules_watches() {
+    let stage = yard::stage(yard::Options::default());
+    let plain = r#"(define-model m (p shout ==> +action> cmd shout words "a"))"#;
+    assert_eq!([plain, CLICKER].map(|text| load(&stage, text).0.unwrap().watches()), [false, true]);
+}
+
+#[test]
+fn rules_are_checked_against_the_console() {
+    for (right, wrong, loads, words) in [
+        ("kind box color", "kind bax color", false, "did you mean `box`?"),
+        ("color brown", "color green", true, "use one of: brown, black"),
+        ("kind tone", "kind tune", false, "did you mean `tone`?"),
+        ("cmd click-mouse", "cmd press-key key \"comma\"", true, "no action for the key `,`"),
+    ] {
+        let (blueprint, problems) = load(&yard::stage(yard::Options::default()), &CLICKER.replacen(right, wrong, 1));
+        let place = format!("mind.lisp:{}:", CLICKER[..CLICKER.find(right).unwrap()].lines().count());
+        let found = problems.split("\n\n").any(|problem| problem.contains(words) && problem.contains(&place));
+        assert!(found && blueprint.is_some() == loads, "{problems}");
+    }
+}

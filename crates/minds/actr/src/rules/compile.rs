@@ -74,7 +74,7 @@ impl Compiler<'_> {
         let (engine, context) = (&*self.engine, &mut self.rule.context);
         let statements =
             conditions.iter().map(|it| (it, true)).chain(actions.iter().map(|it| (it, "=@".contains(it.sign))));
-        let (mut slots, mut chunks) = (Set::default(), Set::default());
+        let mut slots = Set::default();
         for (statement, holds_values) in statements.filter(|(statement, _)| statement.sign != '!') {
             if context.buffers.iter().all(|(known, _)| *known != statement.buffer) {
                 context.buffers.push((statement.buffer, Habits::of(engine, self.lisp, statement.buffer)));
@@ -83,9 +83,9 @@ impl Compiler<'_> {
             slots.extend(names.filter_map(|name| Some((engine.model.schema.slot(name)?, name))));
             let values = statement.patterns.iter().filter(|_| holds_values).map(|pattern| pattern.value);
             let values = values.chain(statement.chunk).map(|token| token.value);
-            chunks.extend(values.filter(|value| value.is_symbol() && !is_variable(self.lisp, *value)));
+            context.chunks.extend(values.filter(|value| value.is_symbol() && !is_variable(self.lisp, *value)));
         }
-        (context.slots, context.chunks) = (slots.into_iter().collect(), chunks.into_iter().collect());
+        context.slots = slots.into_iter().collect();
         for read in conditions.iter().filter(|condition| condition.sign == '=') {
             if self.variables.named.contains(&engine.chunk_variable(self.lisp, read.buffer)) {
                 context.copied.push(read.buffer);

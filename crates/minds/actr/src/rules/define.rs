@@ -6,6 +6,7 @@ use super::{Merit, Rule, RuleId, Test};
 use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::output::{literal, written};
+use crate::schema::is_name;
 use crate::spec::{quoting, tokens};
 use mindwright_core::{Diagnostic, Set};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -72,7 +73,19 @@ impl Engine {
             self.warn(lisp, text, &[])?;
         }
         rule.context.copied.iter().for_each(|buffer| self.model.buffers[*buffer].needs_copies = true);
-        rule.context.chunks.iter().try_for_each(|name| self.ensure_chunk(lisp, *name))
+        rule.context.chunks.iter().try_for_each(|name| self.make_named_chunk(lisp, *name))
+    }
+
+    /// Makes an empty chunk for a symbol in a rule that names none. One such as `+` cannot have one, but still works.
+    fn make_named_chunk(&mut self, lisp: &mut Lisp, name: Val) -> Res<()> {
+        let reason = match lisp.word(name) {
+            _ if self.model.chunks.is_known(name) || lisp.is_keyword(name) => return Ok(()),
+            "ISA" => "has more than one ISA",
+            _ if !is_name(lisp, name) => "chunk name must be a symbol starting with an alphanumeric character",
+            _ => return self.ensure_chunk(lisp, name),
+        };
+        self.caution(lisp, "Creating chunk ~S with no slots", &[name])?;
+        self.warn(lisp, &format!("Invalid chunk definition: (~S ISA CHUNK) {reason}."), &[name])
     }
 
     /// Adds a compiled rule to the model.

@@ -36,6 +36,7 @@ pub(crate) const AURAL: BufferId = 5;
 pub(crate) const MANUAL: BufferId = 6;
 pub(crate) const VISUAL_LOCATION: BufferId = 7;
 pub(crate) const VISUAL: BufferId = 8;
+pub(crate) const PRODUCTION: BufferId = 9;
 pub(crate) const GOAL: BufferId = 10;
 pub(crate) const RETRIEVAL: BufferId = 11;
 

@@ -1,6 +1,6 @@
 //! The parameters that `sgp` reads and sets. Their descriptions are part of what it prints.
 
-use crate::agenda::{Detail, Waiting};
+use crate::agenda::Detail;
 use crate::buffers::{BufferId, GOAL};
 use crate::engine::{Engine, Model, milliseconds, seconds};
 use crate::modules::{FACULTIES, Faculty};
@@ -27,6 +27,8 @@ pub(crate) struct System {
     pub high_performance: bool,
     /// The parameters and values that each model starts with.
     pub starting: Val,
+    /// The perceptual buffers that take requests without a query and get no style warning, if not the usual ones.
+    pub safe_buffers: Option<Val>,
 }
 
 /// Where output may go.
@@ -228,7 +230,7 @@ parameters! {
     ":CHUNK-ADD-HOOK" add_hooks: Val = "nil", Hooks, "Hook called when a chunk is added to dm";
     ":IMAGINAL-DELAY" imaginal_delay: i64 = "0.2", Worded(&Seconds, "non-negative number"), "Time in seconds to respond to an imaginal request";
     ":VIDT" vary_imaginal: bool = "nil", Flag, "Variable Imaginal Delay Time";
-    ":DAT" action_time: i64 = "0.05", Seconds, "Default Action Time";
+    ":DAT" action_time: i64 = "0.05", Worded(&Seconds, "a number"), "Default Action Time";
     ":VPFT" vary_firing: bool = "nil", Flag, "Variable Production Firing Time";
     ":CRT" trace_matching: bool = "nil", Flag, "Conflict Resolution Trace";
     ":CST" trace_conflicts: bool = "nil", Flag, "Conflict Set Trace";
@@ -242,7 +244,7 @@ parameters! {
     ":CONFLICT-SET-HOOK" conflict_hooks: Val = "nil", Hooks, "Conflict set hook";
     ":EGS" utility_noise: f32 = "0.0", Number, "Expected Gain S";
     ":UT" least_utility: Option<f32> = "nil", NumberOrNil, "Utility Threshold";
-    ":IU" initial_utility: f32 = "0", Number, "default U(0) value for an initial (user defined) production";
+
     ":UL" utility_learning: bool = "nil", Flag, "Utility learning switch";
     ":ULT" trace_utility: bool = "nil", Flag, "Utility learning trace";
     ":ALPHA" learning_rate: f32 = "0.2", Number, "Production learning rate";
@@ -253,11 +255,6 @@ parameters! {
 
 /// The parameters that do nothing unless `:esc` is on.
 const SUBSYMBOLIC: &str = ":BLC :ANS :PAS :LF :LE :MP :MS :MD :RT :BLL :MAS :EGS :UL :IU :NU :ALPHA";
-
-/// The parameters that bring a waiting conflict resolution forward.
-const PROCEDURAL: &str = ":ER :MD :ESC :EGS :UL :IU :UT :ALPHA :ULT :UTILITY-HOOK :REWARD-HOOK \
-    :UTILITY-OFFSETS :DAT :VPFT :CRT :CST :LHST :RHST :USE-TREE :STYLE-WARNINGS :DO-NOT-HARVEST \
-    :DO-NOT-QUERY :CYCLE-HOOK :CONFLICT-SET-HOOK";
 
 /// Every parameter by name, with the faculty that it belongs to.
 static ALL: LazyLock<Map<&str, (&Parameter, &Faculty)>> = LazyLock::new(|| {
@@ -402,7 +399,7 @@ impl Engine {
         let ((Parameter { name, takes, .. }, faculty), old) = (ALL[index], self.model.given[index]);
         let stored = match takes.plain() {
             Takes::Seconds | Takes::PositiveSeconds => seconds(milliseconds(lisp, value)?),
-            Takes::Hooks if value.is_true() && lisp.iter(old).any(|hook| hook == value) => {
+            Takes::Hooks | Takes::BufferNames if value.is_true() && lisp.iter(old).any(|hook| hook == value) => {
                 self.warn(lisp, "Setting parameter ~s failed because ~s already on the hook.", &[keyword, value])?;
                 old
             }
@@ -414,6 +411,10 @@ impl Engine {
                     .into_iter()
                     .filter(|item| !lisp.equalp(*item, target).unwrap_or(false))
                     .collect();
+                if value.is_cons() && others.len() == lisp.iter(old).count() {
+                    let text = "Removing item ~s from parameter ~s failed because it is not on the hook.";
+                    self.warn(lisp, text, &[target, keyword])?;
+                }
                 let others = lisp.list(&others);
                 if value.is_cons() { others } else { lisp.cons(value, others) }
             }
@@ -435,10 +436,7 @@ impl Engine {
             self.warn(lisp, "Changing declarative parameters with chunks in dm not supported.", &[])?;
             self.warn(lisp, "Results may not be what one expects.", &[])?;
         }
-
-        if self.agenda.waiting != Waiting::No && PROCEDURAL.split(' ').any(|procedural| procedural == *name) {
-            self.resolve_now();
-        }
+        self.rule_parameter_changed(lisp, name, old)?;
         (faculty.changed)(self, lisp, name)?;
         self.tell_watchers(lisp, keyword, stored)?;
         Ok(if matches!(takes.plain(), Takes::Seconds | Takes::PositiveSeconds) { value } else { stored })

@@ -15,7 +15,7 @@ pub(super) const TABLE: &[Command] = &[
     function("model-buffers", 0, 1, buffers),
     function("buffer-exists", 1, 1, |e, _, a| Ok(find(e, a[0]).is_some().into())).anytime(),
     function("buffer-spread", 1, 1, |e, l, a| {
-        with_buffer(e, l, "buffer-spread", a, |e, _, id| Ok(e.model.buffers[id].spread))
+        with_buffer(e, l, "buffer-spread", a, |e, l, id| l.return_values(&[e.model.buffers[id].spread, Val::T]))
     }),
     function("buffers-module-name", 1, 1, |e, l, a| match find(e, a[0]) {
         Some(id) => Ok(module_of(e, l, id)),
@@ -139,8 +139,21 @@ pub(super) const TABLE: &[Command] = &[
     }),
     function("set-imaginal-free", 0, 0, |e, _, _| Ok((e.model.imaginal.busy = false, Val::T).1)),
     function("set-imaginal-error", 0, 0, |e, l, _| e.fail_imaginal(l).map(|()| Val::T)),
-    function("printed-buffer-chunk", 0, ANY, |e, l, a| printed(e, l, "BUFFER-CHUNK-FCT", a)),
-    function("printed-buffer-status", 0, ANY, |e, l, a| printed(e, l, "BUFFER-STATUS-FCT", a)),
+    function("printed-buffer-chunk", 0, ANY, |e, l, a| {
+        let (given, mut text) = (l.list(a), String::new());
+        let names = all_or(e, l, given);
+        for id in l.items(names)?.into_iter().filter_map(|name| find(e, name)).collect::<Vec<_>>() {
+            text += &(heading(e, l, id)? + "\n");
+            if !a.is_empty() {
+                text += &e.chunk_text(l, held(e, id))?.unwrap_or_default();
+            }
+        }
+        Ok(l.string(text))
+    }),
+    function("printed-buffer-status", 0, ANY, |e, l, a| {
+        let names = l.list(a);
+        e.overhear(l, |e, l| e.apply(l, "BUFFER-STATUS-FCT", &[names]))
+    }),
     function("query-buffer", 2, 2, |e, l, a| with_buffer(e, l, "query-buffer", a, |e, l, id| query(e, l, id, a[1]))),
     listed("buffer-chunk", |e, l, a| {
         let (all, named) = (all_or(e, l, a[0]), a[0].is_true());
@@ -229,11 +242,6 @@ fn goal_style(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], priority:
 }
 
 /// What `command` prints for the buffers `names`.
-fn printed(engine: &mut Engine, lisp: &mut Lisp, command: &str, names: &[Val]) -> Res<Val> {
-    let names = lisp.list(names);
-    engine.overhear(lisp, |engine, lisp| engine.apply(lisp, command, &[names]))
-}
-
 fn with_changes(
     engine: &mut Engine,
     lisp: &mut Lisp,
@@ -354,13 +362,21 @@ fn query(engine: &mut Engine, lisp: &mut Lisp, id: BufferId, list: Val) -> Res<V
     Ok(Val::T)
 }
 
+/// A buffer's name, its chunk, what that is a copy of, and any set of chunks that it has.
+fn heading(engine: &Engine, lisp: &mut Lisp, id: BufferId) -> Res<String> {
+    let buffer = engine.model.buffers[id];
+    let copy = buffer.chunk.filter(|chunk| engine.original(lisp, *chunk).is_some());
+    let (original, set) = (copy.map(|copy| engine.model.chunks[copy].copied_from), lisp.list(&engine.buffer_set(id)));
+    lisp.format("~S: ~S ~@[[~s]~]~@[ {~{~s~^ ~}}~]", &[buffer.name, held(engine, id), original.into(), set], 0)
+}
+
 fn buffer_chunk(engine: &mut Engine, lisp: &mut Lisp, name: Val, in_full: bool) -> Res<Val> {
     let Some(id) = find(engine, name) else { return Ok(lisp.keyword("ERROR")) };
-    let (chunk, original) =
-        (held(engine, id), engine.model.buffers[id].chunk.filter(|chunk| engine.original(lisp, *chunk).is_some()));
-    let (original, set) =
-        (original.map(|copy| engine.model.chunks[copy].copied_from), lisp.list(&engine.buffer_set(id)));
-    engine.say(lisp, "~S: ~S ~@[[~s]~]~@[ {~{~s~^ ~}}~]", &[name, chunk, original.into(), set])?;
+    if engine.talkative() {
+        let text = heading(engine, lisp, id)?;
+        engine.say_text(lisp, &text)?;
+    }
+    let chunk = held(engine, id);
     if in_full {
         return engine.print_chunk(lisp, chunk).map(|_| chunk);
     }

@@ -119,6 +119,7 @@ fn system_parameter(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Val>
     Ok(match lisp.word(name) {
         ":HIGH-PERFORMANCE" => engine.system.high_performance.into(),
         ":STARTING-PARAMETERS" => engine.system.starting,
+        ":SAFE-PERCEPTUAL-BUFFERS" => lisp.list(&engine.safe_buffers(lisp)),
         ":ACT-R-VERSION" => engine.apply(lisp, "ACT-R-VERSION-STRING", &[])?,
         ":ACT-R-ARCHITECTURE-VERSION" => Val::int(7),
         ":ACT-R-MAJOR-VERSION" => Val::int(27),
@@ -137,6 +138,7 @@ fn set_system_parameter(engine: &mut Engine, lisp: &mut Lisp, name: Val, value: 
             engine.system.starting = value.some().map(|_| lisp.template(QUIET, &[])).into();
         }
         ":STARTING-PARAMETERS" if value.is_list() => engine.system.starting = value,
+        ":SAFE-PERCEPTUAL-BUFFERS" if value.is_list() => engine.system.safe_buffers = Some(value),
         // These size the reference's tables.
         ":MCTS" | ":MCTRT" => {}
         _ => {

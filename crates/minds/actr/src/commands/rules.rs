@@ -26,14 +26,22 @@ pub(super) const TABLE: &[Command] = &[
     listed("define-p*", |e, l, a| e.define_rule(l, a[0])),
     function("all-productions", 0, 0, |e, l, _| Ok(l.list(&e.rule_names()))),
     function("delete-production", 1, 1, |e, l, a| {
-        find(e, l, a[0]).into_iter().for_each(|id| e.remove_rule(id));
-        Ok(Val::NIL)
+        find(e, l, a[0]).into_iter().try_for_each(|id| e.remove_rule(l, id)).map(|()| Val::NIL)
     }),
     function("clear-productions", 0, 0, |e, l, _| {
         e.warn(l, "Clearing the productions is not recommended", &[])?;
-        e.model.rules.live().collect::<Vec<_>>().into_iter().for_each(|id| e.remove_rule(id));
+        while let Some(id) = { e.model.rules.live().next_back() } {
+            e.remove_rule(l, id)?;
+        }
         e.forget_style();
         Ok(Val::NIL)
+    }),
+    // A program is given a rule's name wherever the reference gives it the rule's structure.
+    function("get-production", 1, 1, |e, _, a| Ok(e.model.rules.find(a[0]).map(|_| a[0]).into())),
+    function("production-name", 1, 1, |e, l, a| read(e, l, a[0], |_| a[0])),
+    function("production-u", 1, 1, |e, l, a| read(e, l, a[0], |merit| merit.given)),
+    function("production-utility", 1, 1, |e, l, a| {
+        read(e, l, a[0], |merit| merit.utility.map(|it| it.number()).into())
     }),
     function("used-production-buffers", 0, 0, used_buffers),
     expander("declare-buffer-usage", |_, l, a| {
@@ -59,7 +67,11 @@ pub(super) const TABLE: &[Command] = &[
     function("ppm-offset", 1, 1, |e, l, a| {
         e.model.rules.find(a[0]).map_or(Ok(Val::NIL), |id| e.mismatch_penalty(l, id))
     }),
-    function("trigger-reward", 1, 2, |e, l, a| e.give_reward(l, a[0], optional(a, 1))),
+    function("trigger-reward", 1, 2, |e, l, a| {
+        let accepted = e.give_reward(l, a[0], optional(a, 1))?;
+        l.return_values(&[Val::T, accepted])
+    }),
+    function("trigger-reward-internal", 1, 2, |e, l, a| e.accept_reward(l, a[0], optional(a, 1))),
 ];
 
 fn find(engine: &mut Engine, lisp: &Lisp, name: Val) -> Option<RuleId> {
@@ -69,6 +81,10 @@ fn find(engine: &mut Engine, lisp: &Lisp, name: Val) -> Option<RuleId> {
         engine.report(lisp, 0, Diagnostic::error(format!("there is no rule `{name}`")).suggest(&name, known));
     }
     found
+}
+
+fn read(engine: &mut Engine, lisp: &Lisp, name: Val, part: impl Fn(&Merit) -> Val) -> Res<Val> {
+    Ok(find(engine, lisp, name).map(|id| part(&engine.model.rules.merits[id as usize])).into())
 }
 
 /// The items of `names`; or if it is empty, the names of all rules.

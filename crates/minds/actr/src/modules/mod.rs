@@ -209,7 +209,8 @@ impl Engine {
             Owner::Custom => self.send_to_custom_module(lisp, buffer, Callback::Request, &spec),
             Owner::Search => self.request_percept(buffer, spec),
             Owner::Actions => self.request_action(spec),
-            Owner::Procedural | Owner::Mirror | Owner::Events => self.takes_no_requests(lisp, buffer),
+            Owner::Procedural => Ok(()),
+            Owner::Mirror | Owner::Events => self.takes_no_requests(lisp, buffer),
         }
     }
 
@@ -218,7 +219,7 @@ impl Engine {
     }
 
     pub fn request_like(&mut self, lisp: &mut Lisp, buffer: BufferId, chunk: Val, parameters: Spec) -> Res<()> {
-        let Some(mut spec) = self.spec_of(lisp, chunk)? else { return Ok(()) };
+        let Some(mut spec) = self.spec_of(lisp, chunk)? else { return self.refuse_request(lisp) };
         spec.extend(parameters);
         let detail = self.action_detail(Detail::High);
         self.schedule(0, Action::Request(buffer, spec)).priority(50.0).by(Module::Procedural, detail).add();

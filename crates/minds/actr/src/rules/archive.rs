@@ -124,7 +124,7 @@ impl Engine {
 
     /// Whether the buffers and slots are those that `rule` was compiled for, once its own new slots are declared.
     fn still_suits(&mut self, lisp: &Lisp, rule: &Rule, warnings: &mut Vec<String>) -> bool {
-        let Context { buffers, slots, notes, .. } = &rule.context;
+        let Context { buffers, slots, notes, .. } = &*rule.context;
         let same = |(id, habits): &(BufferId, Habits)| {
             *id < self.model.buffers.len() && Habits::of(self, lisp, *id) == *habits
         };
@@ -134,5 +134,35 @@ impl Engine {
         }
         self.repeat_notes(lisp, rule.name.value, notes, warnings);
         slots.iter().all(|(slot, name)| self.model.schema.slots.get_index(*slot as usize) == Some(name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Session;
+    use mindwright_core::{Limits, Source};
+
+    #[test]
+    fn a_reset_keeps_the_book_unless_a_rule_has_changed() {
+        let mut session = Session::new(Limits::default(), 1, None).unwrap();
+        let mut book_after = |text: &str| {
+            session.load(&Source::new("test.lisp", text)).unwrap();
+            session.engine.model.rules.book.clone()
+        };
+        let first = book_after(
+            "(defvar *n* 1) (defvar *padded* nil) (defvar *both* t)
+             (define-model m
+               (when *padded* (chunk-type padding filler))
+               (p one =goal> undeclared 1 !eval! (> *n* 0) ==> +imaginal> other 2)
+               (when *both* (p-fct `(two =goal> undeclared ,*n* ==> !output! (two ,*n*)))))",
+        );
+        assert!(std::ptr::eq(&*first, &*book_after("(reset)")));
+        let changed = book_after("(setf *n* 2) (reset)");
+        assert!(!std::ptr::eq(&*first, &*changed));
+        assert!(std::ptr::eq(&*changed, &*book_after("(reset)")));
+        let slots = |book: &super::Book| book.rules[0].context.slots.clone();
+        assert_ne!(slots(&book_after("(setf *padded* t) (reset)")), slots(&changed), "its slots have moved");
+        assert_eq!(book_after("(setf *both* nil) (reset)").rules.len(), 1);
+        assert_eq!(book_after("(setf *both* t) (reset)").rules.len(), 2);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Book, BufferAction, Effect, Match, Rule, RuleId, Scratch, Step, Utility};
 use crate::agenda::{Action, Detail, FIRST, Module, Waiting};
-use crate::buffers::VISUAL;
+use crate::buffers::{PRODUCTION, VISUAL};
 use crate::engine::{END_OF_TIME, Engine};
 use crate::modules::custom::Callback;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -269,8 +269,8 @@ impl Engine {
 
     #[inline(always)]
     pub fn select(&mut self, id: RuleId) {
-        if self.model.settings.trace_conditions && self.shows(Detail::High) {
-            self.trace_conditions(id);
+        if self.counts_events || self.shows(Detail::High) {
+            self.mark_selection(id);
         }
         let (settings, rules) = (&self.model.settings, &mut self.model.rules);
         rules.busy = true;
@@ -284,7 +284,16 @@ impl Engine {
             .add_cycle_event((self.clock + delay.max(0)).min(END_OF_TIME), 0.0, Detail::Low, || Action::Fire(id));
     }
 
+    /// Schedules the events that do nothing but show what a selected rule has looked at.
     #[cold]
+    fn mark_selection(&mut self, id: RuleId) {
+        if self.model.settings.trace_conditions && self.model.settings.verbose {
+            self.trace_conditions(id);
+        }
+        let request = Action::Request(PRODUCTION, Vec::new());
+        self.schedule(0, request).priority(FIRST).by(Module::Procedural, Detail::Never).add();
+    }
+
     fn trace_conditions(&mut self, id: RuleId) {
         let conditions = self.model.rules.rule(id).conditions.iter().filter(|condition| condition.sign != '!');
         let steps = conditions.map(|condition| match condition.buffer {

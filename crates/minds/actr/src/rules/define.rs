@@ -27,12 +27,22 @@ impl Rule {
 impl Engine {
     /// `p`: defines a rule and gives its name, or warns and gives `nil`.
     pub fn define_rule(&mut self, lisp: &mut Lisp, definition: Val) -> Res<Val> {
-        if !self.recall_rule(lisp, definition)? {
-            let Some(rule) = self.draft_rule(lisp, definition)? else { return Ok(Val::NIL) };
-            let id = self.install_rule(lisp, rule)?;
-            self.check_later_style(lisp, id)?;
-        }
-        Ok(lisp.first(definition))
+        self.undisturbed(|engine| {
+            if !engine.recall_rule(lisp, definition)? {
+                let Some(rule) = engine.draft_rule(lisp, definition)? else { return Ok(Val::NIL) };
+                let id = engine.install_rule(lisp, rule)?;
+                engine.check_later_style(lisp, id)?;
+            }
+            Ok(lisp.first(definition))
+        })
+    }
+
+    /// Does `work` as if in a run, so that the Lisp that it calls cannot reset or delete the model under it.
+    pub(super) fn undisturbed<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        let running = std::mem::replace(&mut self.running, true);
+        let result = work(self);
+        self.running = running;
+        result
     }
 
     /// Compiles a rule, with its warnings and the chunks that it needs, but does not add it to the model.
@@ -107,11 +117,11 @@ impl Engine {
         rules.merits.push(Merit::new(lisp, rules.settings.initial_utility, settings.action_time));
         lisp.account(size)?;
         if let Some(old) = predecessor.filter(|old| !rules.merits[*old as usize].removed) {
-            self.remove_rule(old);
             let problem =
                 Diagnostic::warning(format!("this replaces the earlier rule `{}`", written(lisp, name.value)));
             self.report(lisp, name.position, problem);
             self.warn(lisp, "Production ~S already exists and it is being redefined.", &[name.value])?;
+            self.remove_rule(lisp, old)?;
         }
         if self.model.rules.built.is_some() {
             self.note_new_buffers(lisp, id)?;
@@ -121,9 +131,14 @@ impl Engine {
         Ok(())
     }
 
-    pub fn remove_rule(&mut self, id: RuleId) {
+    pub fn remove_rule(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<()> {
         let merit = &mut self.model.rules.merits[id as usize];
         (merit.removed, merit.disabled) = (true, true);
+        if self.model.settings.use_tree && self.model.rules.built.is_some() {
+            let text = "Removing productions not supported when :use-tree is set to t - tree removal not implemented.";
+            self.caution(lisp, text, &[])?;
+        }
+        Ok(())
     }
 
     /// The buffers by whose states the reference sorts the rules of the model's body, unless it uses its tree.

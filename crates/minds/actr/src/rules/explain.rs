@@ -189,11 +189,16 @@ impl Engine {
         self.trace(lisp, "Trying production: ~s", &[rule.name.value])?;
         let tests = &rule.tests[rule.tests.partition_point(|test| sorted && matches!(test, Test::Holds { .. }))..];
         let Some(reason) = self.objection(lisp, rule, tests, bindings)? else { return Ok(true) };
-        self.trace(lisp, &format!("Fails because: ~%{}", literal(&reason)), &[]).map(|()| false)
+        self.trace(lisp, "Fails because: ", &[])?;
+        self.trace(lisp, &literal(&reason), &[]).map(|()| false)
     }
 
     /// `whynot` for the rules `names`; or with no explanations, `pmatches`. Gives the names of all rules that match.
     pub fn explain_rules(&mut self, lisp: &mut Lisp, names: Option<&[Val]>) -> Res<Val> {
+        self.undisturbed(|engine| engine.explain_each(lisp, names))
+    }
+
+    fn explain_each(&mut self, lisp: &mut Lisp, names: Option<&[Val]>) -> Res<Val> {
         let (book, mut results, mut matching) = (self.model.rules.book.lend(), Vec::new(), Vec::new());
         self.forget_old_searches();
         self.model.rules.mismatches.clear();
@@ -222,7 +227,8 @@ impl Engine {
                 ((_, _, Some(reason)), rule) => {
                     self.say(lisp, "~%Production ~s does NOT match.", &[name])?;
                     self.print_rule(lisp, rule, None)?;
-                    self.say_text(lisp, &format!("It fails because: \n{reason}"))?;
+                    self.say(lisp, "It fails because: ", &[])?;
+                    self.say_text(lisp, reason)?;
                 }
                 ((merit, bindings, None), rule) => {
                     let verb = if self.mismatches(id).next().is_some() {

@@ -2,6 +2,7 @@
 
 use super::variables::variables_in;
 use super::{Expression, Rule, Term, Variable};
+use crate::dispatcher::pausing;
 use crate::engine::Engine;
 use crate::spec::{Token, is_variable};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -127,18 +128,7 @@ impl Engine {
     ) -> Res<bool> {
         let mut values = lisp.items(list)?;
         if expression.command.is_true() {
-            values = if self.is_callable(lisp, expression.command) {
-                let first = self.invoke(lisp, expression.command, &values)?;
-                if expression.several { lisp.all_values(first) } else { vec![first] }
-            } else {
-                let quoted = bindings.iter().map(|value| match lisp.as_str(*value) {
-                    Some(_) => *value,
-                    None => lisp.template("'$0", &[*value]),
-                });
-                let quoted: Vec<Val> = quoted.collect();
-                let form = instantiate(lisp, rule, &quoted, expression.form)?;
-                vec![self.refuse(lisp, "Error NIL while attempting to evaluate the form ~s", &[form])?]
-            };
+            values = self.command_values(lisp, rule, expression, &values, bindings)?;
             for value in values.iter_mut().take(expression.outputs.len()) {
                 *value = self.decode_string(lisp, *value)?;
             }
@@ -148,5 +138,31 @@ impl Engine {
         }
         let enough = !expression.several || values.len() == expression.outputs.len();
         Ok(enough && values.iter().all(|value| value.is_true()))
+    }
+
+    /// The values of an expression's command, as many as it uses. If the command fails, that is a warning and `nil`.
+    fn command_values(
+        &mut self,
+        lisp: &mut Lisp,
+        rule: &Rule,
+        expression: &Expression,
+        arguments: &[Val],
+        bindings: &[Val],
+    ) -> Res<Vec<Val>> {
+        let (name, mut values) = (lisp.need_str(expression.command)?.to_owned(), vec![Val::NIL]);
+        pausing(lisp, |lisp| match self.evaluate_command(lisp, &name, arguments)? {
+            Ok(first) => {
+                values = if expression.several { lisp.all_values(first) } else { vec![first] };
+                Ok(first)
+            }
+            Err(failure) => {
+                let quote =
+                    |value: &Val| if lisp.as_str(*value).is_some() { *value } else { lisp.template("'$0", &[*value]) };
+                let quoted: Vec<Val> = bindings.iter().map(quote).collect();
+                let shown = [failure.for_lisp(lisp), instantiate(lisp, rule, &quoted, expression.form)?];
+                self.warn(lisp, "Error ~s while attempting to evaluate the form ~s", &shown).map(|()| Val::NIL)
+            }
+        })?;
+        Ok(values)
     }
 }

@@ -18,14 +18,14 @@ pub(super) const PROCEDURAL: Faculty = Faculty {
     name: "PROCEDURAL",
     parameters: PARAMETERS,
     commands: super::sets::COMMANDS,
-    signals: &["trigger-reward"],
+
     begin: |engine, lisp| {
         engine.add_custom_sets(lisp);
         engine.open_archive();
         Ok(())
     },
     built,
-    changed: |engine, lisp, name| engine.rule_parameter_changed(lisp, name, Val::NIL),
+
     ..Faculty::PLAIN
 };
 

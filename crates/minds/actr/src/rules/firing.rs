@@ -147,12 +147,13 @@ impl Engine {
         let (buffer, slots) = (action.buffer, self.model.schema.slots.len());
         let spec = self.specify(lisp, rule, action, bindings)?;
         let priority = match (action.sign, action.chunk.map(|chunk| chunk.value(bindings)), spec) {
-            ('+', _, None) => {
-                return self.warn(lisp, "schedule-module-request called with an invalid chunk-spec NIL", &[]);
-            }
-            ('+', None, Some(spec)) => return Ok(self.soon(Action::Request(buffer, spec), 50.0, Detail::High)),
-            ('+', Some(chunk), Some(spec)) => {
-                return Ok(self.soon(Action::RequestLike(buffer, chunk, spec), 99.0, Detail::Never));
+            ('+', _, None) => return self.refuse_request(lisp),
+            ('+', chunk, Some(spec)) => {
+                match chunk {
+                    None => self.soon(Action::Request(buffer, spec), 50.0, Detail::High),
+                    Some(chunk) => self.soon(Action::RequestLike(buffer, chunk, spec), 99.0, Detail::Never),
+                }
+                return Ok(());
             }
             ('@', Some(chunk), _) if self.model.chunks.find(chunk).is_none() => {
                 let text = "schedule-overwrite-buffer-chunk called with an invalid chunk name or spec ~S";
@@ -173,6 +174,11 @@ impl Engine {
             self.soon(Action::Rules(Step::Extend(buffer)), priority + 1.0, Detail::High);
         }
         Ok(())
+    }
+
+    /// Drops a request that could not be put together.
+    pub fn refuse_request(&mut self, lisp: &mut Lisp) -> Res<()> {
+        self.warn(lisp, "schedule-module-request called with an invalid chunk-spec NIL", &[])
     }
 
     /// Schedules a modification or a request for one, and gives its priority.

@@ -182,7 +182,7 @@ pub(crate) struct Rule {
     copies_chunks: bool,
     /// Whether its actions are all plain requests, so that none reads or changes a buffer.
     only_requests: bool,
-    context: archive::Context,
+    context: Box<archive::Context>,
 }
 
 /// What instances share until one of them defines a rule.

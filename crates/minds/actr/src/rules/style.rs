@@ -161,18 +161,26 @@ impl Engine {
                 remark(action, warning, &format!("this rule has more than one `{}_>` action", action.sign));
             }
             let queried = rule.conditions.iter().any(|condition| key(&condition) == ('?', action.buffer));
-            if action.sign == '+' && !queried && self.can_jam(action.buffer) {
+            if action.sign == '+' && !queried && self.can_jam(lisp, action.buffer) {
                 let message = "this request is made without asking whether `_` is free";
                 remark(action, "makes a request to buffer _ without a query in the conditions", message);
             }
         }
     }
 
+    /// The value of `:safe-perceptual-buffers`.
+    pub fn safe_buffers(&self, lisp: &Lisp) -> Vec<Val> {
+        match self.system.safe_buffers {
+            Some(names) => lisp.iter(names).collect(),
+            None => [TEMPORAL, VISUAL_LOCATION, AURAL_LOCATION].map(|id| self.pristine.buffers[id].name).into(),
+        }
+    }
+
     /// Whether a request to `buffer` should wait for it to be free.
-    fn can_jam(&self, buffer: BufferId) -> bool {
+    fn can_jam(&self, lisp: &Lisp, buffer: BufferId) -> bool {
         match self.buffer_style(buffer) {
             Style::Goal | Style::Retrieval => false,
-            Style::Perceptual if [TEMPORAL, VISUAL_LOCATION, AURAL_LOCATION].contains(&buffer) => false,
+            Style::Perceptual if self.safe_buffers(lisp).contains(&self.model.buffers[buffer].name) => false,
             _ => !self.model.buffers[buffer].is_bodily(),
         }
     }

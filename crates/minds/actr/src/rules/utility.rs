@@ -15,7 +15,7 @@ const PARAMETERS: [&str; 4] = [":u", ":at", ":reward", ":fixed-utility"];
 pub(crate) struct Merit {
     pub u: f32,
     /// The same as programs see it, which may be an integer.
-    given: Val,
+    pub given: Val,
     /// The utility, with noise, when it last matched.
     pub utility: Option<Utility>,
     pub action_time: i64,
@@ -77,7 +77,7 @@ impl Utility {
         if self.scale == 0.0 { self.u } else { logistic_noise(self.scale, self.word()) + self.u }
     }
 
-    pub(super) fn number(self) -> Val {
+    pub fn number(self) -> Val {
         if self.scale == 0.0 { self.detail } else { Val::single(self.value()) }
     }
 
@@ -142,17 +142,22 @@ impl Engine {
 
     /// `trigger-reward`, which programs may monitor.
     pub fn give_reward(&mut self, lisp: &mut Lisp, reward: Val, maintenance: Val) -> Res<Val> {
+        if self.is_monitored("trigger-reward") {
+            self.call_command(lisp, "trigger-reward", &[reward, maintenance])
+        } else {
+            self.accept_reward(lisp, reward, maintenance)
+        }
+    }
+
+    /// What `trigger-reward` does between its monitors.
+    pub fn accept_reward(&mut self, lisp: &mut Lisp, reward: Val, maintenance: Val) -> Res<Val> {
         if reward.is_nil() {
             let text =
                 "Trigger-reward must be called with a non-null value -- nil does not indicate a null reward anymore.";
-            self.refuse(lisp, text, &[])?;
-        } else {
-            self.schedule_reward(reward, maintenance.is_true());
+            return self.refuse(lisp, text, &[]);
         }
-        if self.is_monitored("trigger-reward") {
-            self.signal(lisp, "trigger-reward", &[reward, maintenance])?;
-        }
-        Ok(reward.is_true().into())
+        self.schedule_reward(reward, maintenance.is_true());
+        Ok(Val::T)
     }
 
     pub fn propagate_reward(&mut self, lisp: &mut Lisp, reward: Val) -> Res<()> {

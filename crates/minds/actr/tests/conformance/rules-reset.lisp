@@ -1,0 +1,18 @@
+;; A reset defines the rules again, with whatever has changed since the last time.
+(defvar *wanted* 1)
+(defvar *kept* nil)
+(define-model changeable
+  (sgp :trace-detail medium :style-warnings nil)
+  (when *kept* (sgp :do-not-harvest imaginal))
+  (chunk-type task step)
+  (p first =goal> step 0 ==> =goal> step 1 !output! (all))
+  (format t "so far ~s~%" (all-productions))
+  (p first =goal> step 0 ==> =goal> step 1 +imaginal> step made)
+  (p-fct `(second =goal> step ,*wanted* =imaginal> ==> =goal> step 2 !output! ,*wanted*))
+  (p third =goal> step 2 ==> !output! =goal -goal>)
+  (goal-focus (isa task step 0)))
+(dolist (change '(nil nil (setf *wanted* 5) (setf *wanted* 1) (setf *kept* t)))
+  (eval change)
+  (reset)
+  (run 1)
+  (format t "~s~%" (all-productions)))

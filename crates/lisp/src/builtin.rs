@@ -1,6 +1,6 @@
 //! The table of functions and macros that are written in Rust.
 
-use crate::{Host, Lisp, Res, Val, fail, library, macros};
+use crate::{Host, Lisp, Res, Val, fail, io, library, macros, objects};
 use mindwright_core::Diagnostic;
 use std::sync::LazyLock;
 
@@ -27,7 +27,7 @@ pub(crate) const fn expander(name: &'static str, least: usize, most: usize, run:
 }
 
 pub(crate) static BUILTINS: LazyLock<Vec<&'static Builtin>> = LazyLock::new(|| {
-    library::TABLES.iter().chain(macros::TABLES).chain(crate::io::TABLES).copied().flatten().collect()
+    [library::TABLES, macros::TABLES, io::TABLES, objects::TABLES].into_iter().flatten().copied().flatten().collect()
 });
 
 /// An optional argument, `nil` if it is missing.

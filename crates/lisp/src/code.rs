@@ -60,6 +60,8 @@ pub(crate) enum Op {
     },
     Funcall(u32),
     Return,
+    /// Stands for a form that could not be compiled, and raises its error.
+    Fault(u32),
     /// Says that the top value is the form's only one.
     Single,
     /// Replaces the top value with a list of all the form's values.
@@ -141,7 +143,7 @@ impl Op {
     pub fn growth(self) -> i64 {
         match self {
             Op::Const(_) | Op::Local(_) | Op::Captured(_) | Op::Global(_) | Op::Function(_) => 1,
-            Op::Capture(_) | Op::Recapture(_) | Op::Mark | Op::Enter => 1,
+            Op::Capture(_) | Op::Recapture(_) | Op::Mark | Op::Enter | Op::Fault(_) => 1,
             Op::Pop | Op::JumpIfNil(_) | Op::JumpIfTrue(_) | Op::Or(_) | Op::Throw { .. } => -1,
             Op::Add(_) | Op::Subtract(_) | Op::Multiply(_) | Op::Modulo(_) | Op::Compare(..) | Op::Eq(_) | Op::Cons => {
                 -1

@@ -47,6 +47,8 @@ impl Lisp {
             Dynamic::Binding { old: value, .. } | Dynamic::Catch(value) | Dynamic::Exit { tag: value, .. } => value,
         }));
         roots.extend(self.pins.iter().map(|(_, value)| value));
+        self.definitions.roots(&mut roots);
+        self.raised.iter().for_each(|raised| raised.roots(&mut roots));
         host.roots(&mut roots);
         roots
     }

@@ -22,6 +22,9 @@ const NUMBER: u64 = 3 << 4;
 const SEVERAL: u64 = 4 << 4;
 
 pub(crate) fn upcase(c: char) -> char {
+    if c.is_ascii() {
+        return c.to_ascii_uppercase();
+    }
     let mut upper = c.to_uppercase();
     if upper.len() == 1 { upper.next().unwrap_or(c) } else { c }
 }
@@ -58,6 +61,16 @@ impl Lisp {
             match (self.split(a), self.split(b)) {
                 _ if a == b => {}
                 (Some(a), Some(b)) => pending.extend([(a.1, b.1), (a.0, b.0)]),
+                (None, None)
+                    if sameness == Sameness::Equal
+                        && let (Some(a), Some(b)) = (self.as_str(a), self.as_str(b)) =>
+                {
+                    if a != b {
+                        return Ok(false);
+                    }
+                    self.spend(a.len() / 64)?;
+                }
+                (None, None) if sameness == Sameness::Equal && !a.is_object() => return Ok(false),
                 (None, None) if !a.is_symbol() && self.key(a, sameness)? == self.key(b, sameness)? => {}
                 _ => return Ok(false),
             }
@@ -86,12 +99,16 @@ impl Lisp {
                 (_, Object::Pathname(text)) if sameness > Sameness::Eql => {
                     push_text(&mut key, TEXT | TEXT << 4, text, false)
                 }
-                (_, Object::Array(array)) if loose => {
+                (_, Object::Array(array))
+                    if loose || sameness == Sameness::Equal && array.element == crate::known::BIT =>
+                {
                     key.extend([SEVERAL, array.dimensions.len() as u64, array.active().len() as u64]);
                     key.extend(array.dimensions.iter().skip(1).map(|size| *size as u64));
                     pending.extend_from_slice(array.active());
                 }
-                (_, Object::Structure { name, fields }) if loose => {
+                (_, Object::Structure { name, fields })
+                    if loose && self.inherits(*name, crate::known::STRUCTURE_OBJECT) =>
+                {
                     key.extend([SEVERAL | PAIR << 4, name.bits()]);
                     pending.extend_from_slice(fields);
                 }
@@ -106,6 +123,14 @@ impl Lisp {
 
 fn push_text(key: &mut Key, mark: u64, text: &str, fold_case: bool) {
     key.push(mark);
-    key.extend(text.chars().map(|c| u64::from(if fold_case { upcase(c) } else { c })));
+    // Three characters fill a word. Each is stored as one more than its code, so that no word is zero or all ones.
+    let mut word = 0;
+    for c in text.chars() {
+        if word >> 42 != 0 {
+            key.push(std::mem::take(&mut word));
+        }
+        word = word << 21 | (u64::from(if fold_case { upcase(c) } else { c }) + 1);
+    }
+    key.push(word);
     key.push(u64::MAX);
 }

@@ -30,15 +30,6 @@ pub enum Unwind {
     Quit(i32),
 }
 
-/// What is known of the error on its way out, beyond its diagnostic.
-#[derive(Clone, Debug)]
-pub(crate) struct Raised {
-    /// The diagnostic's message, which tells this error from a later one.
-    pub message: String,
-    /// The type of its condition.
-    pub kind: &'static str,
-}
-
 impl Unwind {
     pub fn into_diagnostic(self) -> Diagnostic {
         match self {
@@ -67,22 +58,6 @@ pub(crate) fn over_limit<T>(message: String, limit: &str) -> Res<T> {
 }
 
 impl Lisp {
-    /// Fails with an error whose condition is of the type `kind`.
-    #[cold]
-    pub(crate) fn raise<T>(&mut self, kind: &'static str, message: impl Into<String>) -> Res<T> {
-        Err(self.classify(Diagnostic::error(message).into(), kind))
-    }
-
-    /// Says that the condition of `unwind`, if it is an error, is of the type `kind`.
-    pub(crate) fn classify(&mut self, unwind: Box<Unwind>, kind: &'static str) -> Box<Unwind> {
-        if let Unwind::Error(problem) = &*unwind
-            && self.raised.as_ref().is_none_or(|raised| raised.message != problem.message || raised.kind != kind)
-        {
-            self.raised = Some(Box::new(Raised { message: problem.message.clone(), kind }));
-        }
-        unwind
-    }
-
     /// Registers `source`, and gives the position of its first byte.
     pub(crate) fn add_source(&mut self, source: &Arc<Source>) -> Res<Position> {
         let same = |known: &Source| known.name() == source.name() && known.text() == source.text();
@@ -136,9 +111,7 @@ impl Lisp {
                 .help("define a macro before the code that uses it");
         }
         let problem = Diagnostic::error(format!("`{name}` is not defined, or not supported"));
-        if let Some((_, hint)) = self.lent.hints.iter().find(|(missing, _)| *missing == name) {
-            return problem.help(*hint);
-        }
+
         let defined = self.symbols().filter(|symbol| self.data(*symbol).function != Val::UNBOUND);
         self.suggest_symbol(problem, &name, defined)
     }
@@ -150,7 +123,15 @@ impl Lisp {
         self.suggest_symbol(Diagnostic::error(format!("the variable `{name}` has no value")), &name, bound)
     }
 
-    fn suggest_symbol(&self, problem: Diagnostic, name: &str, valid: impl Iterator<Item = Val>) -> Diagnostic {
+    pub(crate) fn suggest_symbol(
+        &self,
+        problem: Diagnostic,
+        name: &str,
+        valid: impl Iterator<Item = Val>,
+    ) -> Diagnostic {
+        if let Some((_, hint)) = self.lent.hints.iter().find(|(missing, _)| *missing == name) {
+            return problem.help(*hint);
+        }
         let valid = valid.filter(|symbol| self.is_interned(*symbol)).map(|symbol| self.name(symbol));
         match mindwright_core::closest(name, valid) {
             Some(near) => problem.help(format!("did you mean `{}`?", near.to_lowercase())),
@@ -158,16 +139,14 @@ impl Lisp {
         }
     }
 
-    /// Each call in compiled code to a function that is not defined.
+    /// Each form that could not be compiled, and each call in compiled code to a function that is not defined.
     pub fn undefined_calls(&self) -> Vec<Diagnostic> {
         let calls = self.code.iter().zip(self.positions.iter()).filter_map(|(op, position)| match *op {
             Op::Call { symbol, .. } | Op::Function(symbol) => Some((Val::symbol(symbol), *position)),
             _ => None,
         });
-        calls
-            .filter(|(symbol, _)| self.function(*symbol).is_none())
-            .take(100)
-            .map(|(symbol, position)| self.no_such_function(symbol).at(self.locate(position)))
-            .collect()
+        let undefined = calls.filter(|(symbol, _)| self.function(*symbol).is_none());
+        let undefined = undefined.map(|(symbol, position)| self.no_such_function(symbol).at(self.locate(position)));
+        self.definitions.faults.iter().cloned().chain(undefined).take(100).collect()
     }
 }

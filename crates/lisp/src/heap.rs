@@ -39,6 +39,7 @@ pub(crate) enum Object {
         fields: Box<[Val]>,
     },
     Pathname(String),
+    Random(Box<crate::library::Twister>),
     Stream(Box<crate::io::Stream>),
     /// Standard input and output.
     Terminal,
@@ -49,9 +50,15 @@ pub(crate) struct Array {
     pub dimensions: Vec<usize>,
     pub items: Vec<Val>,
     pub fill: Option<usize>,
+    /// The name of the type that it was made to hold.
+    pub element: Val,
+    pub adjustable: bool,
 }
 
 impl Array {
+    pub fn is_simple(&self) -> bool {
+        self.fill.is_none() && !self.adjustable
+    }
     /// The items before the fill pointer.
     pub fn active(&self) -> &[Val] {
         &self.items[..self.fill.unwrap_or(self.items.len())]
@@ -71,6 +78,7 @@ impl Object {
                 Object::Closure { cells: items, .. } | Object::Structure { fields: items, .. } => items.len() * 8,
                 Object::Array(array) => 64 + array.items.len() * 8,
                 Object::Table(table) => table.bytes(),
+                Object::Random(twister) => twister.bytes(),
                 Object::Free | Object::Double(_) | Object::Terminal => 0,
             }
     }
@@ -174,6 +182,18 @@ impl Lisp {
         self.tails(list).map(|tail| self.first(tail))
     }
 
+    /// The number of conses in `list`, and the atom that ends it.
+    pub(crate) fn measure(&mut self, list: Val) -> Res<(usize, Val)> {
+        let (mut length, mut tail, most) = (0, list, self.conses.len() as usize);
+        while let Some((_, rest)) = self.split(tail) {
+            (length, tail) = (length + 1, rest);
+            if length > most {
+                return self.spend(most / 4).and_then(|()| fail("this list is circular"));
+            }
+        }
+        self.spend(length / 4).map(|()| (length, tail))
+    }
+
     /// The items of `list` and the atom that ends it.
     pub(crate) fn dotted_items(&mut self, list: Val) -> Res<(Vec<Val>, Val)> {
         self.walk(list, |item, _| item)
@@ -261,7 +281,12 @@ impl Lisp {
     }
 
     pub fn vector(&mut self, items: Vec<Val>) -> Val {
-        self.allocate(Object::Array(Box::new(Array { dimensions: vec![items.len()], items, fill: None })))
+        self.vector_of(items, Val::T)
+    }
+
+    pub(crate) fn vector_of(&mut self, items: Vec<Val>, element: Val) -> Val {
+        let dimensions = vec![items.len()];
+        self.allocate(Object::Array(Box::new(Array { dimensions, items, fill: None, element, adjustable: false })))
     }
 
     pub(crate) fn as_vector(&self, value: Val) -> Option<&[Val]> {

@@ -76,7 +76,7 @@ impl Share for Lent {
 pub struct Bindings(usize);
 
 impl Lisp {
-    /// Gives the help to show when a function, named in lower case, is not defined.
+    /// Gives the help to show when a function, variable or class, named in lower case, is not defined.
     pub fn set_hints(&mut self, hints: &'static [(&'static str, &'static str)]) {
         self.lent.hints = hints;
     }
@@ -142,6 +142,14 @@ impl Lisp {
         let bindings = self.bind_specials(values);
         let result = body(self);
         self.unbind(bindings);
+        result
+    }
+
+    /// Runs `body` with no collection meanwhile, and drops any further values that it returned.
+    pub fn pausing<T>(&mut self, body: impl FnOnce(&mut Lisp) -> T) -> T {
+        self.work.pauses += 1;
+        let result = body(self);
+        (self.work.pauses, self.several) = (self.work.pauses - 1, false);
         result
     }
 

@@ -7,6 +7,9 @@ use crate::number::Operation;
 use crate::{Host, Kind, Lisp, Res, Unwind, Val, fail};
 use std::cmp::Ordering;
 
+/// From this depth on, a call in tail position takes its caller's frame. Above it, frames are kept to place errors.
+const TAIL_CALL_DEPTH: usize = 64;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub function: Val,
@@ -205,7 +208,7 @@ impl Lisp {
         loop {
             let unwind = match self.run(host, floor, &mut pc) {
                 Ok(value) => return Ok(value),
-                Err(unwind) => unwind,
+                Err(unwind) => self.signal_error(host, unwind),
             };
             if let Unwind::Jump { height, target, value } = *unwind
                 && let Dynamic::Exit { frames, stack, .. } = self.dynamic[height as usize - 1]
@@ -279,6 +282,9 @@ impl Lisp {
                     let top = self.frames.len() - 1;
                     self.frames[top].pc = *pc;
                     if let Some(entry) = self.enter(host, function, count as usize)? {
+                        if top >= TAIL_CALL_DEPTH {
+                            self.replace_caller();
+                        }
                         (*pc, base) = (entry, self.frame().base);
                     }
                 }
@@ -299,6 +305,7 @@ impl Lisp {
                     }
                     (*pc, base) = (self.frame().pc, self.frame().base);
                 }
+                Op::Fault(index) => return Err(self.definitions.faults[index as usize].clone().into()),
                 Op::Single => self.several = false,
                 Op::Values => {
                     let list = self.list(&self.all_values(self.top()));
@@ -337,6 +344,26 @@ impl Lisp {
                 Op::Cdr => self.set_top(self.rest(self.need_list(self.top())?)),
             }
         }
+    }
+
+    /// Puts the newest frame in the place of its caller's, if the caller has only to return.
+    fn replace_caller(&mut self) {
+        let (callee, caller) = (*self.frame(), self.frames[self.frames.len() - 2]);
+        let mut pc = caller.pc;
+        loop {
+            pc = match self.code[pc] {
+                Op::Return => break,
+                Op::Slide(_) => pc + 1,
+                Op::Jump(target) if target > pc => target,
+                Op::Exit { slot, target } if height(self.local(caller.base + slot as usize)) == self.dynamic.len() => {
+                    target
+                }
+                _ => return,
+            };
+        }
+        self.stack.drain(caller.base..callee.base);
+        self.frames.truncate(self.frames.len() - 2);
+        self.frames.push(Frame { base: caller.base, ..callee });
     }
 
     #[inline(always)]

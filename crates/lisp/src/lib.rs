@@ -20,6 +20,7 @@ mod library;
 mod machine;
 mod macros;
 mod number;
+mod objects;
 mod printer;
 mod reader;
 mod symbols;

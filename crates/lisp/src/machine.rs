@@ -2,10 +2,11 @@
 
 use crate::builtin::BUILTINS;
 use crate::code::Op;
-use crate::fault::{Raised, over_limit};
+use crate::fault::over_limit;
 use crate::heap::{Cons, Object};
 use crate::host::Lent;
 use crate::interpreter::{Dynamic, Frame};
+use crate::objects::{Definitions, Raised};
 use crate::symbols::SymbolData;
 use crate::{Position, Res, Val, known, library};
 use mindwright_core::{Interner, Layered, Limits, Random, Shared, Source, share};
@@ -37,7 +38,9 @@ pub struct Lisp {
     pub(crate) sources: Shared<Vec<(Position, Arc<Source>)>>,
     pub(crate) limits: Limits,
     pub(crate) counters: Counters,
-    pub(crate) random: Random,
+    pub(crate) definitions: Shared<Definitions>,
+    /// The stream that the host has seeded, if it has.
+    pub(crate) random: Option<Random>,
     /// Variables that the host holds at a value.
     pub(crate) pins: Vec<(Val, Val)>,
     #[serde(skip)]
@@ -63,7 +66,7 @@ pub struct Lisp {
 }
 
 share!(Lisp {
-    shared: [names, symbol_data, conses, objects, code, positions, sources, lent],
+    shared: [names, symbol_data, conses, objects, code, positions, sources, definitions, lent],
     own: [
         pins,
         raised,
@@ -93,6 +96,8 @@ pub(crate) struct Counters {
     pub gensyms: u64,
     pub exit_points: u32,
     pub drew_random: bool,
+    /// The host's time when the program first asked for it.
+    pub first_time: Option<u64>,
 }
 
 /// What is true only while code runs.
@@ -126,7 +131,8 @@ impl Lisp {
             sources: Shared::default(),
             limits,
             counters: Counters::default(),
-            random: Random::new(0),
+            definitions: Shared::default(),
+            random: None,
             pins: Vec::new(),
             lent: Lent::default(),
             raised: None,
@@ -154,7 +160,7 @@ impl Lisp {
     pub fn define_host(&mut self, name: &str, id: u32, is_macro: bool) {
         let symbol = self.intern(name);
         let data = self.data_mut(symbol);
-        (data.function, data.is_macro) = (Val::builtin(BUILTINS.len() as u32 + id), is_macro);
+        (data.function, data.is_macro, data.locked) = (Val::builtin(BUILTINS.len() as u32 + id), is_macro, false);
     }
 
     pub fn limits(&self) -> &Limits {
@@ -255,16 +261,6 @@ impl Lisp {
     pub(crate) fn too_deep<T>(&self) -> Res<T> {
         let depth = self.limits.call_depth;
         over_limit(format!("this seems to be endless recursion: calls are nested {depth} deep"), "call_depth")
-    }
-
-    /// Seeds `random`.
-    pub fn seed_random(&mut self, seed: u64) {
-        self.random = Random::new(seed);
-    }
-
-    /// Whether `random` has been called.
-    pub fn drew_random(&self) -> bool {
-        self.counters.drew_random
     }
 }
 

@@ -162,8 +162,10 @@ impl Lisp {
             Number::Rational(ratio) => self.allocate(Object::Rational(Box::new(ratio))),
             Number::Single(x) if x.is_finite() => Val::single(x),
             Number::Double(x) if x.is_finite() => self.allocate(Object::Double(x)),
-            _ if number.to_f64().is_nan() => return fail("the result is not a real number"),
-            _ => return fail("the result is too large for a float"),
+            _ if number.to_f64().is_nan() => {
+                return self.raise("FLOATING-POINT-INVALID-OPERATION", "the result is not a real number");
+            }
+            _ => return self.raise("FLOATING-POINT-OVERFLOW", "the result is too large for a float"),
         })
     }
 
@@ -183,9 +185,10 @@ impl Lisp {
         {
             return Ok(Val::single(operation.on(x, y)));
         }
-        let (a, b) = (self.need_number(a)?, self.need_number(b)?);
+        let (operands, a, b) = ([a, b], self.need_number(a)?, self.need_number(b)?);
         if operation == Operation::Divide && b.is_zero() {
-            return fail("division by zero");
+            let details = [self.intern("/"), self.list(&operands)];
+            return fail("division by zero").map_err(|unwind| self.classify(unwind, "DIVISION-BY-ZERO", &details));
         }
         self.spend(a.work() + b.work())?;
         self.number(match (&a, &b) {

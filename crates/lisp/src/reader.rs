@@ -296,9 +296,27 @@ impl Reader {
                 return form.map(|form| (wanted || outer).then_some(form));
             }
             _ if self.skipping => self.form(lisp, host, start)?,
+            Some('.') if lisp.global(known::READ_EVAL) == Some(Val::NIL) => {
+                return Err(self.error(start, "`#.` cannot be read while *read-eval* is nil").into());
+            }
             Some('.') => {
                 let form = self.form(lisp, host, start)?;
                 lisp.eval(host, form)?
+            }
+            Some('*') => {
+                let word = self.word()?.0;
+                let bits: Option<Vec<Val>> =
+                    word.chars().map(|c| c.to_digit(2).map(|bit| Val::int(bit.into()))).collect();
+                lisp.vector_of(
+                    bits.ok_or_else(|| self.error(start, format!("`{word}` is not made of bits")))?,
+                    known::BIT,
+                )
+            }
+            Some('S') => {
+                let parts = self.form(lisp, host, start).and_then(|form| lisp.items(form))?;
+                let maker =
+                    lisp.intern(&format!("MAKE-{}", lisp.name(lisp.need_symbol(parts.first().copied().into())?)));
+                lisp.call(host, maker, parts.get(1..).unwrap_or_default())?
             }
             Some('P') => {
                 let name = self.form(lisp, host, start)?;
@@ -338,7 +356,7 @@ fn has_feature(lisp: &Lisp, test: Val) -> bool {
 
 fn atom(lisp: &mut Lisp, word: &str, escaped: bool, keyword: bool) -> Res<Val> {
     if keyword {
-        return Ok(lisp.keyword(&word[1..]));
+        return Ok(lisp.keyword(word[1..].strip_prefix(':').filter(|_| !escaped).unwrap_or(&word[1..])));
     }
     if escaped {
         return Ok(lisp.intern(word));
@@ -350,9 +368,8 @@ fn atom(lisp: &mut Lisp, word: &str, escaped: bool, keyword: bool) -> Res<Val> {
         }
     }
     Ok(match word.split_once(':') {
-        Some(("CL" | "COMMON-LISP" | "CL-USER" | "COMMON-LISP-USER" | "SB-EXT", name)) => {
-            lisp.intern(name.trim_start_matches(':'))
-        }
+        Some(("KEYWORD", name)) => lisp.keyword(name.trim_start_matches(':')),
+        Some((package, name)) if lisp.package_named(package).is_some() => lisp.intern(name.trim_start_matches(':')),
         _ => lisp.intern(word),
     })
 }
@@ -392,6 +409,10 @@ fn backquote(lisp: &mut Lisp, form: Val) -> Res<Val> {
 /// As [`backquote`], but nothing if `form` holds no comma.
 fn unquoted(lisp: &mut Lisp, form: Val) -> Res<Option<Val>> {
     match lisp.first(form) {
+        _ if let Some(items) = lisp.as_vector(form).map(<[Val]>::to_vec) => {
+            let list = lisp.list(&items);
+            return Ok(unquoted(lisp, list)?.map(|code| lisp.template("(coerce $0 'vector)", &[code])));
+        }
         _ if !form.is_cons() => return Ok(None),
         COMMA => return Ok(Some(lisp.second(form))),
         SPLICE => return crate::fail("`,@` belongs inside a list"),

@@ -17,6 +17,8 @@ pub(crate) struct SymbolData {
     pub constant: bool,
     /// Part of the language, so not to be redefined.
     pub locked: bool,
+    /// How many parameters of its macro come before `&body`.
+    pub before_body: Option<u8>,
 }
 
 const BLANK: SymbolData = SymbolData {
@@ -27,6 +29,7 @@ const BLANK: SymbolData = SymbolData {
     special: false,
     constant: false,
     locked: false,
+    before_body: None,
 };
 
 impl Lisp {
@@ -35,6 +38,7 @@ impl Lisp {
         let index = self.names.intern(key);
         if index == known {
             self.counters.bytes += key.len() as u64 + 48;
+            self.define_standard_constant(Val::symbol(index));
         }
         Val::symbol(index)
     }
@@ -100,10 +104,11 @@ impl Lisp {
         self.word(value).starts_with(':')
     }
 
-    pub(crate) fn is_interned(&self, symbol: Val) -> bool {
+    pub fn is_interned(&self, symbol: Val) -> bool {
         !self.word(symbol).starts_with('#')
     }
 
+    /// Every symbol that may have a value or a function.
     pub fn symbols(&self) -> impl Iterator<Item = Val> + use<> {
         (0..self.symbol_data.len()).map(Val::symbol)
     }

@@ -1,36 +1,10 @@
 //! The language, against what SBCL 2.2.9 prints for the same programs.
 
-use mindwright_core::{Diagnostic, Limits, Share, Source, saved};
-use mindwright_lisp::{Host, Lisp, Reader, Res, Val, fail};
+mod support;
 
-#[derive(Default)]
-struct Console(String);
-
-impl Host for Console {
-    fn call(&mut self, _: &mut Lisp, _: u32, _: &[Val]) -> Res<Val> {
-        fail("this host defines no functions")
-    }
-
-    fn roots(&self, _: &mut Vec<Val>) {}
-
-    fn write(&mut self, text: &str) -> Res<()> {
-        self.0.push_str(text);
-        Ok(())
-    }
-}
-
-fn run(lisp: &mut Lisp, text: &str) -> Result<String, Diagnostic> {
-    let mut console = Console::default();
-    let mut load = || {
-        let mut reader = Reader::new(lisp, &Source::new("test.lisp", text))?;
-        while let Some(form) = reader.next(lisp, &mut console)? {
-            lisp.eval(&mut console, form)?;
-        }
-        Res::Ok(())
-    };
-    load().map_err(|unwind| unwind.into_diagnostic())?;
-    Ok(console.0)
-}
+use mindwright_core::{Limits, Share, saved};
+use mindwright_lisp::Lisp;
+use support::run;
 
 fn small() -> Lisp {
     let mut limits = Limits::default();
@@ -41,7 +15,7 @@ fn small() -> Lisp {
 /// Each `NAME.out` is the output of `sbcl --noinform --non-interactive --load NAME.lisp`.
 #[test]
 fn programs_print_what_sbcl_prints_however_often_the_collector_runs() {
-    for name in ["forms", "loops", "numbers", "data", "format"] {
+    for name in "forms loops numbers data format library printing files classes conditions".split(' ') {
         let read = |end| std::fs::read_to_string(format!("tests/programs/{name}.{end}")).unwrap();
         for stressed in [false, true] {
             let mut lisp = Lisp::new(Limits::default());
@@ -69,8 +43,13 @@ fn mistakes_are_located_and_explained() {
         ("(print \"a)", (1, 8), "never closed"),
         ("(loop for i below 3 colect i)", (1, 2), "did you mean `collect`?"),
         ("(let ((x 'a))\n  (+ x 1))", (2, 4), "expected a number, found A"),
-        ("(handler-case (error \"x\") (error (e) 1))", (1, 2), "`handler-case` is not defined, or not supported"),
-        ("(defmethod area ((s square)) 1)", (1, 2), "`defmethod` is not defined, or not supported"),
+        ("(do-symbols (s) s)", (1, 2), "`do-symbols` is not defined, or not supported"),
+        ("(handler-case\n  (car 1) (warning () 1))", (2, 4), "expected a list"),
+        ("(defun f ()\n  (if 1 2 3 4))\n(f)", (2, 4), "`if` takes 2 to 3 arguments"),
+        ("(defclass a () ((b :initarg :size)))\n(make-instance 'a :sise 1)", (2, 2), "did you mean `:size`?"),
+        ("(defclass a (b) ())\n(defclass b (a) ())", (2, 2), "cannot be put in order"),
+        ("(defmethod f ((n number)))\n(f 'a)", (2, 2), "`f` has no method for the arguments (A)"),
+        ("(defmethod area ((s square)) 1)", (1, 2), "there is no class `square`"),
         ("(/ 1 0)", (1, 2), "division by zero"),
         ("(defun list () 1)", (1, 2), "cannot be redefined"),
         ("(funcall (block a (lambda () (return-from a 1))))", (1, 31), "already ended"),
@@ -98,7 +77,12 @@ fn runaway_programs_stop_at_a_named_limit_that_they_cannot_ignore() {
         ("(make-array '(100000 100000))", "memory_mib"),
         ("(expt 7 1000000000000)", "load_work"),
         ("(format nil \"~2000000000a\" 1)", "memory_mib"),
-        ("(format nil \"~{~}\" '(1))", "load_work"),
+        ("(format nil \"~{~0*~}\" '(1))", "load_work"),
+        ("(defun f () (f)) (f)", "load_work"),
+        ("(deftype a () 'a) (typep 1 'a)", "limit"),
+        ("(loop (sleep 1000))", "load_work"),
+        ("(defstruct s) (defmethod print-object ((x s) to) (princ x to)) (princ (make-s))", "limit"),
+        ("(defvar s (make-synonym-stream 's)) (write-string \"a\" s)", "call_depth"),
         (&format!("{circle} (equal x y)"), "load_work"),
         (&format!("{circle} (member 2 x)"), "load_work"),
         (&format!("{circle} (copy-tree x)"), "limit"),

@@ -35,8 +35,15 @@ impl Compiler<'_> {
             .or_else(|| tails().find_map(|tail| self.position_in(self.lisp.first(tail), symbol, depth.checked_sub(1)?)))
     }
 
+    fn find_variable(&self, symbol: Val) -> Option<Name> {
+        self.find(symbol, Space::Variable).or_else(|| {
+            let meaning = Meaning::SymbolMacro(*self.lisp.definitions.symbol_macros.get(&symbol)?);
+            Some(Name { symbol, space: Space::Variable, level: 0, meaning })
+        })
+    }
+
     pub(super) fn variable(&mut self, symbol: Val, several: bool) -> Res<()> {
-        match self.find(symbol, Space::Variable) {
+        match self.find_variable(symbol) {
             Some(Name { level, meaning: Meaning::Slot(slot), .. }) => self.load(level, slot),
             Some(Name { meaning: Meaning::SymbolMacro(form), .. }) => {
                 return self.nested(|compiler| compiler.compile(form, several));
@@ -68,7 +75,7 @@ impl Compiler<'_> {
             } else {
                 self.emit(Op::Pop);
             }
-            let name = self.find(self.lisp.need_variable(pair[0])?, Space::Variable);
+            let name = self.find_variable(self.lisp.need_variable(pair[0])?);
             if let Some(Name { meaning: Meaning::SymbolMacro(place), .. }) = name {
                 let form = self.lisp.list(&[SETF, place, pair[1]]);
                 self.compile(form, false)?;

@@ -12,7 +12,7 @@ use crate::code::Op;
 use crate::code::Operand::Stack;
 use crate::heap::Object;
 use crate::known::*;
-use crate::{Host, Kind, Lisp, Position, Res, Val, fail};
+use crate::{Host, Kind, Lisp, Position, Res, Unwind, Val, fail};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Space {
@@ -61,6 +61,8 @@ struct Compiler<'a> {
     nesting: u64,
     /// The innermost form that came from source text.
     source: Val,
+    /// Whether a faulty form inside a function is an error at once, and not only if it runs.
+    strict: bool,
 }
 
 impl Lisp {
@@ -111,8 +113,19 @@ impl Lisp {
         }
         let (parameters, macros) = (self.list(parameters), self.local_macros.len());
         let (ops, labels, names, captures) = Default::default();
-        let mut compiler =
-            Compiler { lisp: self, host, ops, labels, names, captures, last_label: 0, depth: 0, nesting: 0, source };
+        let mut compiler = Compiler {
+            lisp: self,
+            host,
+            ops,
+            labels,
+            names,
+            captures,
+            last_label: 0,
+            depth: 0,
+            nesting: 0,
+            source,
+            strict: false,
+        };
         let result = compiler.function_body(LAMBDA, parameters, &[form]);
         let Compiler { ops, labels, .. } = compiler;
         self.local_macros.truncate(macros);
@@ -190,8 +203,24 @@ impl Compiler<'_> {
         if self.lisp.position(form) != 0 {
             self.source = form;
         }
-        let result = self.nested(|compiler| compiler.operation(form, several));
-        let result = result.map_err(|unwind| self.lisp.place(unwind, self.lisp.position(self.source)));
+        let start = (self.ops.len(), self.names.len(), self.captures.len(), self.lisp.local_macros.len(), self.depth);
+        let result = self.nested(|compiler| compiler.operation(form, several)).or_else(|unwind| {
+            match *self.lisp.place(unwind, self.lisp.position(self.source)) {
+                // As in SBCL, a faulty form does not keep the function around it from being defined.
+                Unwind::Error(problem) if start.2 > 1 && !self.strict => {
+                    self.ops.truncate(start.0);
+                    self.names.truncate(start.1);
+                    self.captures.truncate(start.2);
+                    self.lisp.local_macros.truncate(start.3);
+                    (self.depth, self.last_label) = (start.4, start.0);
+                    self.lisp.counters.bytes += 1024;
+                    let index = self.lisp.definitions.edit().faults.insert_full(problem).0;
+                    self.emit(Op::Fault(index as u32));
+                    Ok(())
+                }
+                other => Err(Box::new(other)),
+            }
+        });
         self.source = outer;
         result
     }
@@ -231,14 +260,15 @@ impl Compiler<'_> {
             return self.funcall(*function, arguments);
         }
         if !self.lisp.is_operator(head)
-            && ["WITH-", "DEF", "DO-", "HANDLER-", "RESTART-"]
-                .iter()
-                .any(|start| self.lisp.name(head).starts_with(start))
+            && ["WITH-", "DEF", "DO-"].iter().any(|start| self.lisp.name(head).starts_with(start))
         {
             // It is likely to be a macro that we lack: look it up first, as its arguments may be no forms at all.
             let function = self.lisp.list(&[FUNCTION, head]);
-            return self.funcall(function, &arguments).map_err(|unwind| match *unwind {
-                crate::Unwind::Error(_) => self.lisp.no_such_function(head).into(),
+            let strict = std::mem::replace(&mut self.strict, true);
+            let result = self.funcall(function, &arguments);
+            self.strict = strict;
+            return result.map_err(|unwind| match *unwind {
+                Unwind::Error(_) => self.lisp.no_such_function(head).into(),
                 _ => unwind,
             });
         }

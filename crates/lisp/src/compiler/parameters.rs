@@ -81,15 +81,20 @@ pub(crate) fn head(lisp: &Lisp, parameter: Val) -> Val {
     lisp.split(parameter).map_or(parameter, |(name, _)| name)
 }
 
+/// The keyword of a keyword parameter, and what it binds.
+pub(crate) fn keyword_of(lisp: &mut Lisp, parameter: Val) -> Res<(Val, Val)> {
+    Ok(match head(lisp, parameter) {
+        pair if pair.is_cons() => (lisp.first(pair), lisp.second(pair)),
+        name => (lisp.keyword(&lisp.designated_text(lisp.need_symbol(name)?)?), name),
+    })
+}
+
 /// Binds `&rest`, `&key` and `&aux` parameters from the list in the variable `rest`.
 fn trailing(lisp: &mut Lisp, sections: &Sections, rest: Val, bindings: &mut Vec<Val>) -> Res<()> {
     sections.rest.iter().try_for_each(|target| destructure(lisp, *target, rest, bindings))?;
     let (start, mut keywords) = (bindings.len(), Vec::new());
     for parameter in sections.keys.iter().flatten() {
-        let (keyword, target) = match head(lisp, *parameter) {
-            pair if pair.is_cons() => (lisp.first(pair), lisp.second(pair)),
-            name => (lisp.keyword(&lisp.designated_text(lisp.need_symbol(name)?)?), name),
-        };
+        let (keyword, target) = keyword_of(lisp, *parameter)?;
         let given = lisp.temporary();
         bindings.push(lisp.template("($0 (getf $1 '$2 '$3))", &[given, rest, keyword, Val::UNBOUND]));
         defaulted(lisp, target, *parameter, given, bindings)?;
@@ -146,23 +151,23 @@ fn destructure_list(lisp: &mut Lisp, pattern: Val, whole: Val, value: Val, bindi
 }
 
 /// The declarations of `body`, then its forms inside a block called `name`.
-fn in_block(lisp: &mut Lisp, name: Val, body: &[Val]) -> Val {
+pub(crate) fn in_block(lisp: &mut Lisp, name: Val, body: &[Val]) -> Val {
     let body = Body::of(lisp, body);
     let declarations = lisp.list(body.declarations);
     let forms = lisp.list(body.forms);
     lisp.template(
-        if might_return(lisp, forms) { "(@1 (block $2 @0))" } else { "(@1 (progn @0))" },
+        if mentions(lisp, forms, &["RETURN", "RETURN-FROM"]) { "(@1 (block $2 @0))" } else { "(@1 (progn @0))" },
         &[forms, declarations, name],
     )
 }
 
-/// Whether `forms` hold a `return` or `return-from`, or a program's own macro, which could expand into one.
-fn might_return(lisp: &Lisp, forms: Val) -> bool {
+/// Whether `forms` hold one of `words`, or a program's own macro, which could expand into one.
+pub(crate) fn mentions(lisp: &Lisp, forms: Val, words: &[&str]) -> bool {
     let mut pending = vec![forms];
     for _ in 0..1 << 16 {
         let Some(form) = pending.pop() else { return false };
         let own_macro = || lisp.macro_function(form).is_some() && !lisp.data(form).locked;
-        if form.is_symbol() && (form == RETURN_FROM || lisp.word(form) == "RETURN" || own_macro()) {
+        if form.is_symbol() && (words.contains(&lisp.word(form)) || own_macro()) {
             break;
         }
         pending.extend(lisp.split(form).into_iter().flat_map(<[Val; 2]>::from));

@@ -24,8 +24,18 @@ pub(super) struct Directive<'a> {
     pub at: bool,
     /// What a bracketing directive encloses, split at each `~;`.
     pub clauses: Vec<Vec<Piece<'a>>>,
-    pub has_default: bool,
-    pub at_least_once: bool,
+    /// The `~:;` among its separators, and the directive that closes it.
+    pub marked_separator: Option<Box<Directive<'a>>>,
+    pub closing: Option<Box<Directive<'a>>>,
+    /// The function that `~/name/` calls.
+    pub name: &'a str,
+}
+
+impl Directive<'_> {
+    /// Whether the directive that closes this one has a colon.
+    pub fn closes_with_colon(&self) -> bool {
+        self.closing.as_ref().is_some_and(|closing| closing.colon)
+    }
 }
 
 pub(super) fn parse(mut control: &str) -> Res<Vec<Piece<'_>>> {
@@ -49,6 +59,10 @@ fn pieces<'a>(rest: &mut &'a str, depth: usize) -> Res<(Vec<Piece<'a>>, Option<D
                 *rest = if directive.colon { rest } else { rest.trim_start_matches([' ', '\t']) };
                 continue;
             }
+            '/' => match rest.split_once('/') {
+                Some(parts) => (directive.name, *rest) = parts,
+                None => return fail("the format string has a `~/` with no `/`"),
+            },
             '[' | '{' | '(' | '<' if depth >= DEEPEST => return fail("the format string nests too deeply"),
             '[' => enclose(&mut directive, ']', rest, depth)?,
             '{' => enclose(&mut directive, '}', rest, depth)?,
@@ -58,7 +72,7 @@ fn pieces<'a>(rest: &mut &'a str, depth: usize) -> Res<(Vec<Piece<'a>>, Option<D
         }
         found.push(Piece::Directive(directive));
     }
-    found.push(Piece::Text(std::mem::take(rest)));
+    found.extend((!rest.is_empty()).then(|| Piece::Text(std::mem::take(rest))));
     Ok((found, None))
 }
 
@@ -68,10 +82,11 @@ fn enclose<'a>(directive: &mut Directive<'a>, closer: char, rest: &mut &'a str, 
         directive.clauses.push(clause);
         match end {
             Some(end) if end.letter == closer => {
-                directive.at_least_once = end.colon;
+                directive.closing = Some(Box::new(end));
                 return Ok(());
             }
-            Some(end) if end.letter == ';' => directive.has_default = end.colon,
+            Some(end) if end.letter == ';' && end.colon => directive.marked_separator = Some(Box::new(end)),
+            Some(end) if end.letter == ';' => {}
             _ => return fail(format!("the format string has a `~{}` with no `~{closer}`", directive.letter)),
         }
     }

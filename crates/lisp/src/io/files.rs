@@ -86,7 +86,11 @@ fn open(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
         (true, ":OUTPUT", "NIL", _) | (false, _, _, "NIL") => return Ok(Val::NIL),
         (true, ":OUTPUT", ":ERROR" | ":NEW-VERSION", _) => {
             let problem = Diagnostic::error(format!("the file {path} exists already"));
-            return Err(lisp.classify(problem.help("give `:if-exists :supersede` or `:append`").into(), "FILE-ERROR"));
+            return Err(lisp.classify(
+                problem.help("give `:if-exists :supersede` or `:append`").into(),
+                "FILE-ERROR",
+                &[],
+            ));
         }
         (false, _, _, ":CREATE") => lisp.on_file(host, "write", &path, |files| files.write(&path, "", true))?,
         (false, ..) => return lisp.no_such_file(&path),
@@ -108,10 +112,10 @@ fn fits(pattern: &str, text: &str) -> bool {
 }
 
 fn directory(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
-    let pattern = Parts::parse(&path_of(lisp, host, arguments[0])?);
+    let (pattern, files) = (Parts::parse(&path_of(lisp, host, arguments[0])?), lisp.files(host)?);
     let (mut pending, mut found) = (vec![(if pattern.absolute { "/" } else { "./" }.to_owned(), 0)], Vec::new());
     while let Some((folder, depth)) = pending.pop() {
-        let names = || host.files().and_then(|files| files.list(&folder).ok()).unwrap_or_default().into_iter();
+        let names = || files.list(&folder).unwrap_or_default().into_iter();
         lisp.spend(REQUEST_WORK * 16)?;
         match pattern.folders.get(depth).map(String::as_str) {
             Some("**") => {
@@ -172,7 +176,7 @@ impl Lisp {
         let source = self
             .files(host)?
             .read(path, &self.limits)
-            .map_err(|problem| self.classify(problem.into(), "FILE-ERROR"))?;
+            .map_err(|problem| self.classify(problem.into(), "FILE-ERROR", &[]))?;
         self.spend(source.text().len() / 64).map(|()| source)
     }
 

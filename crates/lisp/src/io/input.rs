@@ -166,7 +166,7 @@ fn read(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val], preserve: bool)
             Ok(Some(form)) => Ok(form),
             Ok(None) => at_end(lisp, arguments),
             Err(unwind) => {
-                Err(lisp.classify(unwind, if reader.is_unfinished() { "END-OF-FILE" } else { "READER-ERROR" }))
+                Err(lisp.classify(unwind, if reader.is_unfinished() { "END-OF-FILE" } else { "READER-ERROR" }, &[]))
             }
         };
     }

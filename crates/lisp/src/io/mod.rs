@@ -6,7 +6,7 @@ mod output;
 mod pathnames;
 mod streams;
 
-pub(crate) use streams::Stream;
+pub(crate) use streams::{Channel, Stream};
 
 pub(crate) const TABLES: &[&[crate::builtin::Builtin]] =
     &[files::TABLE, input::TABLE, output::TABLE, pathnames::TABLE, streams::TABLE];

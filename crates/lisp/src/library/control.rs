@@ -2,7 +2,7 @@
 
 use crate::builtin::{ANY, Builtin, function, optional};
 use crate::interpreter::Dynamic;
-use crate::{Host, Lisp, Res, Unwind, Val, fail, known};
+use crate::{Host, Lisp, Res, Unwind, Val, fail};
 
 pub(super) const TABLE: &[Builtin] = &[
     function("funcall", 1, ANY, |l, h, a| l.call_collecting(h, a[0], &a[1..])),
@@ -27,12 +27,6 @@ pub(super) const TABLE: &[Builtin] = &[
         }
         l.return_values(&[form, (form != a[0]).into()])
     }),
-    function("error", 1, ANY, |l, _, a| fail(message(l, a)?)),
-    function("warn", 1, ANY, |l, h, a| {
-        let (text, stream) = (message(l, a)?, l.global(known::ERROR_OUTPUT).into());
-        let start = if l.column(stream)? == 0 { "" } else { "\n" };
-        l.write(h, stream, &format!("{start}WARNING: {text}\n")).map(|()| Val::NIL)
-    }),
     function("quit", 0, ANY, quit),
     function("exit", 0, ANY, quit),
     function("throw", 2, 2, |l, _, a| {
@@ -54,20 +48,11 @@ pub(super) const TABLE: &[Builtin] = &[
     function("%protect", 2, 2, |l, h, a| {
         let result = l.call_collecting(h, a[0], &[]);
         if !matches!(result.as_ref().map_err(AsRef::as_ref), Err(Unwind::Stop(_))) {
-            let (values, several) = (l.values.clone(), l.several);
+            let (values, several, raised) = (l.values.clone(), l.several, l.raised.take());
             l.call(h, a[1], &[])?;
-            (l.values, l.several) = (values, several);
+            (l.values, l.several, l.raised) = (values, several, raised);
         }
         result
-    }),
-    function("%ignore-errors", 1, 1, |l, h, a| {
-        l.call_collecting(h, a[0], &[]).or_else(|unwind| match *unwind {
-            Unwind::Error(diagnostic) => {
-                let condition = l.string(diagnostic.message);
-                l.return_values(&[Val::NIL, condition])
-            }
-            _ => Err(unwind),
-        })
     }),
     function("%progv", 3, 3, |l, h, a| {
         let (height, names, values) = (l.dynamic.len(), l.items(a[0])?, l.items(a[1])?);
@@ -81,6 +66,14 @@ pub(super) const TABLE: &[Builtin] = &[
         result
     }),
     function("%check-keys", 2, 2, |l, _, a| {
+        let mut tail = a[0];
+        for _ in 0..64 {
+            match l.split(tail) {
+                None => return Ok(Val::NIL),
+                Some((key, rest)) if rest.is_cons() && l.iter(a[1]).any(|known| known == key) => tail = l.rest(rest),
+                _ => break,
+            }
+        }
         let given = l.items(a[0])?;
         if given.len() % 2 == 1 {
             return fail(format!("the keyword {} has no value", l.describe(given[given.len() - 1])));
@@ -92,9 +85,9 @@ pub(super) const TABLE: &[Builtin] = &[
         }
     }),
     function("%check-shape", 4, 4, |l, _, a| {
-        let (items, end) = l.dotted_items(a[0])?;
-        let too_long = a[3].is_true() && (end.is_true() || items.len() > l.need_index(a[3])?);
-        match too_long || items.len() < l.need_index(a[2])? {
+        let (length, end) = l.measure(a[0])?;
+        let too_long = a[3].is_true() && (end.is_true() || length > l.need_index(a[3])?);
+        match too_long || length < l.need_index(a[2])? {
             true => fail(format!("{} does not fit the pattern {}", l.describe(a[0]), l.describe(a[1]))),
             false => Ok(a[0]),
         }
@@ -106,13 +99,6 @@ fn closure(lisp: &mut Lisp, host: &mut dyn Host, text: &str, arguments: &[Val]) 
     let (form, parameter) = (lisp.template(text, &[]), lisp.internal("%given"));
     let maker = lisp.compile(host, &[parameter], form)?;
     lisp.call(host, maker, arguments)
-}
-
-fn message(lisp: &mut Lisp, arguments: &[Val]) -> Res<String> {
-    match lisp.as_str(arguments[0]).map(str::to_owned) {
-        Some(control) => lisp.format(&control, &arguments[1..], 0),
-        None => Ok(arguments.iter().map(|argument| lisp.describe(*argument)).collect::<Vec<_>>().join(" ")),
-    }
 }
 
 fn quit(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {

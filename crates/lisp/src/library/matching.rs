@@ -25,12 +25,20 @@ pub(super) struct Matcher {
 
 impl Matcher {
     pub fn new(lisp: &Lisp, by: By, keywords: &[Val]) -> Res<Matcher> {
+        if keywords.is_empty() {
+            let (negated, count) = (by == By::IfNot, usize::MAX);
+            return Ok(Matcher { by, test: None, negated, key: None, start: None, end: None, from_end: false, count });
+        }
         let names = [":TEST", ":TEST-NOT", ":KEY", ":START", ":END", ":FROM-END", ":COUNT"];
         let [test, test_not, key, start, end, from_end, count] =
             lisp.keywords(keywords, names)?.map(|value| value.and_then(Val::some));
         let count = count.map_or(Ok(usize::MAX), |count| lisp.need_int(count).map(|count| count.max(0) as usize))?;
         let (negated, from_end) = (test_not.is_some() || by == By::IfNot, from_end.is_some());
         Ok(Matcher { by, test: test.or(test_not), negated, key, start, end, from_end, count })
+    }
+
+    pub fn without_key(self) -> Matcher {
+        Matcher { key: None, ..self }
     }
 
     pub fn key(&self, lisp: &mut Lisp, host: &mut dyn Host, element: Val) -> Res<Val> {

@@ -3,7 +3,7 @@
 use crate::builtin::{ANY, Builtin, function};
 use crate::interpreter::admits;
 use crate::number::Operation;
-use crate::{Lisp, Number, Res, Val, fail};
+use crate::{Lisp, Number, Res, Val};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -79,43 +79,17 @@ pub(super) const TABLE: &[Builtin] = &[
     function("cosh", 1, 1, |l, _, a| real(l, a, libm::cosh)),
     function("tanh", 1, 1, |l, _, a| real(l, a, libm::tanh)),
     function("atan", 1, 2, |l, _, a| if a.len() == 1 { real(l, a, libm::atan) } else { real_pair(l, a, libm::atan2) }),
-    function("log", 1, 2, |l, _, a| match a {
-        _ if l.need_number(a[0])?.is_zero() => fail("zero has no logarithm"),
-        [x] => real_pair(l, &[*x, *x], |x, _| libm::log(x)),
-        _ => real_pair(l, a, |x, base| libm::log2(x) / libm::log2(base)),
-    }),
+    function("log", 1, 2, |l, _, a| logarithm(l, a)),
     function("expt", 2, 2, |l, _, a| power(l, a)),
     function("isqrt", 1, 1, |l, _, a| match l.need_integer(a[0])? {
         n if n.is_negative() => l.expected("an integer that is not negative", a[0]),
         n => Ok(l.integer(n.sqrt())),
     }),
-    function("gcd", 0, ANY, |l, _, a| integers(l, 0, a, common_divisor)),
-    function("lcm", 0, ANY, |l, _, a| {
-        integers(l, 1, a, |a, b| (&a * &b).abs() / common_divisor(a, b).max(BigInt::one()))
-    }),
-    function("logand", 0, ANY, |l, _, a| integers(l, -1, a, |a, b| a & b)),
-    function("logior", 0, ANY, |l, _, a| integers(l, 0, a, |a, b| a | b)),
-    function("logxor", 0, ANY, |l, _, a| integers(l, 0, a, |a, b| a ^ b)),
-    function("lognot", 1, 1, |l, _, a| integers(l, -1, a, |a, b| a ^ b)),
-    function("logbitp", 2, 2, |l, _, a| Ok(l.need_integer(a[1])?.bit(l.need_index(a[0])? as u64).into())),
-    function("ash", 2, 2, |l, _, a| {
-        let (n, count) = (l.need_integer(a[0])?, l.need_int(a[1])?);
-        l.reserve(count.max(0) as usize / 8)?;
-        l.spend(count.max(0) as usize / 64)?;
-        Ok(l.integer(if count < 0 { n >> -count } else { n << count }))
-    }),
-    function("random", 1, 2, |l, _, a| {
-        l.counters.drew_random = true;
-        let number = match l.need_number(a[0])? {
-            Number::Int(limit) if limit > 0 => Number::Int(l.random.below(limit as u64) as i64),
-            Number::Single(limit) if limit > 0.0 => {
-                Number::Single((l.random.unit() as f32 * limit).min(limit.next_down()))
-            }
-            Number::Double(limit) if limit > 0.0 => Number::Double((l.random.unit() * limit).min(limit.next_down())),
-            _ => return l.expected("a positive integer or float", a[0]),
-        };
-        l.number(number)
-    }),
+    function("asinh", 1, 1, |l, _, a| real(l, a, libm::asinh)),
+    function("acosh", 1, 1, |l, _, a| real(l, a, libm::acosh)),
+    function("atanh", 1, 1, |l, _, a| real(l, a, libm::atanh)),
+    function("realpart", 1, 1, |l, _, a| l.need_number(a[0]).map(|_| a[0])),
+    function("imagpart", 1, 1, |l, _, a| l.multiply(ZERO, a[0])),
 ];
 
 fn fold(lisp: &mut Lisp, operation: Operation, first: Val, rest: &[Val]) -> Res<Val> {
@@ -152,11 +126,35 @@ fn real_pair(lisp: &mut Lisp, arguments: &[Val], function: fn(f64, f64) -> f64) 
     lisp.number(Number::float_like(function(x.to_f64(), y.to_f64()), &[&x, &y]))
 }
 
+fn logarithm(lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+    let is_double = |value| matches!(lisp.as_number(value), Some(Number::Double(_)));
+    let exact = |a, b| lisp.is_integer(a) && (lisp.is_integer(b) || is_double(b));
+    match *arguments {
+        _ if lisp.need_number(arguments[0])?.is_zero() => lisp.raise("DIVISION-BY-ZERO", "zero has no logarithm"),
+        [x, base] if exact(x, base) || exact(base, x) => {
+            real_pair(lisp, arguments, |x, base| libm::log2(x) / libm::log2(base))
+        }
+        [x, base] => {
+            let (x, base) = (logarithm(lisp, &[x])?, logarithm(lisp, &[base])?);
+            lisp.divide(x, base)
+        }
+        _ => real_pair(lisp, &[arguments[0]; 2], |x, _| libm::log(x)),
+    }
+}
+
 fn power(lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let base = lisp.need_number(arguments[0])?;
     let Some(exponent) = arguments[1].as_int().filter(|exponent| !base.is_float() || (-2..=3).contains(exponent))
     else {
-        return real_pair(lisp, arguments, libm::pow);
+        // A ratio becomes a float of the result's size first.
+        let numbers = [base, lisp.need_number(arguments[1])?];
+        let [x, y] = numbers.each_ref().map(|number| match number {
+            Number::Rational(ratio) if !ratio.is_integer() => {
+                Number::float_like(number.to_f64(), &numbers.each_ref()).to_f64()
+            }
+            _ => number.to_f64(),
+        });
+        return lisp.number(Number::float_like(libm::pow(x, y), &numbers.each_ref()));
     };
     let (mut result, mut square, mut left) = (ONE, arguments[0], exponent.unsigned_abs());
     if base.is_float() {
@@ -172,19 +170,6 @@ fn power(lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
         }
     }
     if exponent < 0 { lisp.divide(ONE, result) } else { Ok(result) }
-}
-
-fn integers(lisp: &mut Lisp, start: i64, arguments: &[Val], combine: fn(BigInt, BigInt) -> BigInt) -> Res<Val> {
-    let total =
-        arguments.iter().try_fold(start.into(), |total, next| lisp.need_integer(*next).map(|n| combine(total, n)))?;
-    Ok(lisp.integer(total))
-}
-
-fn common_divisor(mut a: BigInt, mut b: BigInt) -> BigInt {
-    while !b.is_zero() {
-        (b, a) = (a % &b, b);
-    }
-    a.abs()
 }
 
 /// The simplest ratio that reads back as `number`: the first such convergent of its continued fraction.

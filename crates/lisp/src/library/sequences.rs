@@ -3,6 +3,7 @@
 use super::matching::{By, Matcher, range};
 use crate::builtin::{ANY, Builtin, function};
 use crate::heap::{CONS_BYTES, Object};
+use crate::known::{BIT, CHARACTER};
 use crate::{Host, Lisp, Res, Val};
 
 /// The table, with the plain, `-if` and `-if-not` forms of each function that looks for items.
@@ -22,17 +23,50 @@ macro_rules! with_searches {
 pub(super) const TABLE: &[Builtin] = with_searches![
     "find" 2 find "position" 2 position "count" 2 count "remove" 2 remove "delete" 2 delete
     "substitute" 3 substitute "nsubstitute" 3 substitute_in_place;
-    function("length", 1, 1, |l, _, a| match l.object(a[0]) {
-        Object::String { text, ascii: true, .. } => Ok(text.len().into()),
-        _ => l.as_vector(a[0]).map(<[Val]>::len).map_or_else(|| Ok(l.elements(a[0])?.len().into()), |n| Ok(n.into())),
-    }),
+    function("length", 1, 1, |l, _, a| l.length(a[0]).map(Val::from)),
     function("subseq", 2, 3, |l, _, a| {
         let items = l.elements(a[0])?;
         like(l, a[0], &items[range(l, Some(a[1]), a.get(2).copied(), items.len())?])
     }),
     function("copy-seq", 1, 1, |l, _, a| l.elements(a[0]).and_then(|items| like(l, a[0], &items))),
     function("reverse", 1, 1, reverse),
-    function("nreverse", 1, 1, reverse),
+    function("nreverse", 1, 1, |l, h, a| {
+        if !a[0].is_list() {
+            let items = reverse(l, h, a).and_then(|reversed| l.elements(reversed))?;
+            return overwrite(l, a[0], &items);
+        }
+        let (mut rest, mut done) = (a[0], Val::NIL);
+        for _ in 0..l.length(a[0])? {
+            let cons = l.cons_mut(rest)?;
+            (done, rest, cons.cdr) = (rest, cons.cdr, done);
+        }
+        Ok(done)
+    }),
+    function("make-sequence", 2, 4, |l, _, a| {
+        let (size, [item]) = (l.need_size(a[1], CONS_BYTES)?, l.keywords(&a[2..], [":INITIAL-ELEMENT"])?);
+        let zero = match l.word(a[0]) {
+            "LIST" => Val::NIL,
+            word if word.ends_with("STRING") => Val::char('\0'),
+            _ => Val::int(0),
+        };
+        of_type(l, a[0], &vec![item.unwrap_or(zero); size])
+    }),
+    function("(setf subseq)", 3, 4, |l, _, a| {
+        let (mut items, new) = (l.elements(a[1])?, l.elements(a[0])?);
+        let part = range(l, Some(a[2]), a.get(3).copied(), items.len())?;
+        items[part].iter_mut().zip(new).for_each(|(old, new)| *old = new);
+        overwrite(l, a[1], &items).map(|_| a[0])
+    }),
+    function("map-into", 2, ANY, |l, h, a| {
+        let (mut items, mut done) = (l.elements(a[0])?, 0);
+        if !items.is_empty() {
+            each(l, h, &a[1..], |result| {
+                (items[done], done) = (result, done + 1);
+                (done == items.len()).then_some(Val::T)
+            })?;
+        }
+        overwrite(l, a[0], &items)
+    }),
     function("concatenate", 1, ANY, |l, _, a| {
         let mut all = Vec::new();
         for sequence in &a[1..] {
@@ -51,8 +85,7 @@ pub(super) const TABLE: &[Builtin] = with_searches![
     function("every", 2, ANY, |l, h, a| Ok(each(l, h, a, |result| result.is_nil().then_some(Val::T))?.is_none().into())),
     function("notevery", 2, ANY, |l, h, a| Ok(each(l, h, a, |result| result.is_nil().then_some(Val::T))?.into())),
     function("reduce", 2, ANY, reduce),
-    function("sort", 2, 4, sort),
-    function("stable-sort", 2, 4, sort),
+
     function("remove-duplicates", 1, ANY, without_duplicates),
     function("delete-duplicates", 1, ANY, without_duplicates),
     function("fill", 2, ANY, |l, _, a| {
@@ -78,12 +111,28 @@ pub(super) const TABLE: &[Builtin] = with_searches![
     }),
     function("mismatch", 2, ANY, |l, h, a| {
         let ([left, right], [first, second], matcher) = two_parts(l, a)?;
-        let same = agreement(l, h, &matcher, &left[first.clone()], &right[second.clone()])?;
-        Ok((same < first.len().max(second.len())).then_some(first.start + same).into())
+        let (mut left, mut right) = (left[first.clone()].to_vec(), right[second].to_vec());
+        if matcher.from_end {
+            left.reverse();
+            right.reverse();
+        }
+        let same = agreement(l, h, &matcher, &left, &right)?;
+        let place = if matcher.from_end { first.end - same } else { first.start + same };
+        Ok((same < left.len().max(right.len())).then_some(place).into())
     }),
 ];
 
 impl Lisp {
+    /// The length of a proper list, vector or string.
+    pub(super) fn length(&mut self, sequence: Val) -> Res<usize> {
+        let (length, end) = self.measure(sequence)?;
+        match self.object(sequence) {
+            _ if end.is_nil() => Ok(length),
+            Object::String { text, ascii: true, .. } => Ok(text.len()),
+            _ => self.as_vector(sequence).map(<[Val]>::len).map_or_else(|| Ok(self.elements(sequence)?.len()), Ok),
+        }
+    }
+
     /// The items of a list, vector or string.
     pub fn elements(&mut self, sequence: Val) -> Res<Vec<Val>> {
         let items: Vec<Val> = match (self.as_str(sequence), self.as_vector(sequence)) {
@@ -96,7 +145,7 @@ impl Lisp {
     }
 }
 
-fn text_of(lisp: &Lisp, items: &[Val]) -> Res<String> {
+pub(super) fn text_of(lisp: &Lisp, items: &[Val]) -> Res<String> {
     items.iter().map(|item| lisp.need_char(*item)).collect()
 }
 
@@ -105,6 +154,7 @@ fn like(lisp: &mut Lisp, model: Val, items: &[Val]) -> Res<Val> {
     Ok(match lisp.as_str(model) {
         _ if model.is_list() => lisp.list(items),
         Some(_) => lisp.string(text_of(lisp, items)?),
+        None if let Object::Array(array) = lisp.object(model) => lisp.vector_of(items.to_vec(), array.element),
         None => lisp.vector(items.to_vec()),
     })
 }
@@ -112,7 +162,8 @@ fn like(lisp: &mut Lisp, model: Val, items: &[Val]) -> Res<Val> {
 pub(super) fn of_type(lisp: &mut Lisp, specifier: Val, items: &[Val]) -> Res<Val> {
     Ok(match lisp.word(crate::compiler::parameters::head(lisp, specifier)) {
         "LIST" | "CONS" => lisp.list(items),
-        "STRING" | "SIMPLE-STRING" | "BASE-STRING" => lisp.string(text_of(lisp, items)?),
+        word if word.ends_with("STRING") || lisp.second(specifier) == CHARACTER => lisp.string(text_of(lisp, items)?),
+        word if word.ends_with("BIT-VECTOR") => lisp.vector_of(items.to_vec(), BIT),
         "VECTOR" | "SIMPLE-VECTOR" | "ARRAY" | "SIMPLE-ARRAY" => lisp.vector(items.to_vec()),
         _ => return lisp.expected("a type of sequence, such as list, string or vector", specifier),
     })
@@ -200,7 +251,7 @@ fn each(
 ) -> Res<Option<Val>> {
     let sequences: Vec<Vec<Val>> =
         arguments[1..].iter().map(|sequence| lisp.elements(*sequence)).collect::<Res<_>>()?;
-    for index in 0..sequences.iter().map(Vec::len).min().unwrap_or(0) {
+    for index in 0..sequences.iter().map(Vec::len).min().unwrap_or(usize::MAX) {
         let given: smallvec::SmallVec<[Val; 4]> = sequences.iter().map(|items| items[index]).collect();
         if let Some(value) = stop(lisp.call(host, arguments[0], &given)?) {
             return Ok(Some(value));
@@ -209,7 +260,7 @@ fn each(
     Ok(None)
 }
 
-fn keyed(lisp: &mut Lisp, host: &mut dyn Host, key: Option<Val>, items: &[Val]) -> Res<Vec<Val>> {
+pub(super) fn keyed(lisp: &mut Lisp, host: &mut dyn Host, key: Option<Val>, items: &[Val]) -> Res<Vec<Val>> {
     let Some(key) = key.and_then(Val::some) else { return Ok(items.to_vec()) };
     items.iter().map(|item| lisp.call(host, key, &[*item])).collect()
 }
@@ -227,26 +278,6 @@ fn reduce(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
     items.try_fold(first, |total, item| {
         lisp.call(host, arguments[0], &if from_end { [item, total] } else { [total, item] })
     })
-}
-
-/// A stable merge sort, which unlike Rust's accepts a predicate that is not a total order.
-fn sort(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
-    let (items, [key]) = (lisp.elements(arguments[0])?, lisp.keywords(&arguments[2..], [":KEY"])?);
-    let mut runs: Vec<(Val, Val)> = keyed(lisp, host, key, &items)?.into_iter().zip(items).collect();
-    let mut width = 1;
-    while width < runs.len() {
-        let mut merged = Vec::with_capacity(runs.len());
-        for pair in runs.chunks(width * 2) {
-            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
-            while let (Some(a), Some(b)) = (left.first(), right.first()) {
-                let side = if lisp.call(host, arguments[1], &[b.0, a.0])?.is_true() { &mut right } else { &mut left };
-                merged.extend(side.split_off_first());
-            }
-            merged.extend(left.iter().chain(right));
-        }
-        (runs, width) = (merged, width * 2);
-    }
-    overwrite(lisp, arguments[0], &runs.into_iter().map(|(_, item)| item).collect::<Vec<_>>())
 }
 
 fn without_duplicates(lisp: &mut Lisp, host: &mut dyn Host, arguments: &[Val]) -> Res<Val> {

@@ -4,6 +4,7 @@ use super::matching::range;
 use crate::builtin::{ANY, Builtin, function};
 use crate::equality::{downcase, upcase};
 use crate::interpreter::admits;
+use crate::printer::CHARACTER_NAMES;
 use crate::{Host, Lisp, Res, Val};
 use num_bigint::BigInt;
 use num_traits::Num;
@@ -29,6 +30,19 @@ pub(super) const TABLE: &[Builtin] = with_comparisons![
     function("make-string", 1, 5, |l, _, a| {
         let (size, [fill, _]) = (l.need_size(a[0], 4)?, l.keywords(&a[1..], [":INITIAL-ELEMENT", ":ELEMENT-TYPE"])?);
         Ok(l.string(fill.map_or(Ok('\0'), |fill| l.need_char(fill))?.to_string().repeat(size)))
+    }),
+    function("nstring-upcase", 1, 5, |l, _, a| recase_in_place(l, a, |text| text.chars().map(upcase).collect())),
+    function("nstring-downcase", 1, 5, |l, _, a| recase_in_place(l, a, |text| text.chars().map(downcase).collect())),
+    function("nstring-capitalize", 1, 5, |l, _, a| recase_in_place(l, a, |text| capitalize(text, usize::MAX))),
+    function("char-int", 1, 1, |l, _, a| Ok(Val::int(l.need_char(a[0])? as i64))),
+    function("both-case-p", 1, 1, |l, _, a| l.need_char(a[0]).map(|c| (upcase(c) != downcase(c)).into())),
+    function("char-name", 1, 1, |l, _, a| {
+        let c = l.need_char(a[0])?;
+        Ok(CHARACTER_NAMES.iter().find(|(_, named)| *named == c).map(|(name, _)| l.string(*name)).into())
+    }),
+    function("name-char", 1, 1, |l, _, a| {
+        let name = l.designated_text(a[0])?;
+        Ok(CHARACTER_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|(_, c)| Val::char(*c)).into())
     }),
     function("string-upcase", 1, 5, |l, _, a| recase(l, a, |text| text.chars().map(upcase).collect())),
     function("string-downcase", 1, 5, |l, _, a| recase(l, a, |text| text.chars().map(downcase).collect())),
@@ -74,6 +88,13 @@ fn part(
 }
 
 fn compare_strings(lisp: &mut Lisp, arguments: &[Val], orders: u8, fold: fn(char) -> char) -> Res<Val> {
+    let whole = |value: &Val| if value.is_symbol() { Some(lisp.name(*value)) } else { lisp.as_str(*value) };
+    if let ([left, right], 2) = (arguments, orders)
+        && let (Some(left), Some(right)) = (whole(left), whole(right))
+    {
+        let (same, work) = (left.chars().map(fold).eq(right.chars().map(fold)), left.len() / 16);
+        return lisp.spend(work).map(|()| same.into());
+    }
     let [start1, end1, start2, end2] = lisp.keywords(&arguments[2..], [":START1", ":END1", ":START2", ":END2"])?;
     let ((left, first), (right, second)) =
         (part(lisp, arguments[0], start1, end1)?, part(lisp, arguments[1], start2, end2)?);
@@ -112,6 +133,12 @@ fn recase(lisp: &mut Lisp, arguments: &[Val], change: fn(&str) -> String) -> Res
     Ok(lisp.string(String::from_iter(all)))
 }
 
+fn recase_in_place(lisp: &mut Lisp, arguments: &[Val], change: fn(&str) -> String) -> Res<Val> {
+    lisp.need_str(arguments[0])?;
+    let items = recase(lisp, arguments, change).and_then(|changed| lisp.elements(changed))?;
+    super::overwrite(lisp, arguments[0], &items)
+}
+
 fn trim(lisp: &mut Lisp, arguments: &[Val], cut: for<'a> fn(&'a str, &[char]) -> &'a str) -> Res<Val> {
     let bag: Vec<char> = lisp.elements(arguments[0])?.into_iter().map(|c| lisp.need_char(c)).collect::<Res<_>>()?;
     Ok(lisp.string(cut(&lisp.designated_text(arguments[1])?, &bag)))
@@ -129,6 +156,9 @@ fn parse_integer(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Va
     match number {
         _ if junk.is_some_and(Val::is_true) => lisp.return_values(&[number.into(), last.into()]),
         Some(number) if skip(last, &char::is_whitespace) == part.end => lisp.return_values(&[number, part.end.into()]),
-        _ => lisp.expected("a string that holds an integer", arguments[0]),
+        _ => lisp.raise(
+            "PARSE-ERROR",
+            format!("expected a string that holds an integer, found {}", lisp.describe(arguments[0])),
+        ),
     }
 }

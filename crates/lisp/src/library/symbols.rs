@@ -1,28 +1,37 @@
 //! Symbols, their values and functions, and property lists.
 
 use crate::builtin::{Builtin, function, optional};
+use crate::known::{AND, GENSYM_COUNTER, OR, QUOTE, is_special_operator};
 use crate::{Host, Lisp, Res, Val};
 
 pub(super) const TABLE: &[Builtin] = &[
     function("symbol-name", 1, 1, |l, _, a| Ok(l.string(l.name(l.need_symbol(a[0])?).to_owned()))),
-    function("intern", 1, 2, |l, _, a| {
-        if let Some(known) = l.find_symbol(l.need_str(a[0])?).filter(|_| a.len() == 1) {
-            return Ok(known);
-        }
-        let name = l.need_str(a[0])?.to_owned();
-        Ok(if in_keywords(l, a)? { l.keyword(&name) } else { l.intern(&name) })
+    function("copy-symbol", 1, 2, |l, _, a| Ok(l.make_symbol(&l.designated_text(l.need_symbol(a[0])?)?))),
+    function("special-operator-p", 1, 1, |_, _, a| Ok((is_special_operator(a[0]) && !matches!(a[0], AND | OR)).into())),
+    function("constantp", 1, 2, |l, _, a| match a[0] {
+        symbol if symbol.is_symbol() => Ok((l.is_literal(symbol) || l.data(symbol).constant).into()),
+        form => Ok((!form.is_cons() || l.first(form) == QUOTE).into()),
     }),
-    function("find-symbol", 1, 2, |l, _, a| {
-        let name = l.need_str(a[0])?;
-        Ok(if in_keywords(l, a)? { l.names.find(&format!(":{name}")).map(Val::symbol) } else { l.find_symbol(name) }
-            .into())
+    function("(setf symbol-plist)", 2, 2, |l, _, a| {
+        l.data_mut(l.need_symbol(a[1])?).properties = l.need_list(a[0])?;
+        Ok(a[0])
+    }),
+    function("get-properties", 2, 2, |l, _, a| {
+        let tail = l.tails(a[0]).step_by(2).find(|tail| l.iter(a[1]).any(|key| key == l.first(*tail))).into();
+        l.return_values(&[l.first(tail), l.second(tail), tail])
     }),
     function("make-symbol", 1, 1, |l, _, a| Ok(l.make_symbol(&l.designated_text(a[0])?))),
     function("gensym", 0, 1, |l, _, a| {
-        l.counters.gensyms += 1;
-        Ok(l.make_symbol(&format!("{}{}", l.as_str(optional(a, 0)).unwrap_or("G"), l.counters.gensyms)))
+        let count = l.need_int(l.global(GENSYM_COUNTER).into())?;
+        let next = l.whole(count + i64::from(optional(a, 0).as_int().is_none()));
+        l.set_global(GENSYM_COUNTER, next);
+        Ok(l.make_symbol(&format!(
+            "{}{}",
+            l.as_str(optional(a, 0)).unwrap_or("G"),
+            optional(a, 0).as_int().unwrap_or(count)
+        )))
     }),
-    function("gentemp", 0, 1, |l, _, a| {
+    function("gentemp", 0, 2, |l, _, a| {
         loop {
             l.counters.gensyms += 1;
             let name = format!("{}{}", l.as_str(optional(a, 0)).unwrap_or("T"), l.counters.gensyms);
@@ -69,7 +78,15 @@ pub(super) const TABLE: &[Builtin] = &[
 
 impl Lisp {
     fn property_tail(&self, list: Val, key: Val) -> Option<Val> {
-        self.tails(list).step_by(2).find(|tail| self.first(*tail) == key).map(|tail| self.rest(tail))
+        let mut tail = list;
+        for _ in 0..self.conses.len() {
+            let (found, rest) = self.split(tail)?;
+            if found == key {
+                return Some(rest);
+            }
+            tail = self.rest(rest);
+        }
+        None
     }
 
     pub(crate) fn property(&self, list: Val, key: Val) -> Option<Val> {
@@ -88,18 +105,14 @@ fn without_property(lisp: &mut Lisp, list: Val, key: Val) -> Res<Val> {
     Ok(lisp.list(&kept))
 }
 
-/// Whether the optional second argument names the keyword package.
-fn in_keywords(lisp: &Lisp, arguments: &[Val]) -> Res<bool> {
-    arguments.get(1).map_or(Ok(false), |package| Ok(lisp.designated_text(*package)? == "KEYWORD"))
-}
-
 fn set(lisp: &mut Lisp, symbol: Val, value: Val) -> Res<Val> {
     lisp.set_global(lisp.need_variable(symbol)?, value);
     Ok(value)
 }
 
 fn definition(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {
-    lisp.function_name(arguments[0]).and_then(|name| lisp.need_function(name))
+    lisp.function_name(arguments[0])
+        .and_then(|name| lisp.macro_function(name).map_or_else(|| lisp.need_function(name), Ok))
 }
 
 fn define(lisp: &mut Lisp, _: &mut dyn Host, arguments: &[Val]) -> Res<Val> {

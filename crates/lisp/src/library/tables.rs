@@ -1,6 +1,6 @@
 //! Hash tables. They are walked in the order of insertion, and a new key takes the place last vacated, as in SBCL.
 
-use crate::builtin::{ANY, Builtin, function, optional};
+use crate::builtin::{ANY, Builtin, expander, function, optional};
 use crate::equality::{Key, Sameness};
 use crate::heap::Object;
 use crate::{Lisp, Res, Val, fail};
@@ -11,6 +11,8 @@ const ENTRY_BYTES: usize = 72;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Table {
+    /// The name of its test.
+    pub test: Val,
     sameness: Sameness,
     index: Map<Key, u32>,
     places: Vec<Option<(Val, Val)>>,
@@ -18,8 +20,12 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    fn new(sameness: Sameness) -> Table {
-        Table { sameness, index: Map::default(), places: Vec::new(), vacant: Vec::new() }
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    fn new(test: Val, sameness: Sameness) -> Table {
+        Table { test, sameness, index: Map::default(), places: Vec::new(), vacant: Vec::new() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Val, Val)> {
@@ -39,16 +45,19 @@ impl Table {
 
 pub(super) const TABLE: &[Builtin] = &[
     function("make-hash-table", 0, ANY, |l, _, a| {
-        let [test, ..] = l.keywords(a, [":TEST", ":SIZE", ":REHASH-SIZE", ":REHASH-THRESHOLD", ":SYNCHRONIZED"])?;
+        let [test, ..] =
+            l.keywords(a, [":TEST", ":SIZE", ":REHASH-SIZE", ":REHASH-THRESHOLD", ":SYNCHRONIZED", ":WEAKNESS"])?;
         let test = test.map(|test| l.need_function(test)).transpose()?;
-        let is = |name| test == l.find_symbol(name).and_then(|symbol| l.function(symbol));
-        let sameness = match () {
-            () if test.is_none() || is("EQ") || is("EQL") => Sameness::Eql,
-            () if is("EQUAL") => Sameness::Equal,
-            () if is("EQUALP") => Sameness::Equalp,
-            () => return fail("a hash table's test is eq, eql, equal or equalp"),
-        };
-        Ok(l.allocate(Object::Table(Box::new(Table::new(sameness)))))
+        let tests =
+            [("EQL", Sameness::Eql), ("EQ", Sameness::Eql), ("EQUAL", Sameness::Equal), ("EQUALP", Sameness::Equalp)];
+        match tests
+            .map(|(name, sameness)| (l.intern(name), sameness))
+            .into_iter()
+            .find(|(name, _)| test.is_none() || test == l.function(*name))
+        {
+            Some((name, sameness)) => Ok(l.allocate(Object::Table(Box::new(Table::new(name, sameness))))),
+            None => fail("a hash table's test is eq, eql, equal or equalp"),
+        }
     }),
     function("gethash", 2, 3, |l, _, a| {
         let key = l.key(a[0], table(l, a[1])?.sameness)?;
@@ -71,10 +80,22 @@ pub(super) const TABLE: &[Builtin] = &[
         Ok(Val::T)
     }),
     function("clrhash", 1, 1, |l, _, a| {
-        *table_mut(l, a[0])? = Table::new(table(l, a[0])?.sameness);
+        *table_mut(l, a[0])? = Table::new(table(l, a[0])?.test, table(l, a[0])?.sameness);
         Ok(a[0])
     }),
-    function("hash-table-count", 1, 1, |l, _, a| Ok(table(l, a[0])?.index.len().into())),
+    function("hash-table-count", 1, 1, |l, _, a| Ok(table(l, a[0])?.len().into())),
+    function("hash-table-test", 1, 1, |l, _, a| Ok(table(l, a[0])?.test)),
+    function("hash-table-size", 1, 1, |l, _, a| Ok(table(l, a[0])?.places.len().max(7).into())),
+    function("sxhash", 1, 1, |l, _, a| {
+        let hash =
+            l.key(a[0], Sameness::Equal)?.iter().fold(0, |hash, word| mindwright_core::Random::derive(hash, *word));
+        Ok(Val::int((hash >> 2) as i64))
+    }),
+    expander("with-hash-table-iterator", 1, ANY, |l, _, a| {
+        let text = "(let ((%left (%table-entries $2)))
+            (flet (($1 () (if %left (let ((%entry (pop %left))) (values t (car %entry) (cdr %entry)))))) @0))";
+        Ok(l.template_with(text, &a[1..], &[l.first(a[0]), l.second(a[0])]))
+    }),
     function("maphash", 2, 2, |l, h, a| {
         for place in 0..table(l, a[1])?.places.len() {
             if let Some(Some((key, value))) = table(l, a[1])?.places.get(place) {

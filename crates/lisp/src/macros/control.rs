@@ -17,6 +17,8 @@ pub(super) const TABLE: &[Builtin] = &[
     expander("cond", 0, ANY, |l, _, a| cond(l, a, Val::NIL)),
     expander("case", 1, ANY, |l, _, a| case(l, a, false, false)),
     expander("ecase", 1, ANY, |l, _, a| case(l, a, false, true)),
+    expander("ccase", 1, ANY, |l, _, a| case(l, a, false, true)),
+    expander("ctypecase", 1, ANY, |l, _, a| case(l, a, true, true)),
     expander("typecase", 1, ANY, |l, _, a| case(l, a, true, false)),
     expander("etypecase", 1, ANY, |l, _, a| case(l, a, true, true)),
     expander("return", 0, 1, |l, _, a| shaped(l, "(return-from nil @0)", a, 0)),
@@ -60,19 +62,15 @@ pub(super) const TABLE: &[Builtin] = &[
     expander("nth-value", 2, 2, |l, _, a| Ok(l.template("(nth $0 (multiple-value-list $1))", a))),
     expander("catch", 1, ANY, |l, _, a| shaped(l, "(%catch $1 (lambda () @0))", a, 1)),
     expander("unwind-protect", 1, ANY, |l, _, a| shaped(l, "(%protect (lambda () $1) (lambda () @0))", a, 1)),
-    expander("ignore-errors", 0, ANY, |l, _, a| shaped(l, "(%ignore-errors (lambda () @0))", a, 0)),
     expander("progv", 2, ANY, |l, _, a| shaped(l, "(%progv $1 $2 (lambda () @0))", a, 2)),
-    expander("time", 1, 1, |_, _, a| Ok(a[0])),
-    expander("assert", 1, ANY, |l, _, a| match a.get(2..) {
-        Some(message @ [_, ..]) => Ok(l.template_with("(unless $1 (error @0))", message, &a[..1])),
-        _ => {
-            let message = l.string("the assertion ~s failed");
-            Ok(l.template("(unless $0 (error $1 '$0))", &[a[0], message]))
-        }
-    }),
-    expander("check-type", 2, 3, |l, _, a| {
-        let message = l.string("the value of ~s is ~s, which is not of type ~s");
-        Ok(l.template("(unless (typep $0 '$1) (error $2 '$0 $0 '$1))", &[a[0], a[1], message]))
+    expander("step", 1, 1, |_, _, a| Ok(a[0])),
+    expander("formatter", 1, 1, |_, _, a| Ok(a[0])),
+    expander("with-compilation-unit", 1, ANY, |l, _, a| shaped(l, "(progn @0)", a, 1)),
+    expander("with-standard-io-syntax", 0, ANY, |l, _, a| {
+        let text =
+            "(let ((*print-pretty* nil) (*print-escape* t) (*print-case* :upcase) (*print-base* 10) (*print-radix* nil)
+            (*print-length* nil) (*print-level* nil) (*read-eval* t) (*read-default-float-format* 'single-float)) @0)";
+        shaped(l, text, a, 0)
     }),
     expander("with-output-to-string", 1, ANY, |l, _, a| {
         let text = match l.second(a[0]) {
@@ -121,8 +119,19 @@ fn case(lisp: &mut Lisp, arguments: &[Val], by_type: bool, exhaustive: bool) -> 
         };
         clauses.push(lisp.template(text, &[keys, body]));
     }
-    let message = lisp.string("no clause matches ~s");
-    let otherwise = if exhaustive { lisp.template("(error $0 %key)", &[message]) } else { Val::NIL };
+    let mut otherwise = Val::NIL;
+    if exhaustive {
+        let keys = arguments[1..].iter().map(|clause| lisp.first(*clause));
+        let keys: Vec<Val> = keys
+            .flat_map(|keys| if keys.is_list() && !by_type { lisp.iter(keys).collect() } else { vec![keys] })
+            .collect();
+        let control = lisp.string(format!(
+            "~@<~s fell through E{}CASE expression. ~:_Wanted one of ~:s.~:>",
+            if by_type { "TYPE" } else { "" }
+        ));
+        let text = "(error 'simple-type-error :datum %key :format-control $1 :format-arguments (list %key '$0))";
+        otherwise = lisp.template_with(text, &keys, &[control]);
+    }
     let choice = cond(lisp, &clauses, otherwise)?;
     Ok(lisp.template("(let ((%key $0)) $1)", &[arguments[0], choice]))
 }

@@ -87,7 +87,7 @@ impl<'a> Loop<'a> {
 
     /// Skips a type, and gives the value that a variable of that type starts with.
     fn skip_type(&mut self) -> Res<Val> {
-        let name = match self.accept(&["OF-TYPE", "FIXNUM", "FLOAT"]) {
+        let name = match self.accept(&["OF-TYPE", "FIXNUM", "FLOAT", "T", "NIL"]) {
             Some("OF-TYPE") => self.next().map(|name| self.lisp.word(name))?,
             name => name.unwrap_or(""),
         };
@@ -130,7 +130,7 @@ impl<'a> Loop<'a> {
                     let left = self.keep_next()?;
                     let ends = vec![self.lisp.template("(<= (setq $0 (1- $0)) -1)", &[left])];
                     let turn = Turn { ends, ..Turn::default() };
-                    self.add_turns(turn.clone(), turn);
+                    self.add_turns(turn.clone(), turn, true);
                 }
                 Some("INITIALLY") => self.forms().map(|forms| self.initially.push(forms))?,
                 Some(_) => self.forms().map(|forms| self.finally.push(forms))?,
@@ -175,17 +175,18 @@ impl<'a> Loop<'a> {
             }
         }
         let [first, later] = turns;
-        self.add_turns(first, later);
+        self.add_turns(first, later, self.body.is_empty());
         Ok(())
     }
 
-    fn add_turns(&mut self, first: Turn, later: Turn) {
+    /// Adds a clause's turns `ahead` of the body, or else at the point that the body has reached.
+    fn add_turns(&mut self, first: Turn, later: Turn, ahead: bool) {
         let [first, later] = [first, later].map(|turn| {
             let setter = if turn.steps.len() > 2 { self.lisp.internal("psetq") } else { SETQ };
             let holes = [self.lisp.list(&turn.ends), self.lisp.list(&turn.reads), setter];
             self.lisp.template_with("(progn ($3 @0) (if (or @1) (go %end)) (setq @2))", &turn.steps, &holes)
         });
-        if self.body.is_empty() {
+        if ahead {
             self.first.push(first);
             self.later.push(later);
         } else {
@@ -197,6 +198,9 @@ impl<'a> Loop<'a> {
     /// What one `for` clause does before the first turn and before later ones.
     fn driver(&mut self) -> Res<[Turn; 2]> {
         let pattern = self.next()?;
+        if self.rest.first().is_some_and(|types| types.is_cons()) {
+            self.next()?;
+        }
         self.skip_type()?;
         let (step, end, reads) = match self.accept(&["IN", "ON", "ACROSS", "=", "BEING"]) {
             Some(word @ ("IN" | "ON")) => {
@@ -325,10 +329,8 @@ impl<'a> Loop<'a> {
             "COLLECT" | "COLLECTING" => {
                 ("(let ((%new (cons $0 nil))) (if $2 (rplacd $2 %new) (setq $1 %new)) (setq $2 %new))", Val::NIL)
             }
-            "APPEND" | "APPENDING" | "NCONC" | "NCONCING" => (
-                "(let ((%new (copy-list $0))) (when %new (if $2 (rplacd $2 %new) (setq $1 %new)) (setq $2 (last %new))))",
-                Val::NIL,
-            ),
+            "APPEND" | "APPENDING" => ("(let ((%new (copy-list $0))) $3)", Val::NIL),
+            "NCONC" | "NCONCING" => ("(let ((%new $0)) $3)", Val::NIL),
             "SUM" | "SUMMING" => ("(setq $1 (+ $1 $0))", Val::int(0)),
             "COUNT" | "COUNTING" => ("(if $0 (setq $1 (1+ $1)))", Val::int(0)),
             "MAXIMIZE" | "MAXIMIZING" => ("(setq $1 (if $2 (max $1 $0) $0) $2 t)", Val::int(0)),
@@ -353,6 +355,8 @@ impl<'a> Loop<'a> {
             self.accumulators.push(accumulator);
             accumulator.1
         });
-        Ok(self.lisp.template(text, &[value, variable, last]))
+        let join = "(progn (if $1 (rplacd $1 %new) (setq $0 %new)) (if (consp %new) (setq $1 (last %new))))";
+        let join = if text.contains("$3") { self.lisp.template(join, &[variable, last]) } else { Val::NIL };
+        Ok(self.lisp.template(text, &[value, variable, last, join]))
     }
 }

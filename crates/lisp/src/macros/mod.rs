@@ -4,9 +4,6 @@ mod control;
 mod definitions;
 mod loops;
 mod places;
-mod structures;
-
-pub(crate) use structures::{is_structure, slot_names};
 
 pub(crate) const TABLES: &[&[crate::builtin::Builtin]] =
-    &[control::TABLE, definitions::TABLE, loops::TABLE, places::TABLE, structures::TABLE];
+    &[control::TABLE, definitions::TABLE, loops::TABLE, places::TABLE];

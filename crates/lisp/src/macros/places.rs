@@ -1,7 +1,7 @@
 //! `setf` and the macros that change a place. A place `(name ...)` is set by the function `(setf name)`.
 
 use crate::builtin::{ANY, Builtin, expander};
-use crate::known::{GETF, PROGN, QUOTE, SETQ, THE, VALUES};
+use crate::known::{GETF, LDB, PROGN, QUOTE, SETQ, THE, VALUES};
 use crate::{Host, Lisp, Res, Val, fail};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -22,6 +22,9 @@ pub(super) const TABLE: &[Builtin] = &[
     expander("remf", 2, 2, |l, h, a| {
         shrink(l, h, "(%without-property %old %item)", "(%has-property %old %item)", a[0], a[1])
     }),
+    expander("%modify", 2, ANY, |l, h, a| {
+        change(l, h, Vec::new(), a[0], |l, old| l.template_with("($1 $2 @0)", &a[2..], &[a[1], old]))
+    }),
     expander("rotatef", 0, ANY, |l, h, a| shift(l, h, a, None)),
     expander("shiftf", 2, ANY, |l, h, a| shift(l, h, &a[..a.len() - 1], a.last().copied())),
 ];
@@ -36,6 +39,8 @@ enum Write {
     Variable,
     Function(Val),
     Property(Box<Place>, Val),
+    /// Some bits of the integer in a place.
+    Byte(Box<Place>, Val),
     Values(Vec<Place>),
 }
 
@@ -47,7 +52,15 @@ impl Place {
         }
         let mut inner =
             |lisp: &mut Lisp, host: &mut dyn Host, form| lisp.descend(|lisp| Place::of(lisp, host, form, bindings));
-        if let Some(expansion) = lisp.expand_once(host, form)? {
+        let has_setter = |lisp: &mut Lisp, name: Val| {
+            name.is_symbol() && {
+                let setter = lisp.setter(name);
+                lisp.macro_function(setter).is_some()
+            }
+        };
+        if !has_setter(lisp, lisp.first(form))
+            && let Some(expansion) = lisp.expand_once(host, form)?
+        {
             return inner(lisp, host, expansion);
         }
         let mut parts = if form.is_cons() { lisp.items(form)? } else { Vec::new() };
@@ -63,6 +76,11 @@ impl Place {
                 parts[2] = evaluate_once(lisp, parts[2], bindings);
                 (Write::Property(Box::new(list), parts[2]), 3)
             }
+            [LDB, byte, integer] => {
+                let integer = inner(lisp, host, integer)?;
+                (parts[1], parts[2]) = (evaluate_once(lisp, byte, bindings), integer.read);
+                (Write::Byte(Box::new(integer), parts[1]), 3)
+            }
             [name, ..] if name.is_symbol() => (Write::Function(lisp.setter(name)), 1),
             _ => return lisp.expected("a place that can be set", form),
         };
@@ -75,9 +93,11 @@ impl Place {
         match &self.write {
             Write::Variable => lisp.list(&[SETQ, self.read, value]),
             Write::Function(setter) => lisp.template("($0 $1 @2)", &[*setter, value, lisp.rest(self.read)]),
-            Write::Property(list, key) => {
+            Write::Property(list, key) | Write::Byte(list, key) => {
                 let new = lisp.temporary();
-                let changed = lisp.template("(%with-property $0 $1 $2)", &[list.read, *key, new]);
+                let text =
+                    if matches!(self.write, Write::Byte(..)) { "(dpb $2 $1 $0)" } else { "(%with-property $0 $1 $2)" };
+                let changed = lisp.template(text, &[list.read, *key, new]);
                 let store = crate::machine::with_stack(|| list.store(lisp, changed));
                 lisp.template("(let (($0 $1)) $2 $0)", &[new, value, store])
             }

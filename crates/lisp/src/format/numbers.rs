@@ -84,7 +84,7 @@ fn normalized(number: &Number) -> (Number, i64) {
     let mut power = (f64::from(libm::frexp(x).1) * std::f64::consts::LOG10_2).round_ties_even() as i64;
     let x = match power {
         ..-300 => x * 1e16 * ten_to(-power - 16),
-        ..0 => x * 10.0 * ten_to(-power - 1),
+        -300..0 => x * 10.0 * ten_to(-power - 1),
         _ => x / 10.0 / ten_to(power - 1),
     };
     let (mut y, mut factor) = (x, 10.0);

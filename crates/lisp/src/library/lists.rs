@@ -122,7 +122,7 @@ pub(super) const TABLE: &[Builtin] = with_accessors![
     function("set-difference", 2, ANY, difference),
     function("nset-difference", 2, ANY, difference),
     function("set-exclusive-or", 2, ANY, exclusive_or),
-    function("nset-exclusive-or", 2, ANY, exclusive_or),
+    function("nset-exclusive-or", 2, ANY, |l, h, a| exclusive_or(l, h, a).and_then(|list| reverse_onto(l, h, &[list, Val::NIL]))),
     function("subsetp", 2, ANY, |l, h, a| Ok(sift(l, h, [a[0], a[1]], &a[2..], false, Val::NIL)?.is_nil().into())),
     function("mapcar", 2, ANY, |l, h, a| map(l, h, a, true, true).map(|results| l.list(&results))),
     function("maplist", 2, ANY, |l, h, a| map(l, h, a, false, true).map(|results| l.list(&results))),

@@ -116,9 +116,7 @@ fn is_odd(lisp: &mut Lisp, value: Val) -> Res<bool> {
 
 fn real(lisp: &mut Lisp, arguments: &[Val], function: fn(f64) -> f64) -> Res<Val> {
     let x = lisp.need_number(arguments[0])?;
-    let argument =
-        if matches!(x, Number::Rational(ref ratio) if !ratio.is_integer()) { x.to_f32().into() } else { x.to_f64() };
-    lisp.number(Number::float_like(function(argument), &[&x]))
+    lisp.number(Number::float_like(function(x.to_f64()), &[&x]))
 }
 
 fn real_pair(lisp: &mut Lisp, arguments: &[Val], function: fn(f64, f64) -> f64) -> Res<Val> {
@@ -146,15 +144,7 @@ fn power(lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let base = lisp.need_number(arguments[0])?;
     let Some(exponent) = arguments[1].as_int().filter(|exponent| !base.is_float() || (-2..=3).contains(exponent))
     else {
-        // A ratio becomes a float of the result's size first.
-        let numbers = [base, lisp.need_number(arguments[1])?];
-        let [x, y] = numbers.each_ref().map(|number| match number {
-            Number::Rational(ratio) if !ratio.is_integer() => {
-                Number::float_like(number.to_f64(), &numbers.each_ref()).to_f64()
-            }
-            _ => number.to_f64(),
-        });
-        return lisp.number(Number::float_like(libm::pow(x, y), &numbers.each_ref()));
+        return real_pair(lisp, arguments, libm::pow);
     };
     let (mut result, mut square, mut left) = (ONE, arguments[0], exponent.unsigned_abs());
     if base.is_float() {
@@ -248,6 +238,8 @@ fn rounded(lisp: &mut Lisp, rounding: Rounding, arguments: &[Val]) -> Res<Val> {
 
 fn rounded_float(lisp: &mut Lisp, rounding: Rounding, arguments: &[Val]) -> Res<Val> {
     let [whole, left] = divide(lisp, rounding, arguments)?;
-    let whole = lisp.number(Number::float_like(lisp.need_number(whole)?.to_f64(), &[&lisp.need_number(left)?]))?;
+    let (rounded, number) = (lisp.need_number(whole)?.to_f64(), lisp.need_number(arguments[0])?);
+    let signed = if arguments.len() == 1 && number.is_float() { rounded.copysign(number.to_f64()) } else { rounded };
+    let whole = lisp.number(Number::float_like(signed, &[&lisp.need_number(left)?]))?;
     lisp.return_values(&[whole, left])
 }

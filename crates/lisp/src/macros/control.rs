@@ -65,6 +65,7 @@ pub(super) const TABLE: &[Builtin] = &[
     expander("progv", 2, ANY, |l, _, a| shaped(l, "(%progv $1 $2 (lambda () @0))", a, 2)),
     expander("step", 1, 1, |_, _, a| Ok(a[0])),
     expander("formatter", 1, 1, |_, _, a| Ok(a[0])),
+    expander("without-package-locks", 0, ANY, |l, _, a| shaped(l, "(progn @0)", a, 0)),
     expander("with-compilation-unit", 1, ANY, |l, _, a| shaped(l, "(progn @0)", a, 1)),
     expander("with-standard-io-syntax", 0, ANY, |l, _, a| {
         let text =

@@ -29,7 +29,7 @@
 (try (logcount -8) (integer-length 255) (logtest 1 3) (lognand 5 3) (logeqv 5 3) (logorc2 5 3) (lognot 5) (ldb (byte 4 4) 171) (dpb 1 (byte 2 2) 255) (mask-field (byte 2 1) 7)
   (let ((x 0)) (setf (ldb (byte 2 2) x) 3) x) (decode-float 10.0) (integer-decode-float 1.5d0) (scale-float 1.0 3) (float-sign -2.0) (float-digits 1d0) (asinh 1) (atanh 0.5)
   least-positive-normalized-single-float most-negative-long-float single-float-negative-epsilon internal-time-units-per-second pi (log 8 2) (log 100.0 10) (log 1000 10.0)
-  (expt 8 1/3) (expt (id 1.1) (id 3)) (expt 2 0.5) (expt 0 0) (expt 2.0 -1) (exp 1) (round 2.5) (fround 7 2) (rationalize 0.1) (max 1 2.0) (isqrt 17) (gcd 12 18) (lcm 4 6)
+  (expt 8 1/3) (expt 7 2/7) (exp 10/3) (sin 1/3) (ftruncate -0.5) (nset-exclusive-or (list 1 2 3) (list 3 4 5)) (expt (id 1.1) (id 3)) (expt 2 0.5) (expt 0 0) (expt 2.0 -1) (exp 1) (round 2.5) (fround 7 2) (rationalize 0.1) (max 1 2.0) (isqrt 17) (gcd 12 18) (lcm 4 6)
   (decode-universal-time 3900000000 0) (decode-universal-time 86399 -2) (encode-universal-time 1 2 3 29 2 2024 5))
 (deftype small (&optional most) `(integer 0 ,most))
 (try (type-of 1) (type-of 5) (type-of -5) (type-of "ab") (type-of #(1)) (type-of #\a) (type-of :a) (type-of t) (type-of nil) (type-of 1/2) (type-of #2a((1))) (type-of (expt -3 99))

@@ -114,7 +114,7 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    pub fn at_home(side: Side) -> Hand {
+    fn at_home(side: Side) -> Hand {
         Hand { pose: Pose { posture: Posture::home(side), ..Pose::default() }, ..Hand::default() }
     }
 
@@ -167,7 +167,7 @@ pub(super) fn offsets_of(lisp: &Lisp, list: Val) -> Option<Offsets> {
 
 impl Engine {
     pub(super) fn hand(&mut self, side: Side) -> &mut Hand {
-        &mut self.model.motor.hands[side as usize]
+        &mut self.model.motor.hands.get_or_insert_with(|| Box::new(Side::BOTH.map(Hand::at_home)))[side as usize]
     }
 
     /// Rests a hand on a device, or on none, and tells the devices that it leaves and reaches.

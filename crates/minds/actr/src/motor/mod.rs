@@ -28,7 +28,7 @@ use crate::engine::{Engine, Model};
 use crate::modules::{Faculty, Port, State};
 use crate::parameters::parameters;
 use cursor::{Cursor, Pointer};
-use hands::{Hand, Side};
+use hands::Hand;
 use mindwright_lisp::{Lisp, Res, Val};
 use pipeline::Pipeline;
 use real::Real;
@@ -126,8 +126,8 @@ pub(crate) struct Motor {
     pub deeds: Vec<Deed>,
     manual: Pipeline,
     vocal: Pipeline,
-    /// By [`Side`].
-    hands: [Hand; 2],
+    /// Left and right, once they have been used.
+    hands: Option<Box<[Hand; 2]>>,
     voice: Voice,
     /// Each device's list, oldest first.
     installed: Vec<Val>,
@@ -139,7 +139,7 @@ fn prepare(engine: &mut Engine, lisp: &mut Lisp) -> Res<()> {
     let [none, clear, keyboard, microphone] = ["NONE", "CLEAR", "KEYBOARD", "MICROPHONE"].map(|name| lisp.intern(name));
     let pointers = Pointer::ALL.map(|pointer| lisp.internal(pointer.name()));
     motor.words = Words { none, clear, keyboard, microphone, pointers };
-    motor.hands = Side::BOTH.map(Hand::at_home);
+
     (motor.manual.stages.last, motor.vocal.stages.last) = (none, none);
     Ok(())
 }
@@ -149,7 +149,7 @@ fn roots(engine: &Engine, model: &Model, roots: &mut Vec<Val>) {
     engine.devices.roots(roots);
     motor.manual.roots(roots);
     motor.vocal.roots(roots);
-    motor.hands.iter().for_each(|hand| hand.roots(roots));
+    motor.hands.iter().flat_map(|hands| hands.iter()).for_each(|hand| hand.roots(roots));
     roots.extend(motor.installed.iter().chain([&motor.voice.device]));
     roots.extend(motor.cursors.iter().flat_map(|cursor| cursor.position));
 }

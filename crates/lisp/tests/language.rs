@@ -94,6 +94,13 @@ fn runaway_programs_stop_at_a_named_limit_that_they_cannot_ignore() {
 }
 
 #[test]
+fn calls_in_tail_position_go_deeper_than_calls_may_nest() {
+    let text = "(defun down (n) (if (zerop n) 'done (let ((m (1- n))) (return-from down (across m)))))
+        (defun across (n) (funcall #'down n)) (princ (down 110000))";
+    assert_eq!(run(&mut small(), text).unwrap(), "DONE");
+}
+
+#[test]
 fn garbage_far_beyond_the_memory_limit_is_collected() {
     let mut limits = Limits::default();
     limits.memory_mib = 4;

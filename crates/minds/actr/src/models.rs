@@ -245,6 +245,7 @@ impl Engine {
         self.between_runs("clear-all")?;
         self.signal(lisp, "clear-all-start", &[])?;
         self.model_names().into_iter().rev().try_for_each(|name| self.delete_model(lisp, name).map(drop))?;
+        self.drop_orphaned_modules(lisp)?;
         (self.expressions, self.hooks) = Default::default();
         self.rewind(lisp);
         self.model_file = lisp.find_symbol("*LOAD-TRUENAME*").and_then(|name| lisp.global(name)).into();

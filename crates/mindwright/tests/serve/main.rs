@@ -154,6 +154,16 @@ fn a_client_defines_a_module_and_a_macro_and_loads_a_model_that_uses_them() {
     let (_, calls) = client.watch(json!(["run", null, 1]));
     let request = calls.iter().find(|call| call[0] == "request").unwrap();
     assert_eq!(client.evaluate(json!(["chunk-spec-to-chunk-def", null, request[4]])), json!([["SIZE", 2]]));
+
+    // Once the client has gone, so has its module at the next `clear-all`.
+    drop(client);
+    std::fs::write(server.home.path().join("plain.lisp"), "(clear-all) (define-model plain)").unwrap();
+    let mut other = server.connect();
+    while other.ask("check", json!(["query"])) != Ok(json!([null])) {}
+    other.monitor("warning-trace", "print");
+    let (_, warnings) = other.watch(json!(["load-act-r-model", null, "plain.lisp"]));
+    let warning = "#|Warning: Module EXTRA undefined because remote commands no longer available. |#\n";
+    assert_eq!(warnings, [json!(["print", null, warning])]);
 }
 
 #[test]

@@ -130,6 +130,20 @@ impl Engine {
         self.commands_of(lisp, Some(client)).iter().for_each(|name| _ = self.remove_command(lisp, name));
     }
 
+    /// Undefines the modules that clients made, if their commands have gone. No model is defined.
+    pub(crate) fn drop_orphaned_modules(&mut self, lisp: &mut Lisp) -> Res<()> {
+        let is_gone = |command: &Val| command.is_true() && !self.is_callable(lisp, *command);
+        let orphans = self
+            .customs
+            .iter()
+            .filter(|module| module.remote && module.callbacks.iter().chain(&module.resets).any(is_gone));
+        for name in orphans.map(|module| module.name).collect::<Vec<_>>() {
+            self.apply(lisp, "UNDEFINE-MODULE-FCT", &[name])?;
+            self.warn(lisp, "Module ~s undefined because remote commands no longer available.", &[name])?;
+        }
+        Ok(())
+    }
+
     /// For each client and then the engine itself: its name, address, requests, calls and commands.
     pub(crate) fn list_connections(&self, lisp: &mut Lisp) -> Res<Val> {
         let clients = self.dispatcher.link.clients.as_ref();

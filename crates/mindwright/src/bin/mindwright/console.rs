@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 pub struct Console {
-    /// Buffered unless a person is watching.
     out: Mutex<BufWriter<Stdout>>,
+    /// Whether a person is watching, so that nothing may wait in the buffer.
+    watched: bool,
     in_line: AtomicBool,
     /// Set by Ctrl-C, at a prompt.
     pub interrupt: Arc<AtomicBool>,
@@ -16,9 +17,8 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Console {
-        let capacity = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
-        let out = Mutex::new(BufWriter::with_capacity(capacity, io::stdout()));
-        Console { out, in_line: AtomicBool::new(false), interrupt: Arc::default() }
+        let out = Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        Console { out, watched: io::stdout().is_terminal(), in_line: AtomicBool::new(false), interrupt: Arc::default() }
     }
 
     fn out(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
@@ -29,7 +29,9 @@ impl Console {
         if !text.is_empty() {
             self.in_line.store(!text.ends_with('\n'), Relaxed);
         }
-        self.out().write_all(text.as_bytes())
+        let mut out = self.out();
+        out.write_all(text.as_bytes())?;
+        if self.watched { out.flush() } else { Ok(()) }
     }
 
     pub fn flush(&self) -> io::Result<()> {

@@ -10,7 +10,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Editor};
 use std::cell::RefCell;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -70,6 +70,10 @@ fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
     let mut done = bench.borrow_mut().load(files);
     loop {
         console.end_line();
+        if done.is_err() {
+            // Over the `^C` that the terminal may have shown.
+            _ = std::io::stderr().write_all(b"\r");
+        }
         survive(done)?;
         done = match editor.readline("actr> ") {
             Ok(text) => {

@@ -104,7 +104,7 @@ impl Engine {
         let count_value = count.to_lisp(lisp)?;
         let count = lisp.show(count_value);
         let list = |lisp: &mut Lisp| {
-            lisp.list(&references.iter().rev().map(|time| Val::single((*time / 1000.0) as f32)).collect::<Vec<_>>())
+            lisp.list(&references.iter().rev().map(|time| Val::single(*time as f32 / 1000.0)).collect::<Vec<_>>())
         };
         Ok(Some(match name {
             ":NAME" => (self.model.chunks[chunk].name, "~a".into()),

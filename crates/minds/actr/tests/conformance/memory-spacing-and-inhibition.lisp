@@ -1,0 +1,18 @@
+;; The spacing-effect and base-level-inhibition extras.
+(defmacro show (&rest forms)
+  `(dolist (values (list ,@(mapcar (lambda (form) `(multiple-value-list ,form)) forms)))
+     (let ((*print-pretty* nil)) (format t "=> ~{~s~^ ; ~}~%" values))))
+(require-extra "spacing-effect")
+(require-extra "base-level-inhibition")
+(clear-all)
+(define-model m
+  (sgp :esc t :seed (3 0) :eblse t :se-intercept 0.177 :se-scale 0.279 :inhibition-scale 2 :rt -9 :lf 0.3 :act medium)
+  (sgp :bll 0.5)
+  (chunk-type fact key)
+  (chunk-type task left)
+  (add-dm (old key 1) (young key 2))
+  (sdp old :creation-time -90 :reference-list (-4 -30 -90))
+  (p ask =goal> > left 0 left =n ?retrieval> state free ==> !bind! =m (1- =n) =goal> left =m +retrieval> - key nil)
+  (goal-focus (left 4)))
+(run 30)
+(show (chunk-decays 'old) (chunk-decays 'young) (sgp :bll :ol :bl-hook :activation-offsets :se-scale :inhibition-scale))

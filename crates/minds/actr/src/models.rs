@@ -266,7 +266,7 @@ impl Engine {
         self.each_model(lisp, |engine, lisp| engine.remove_all_devices(lisp, false))?;
         self.each_model(lisp, |engine, _| {
             engine.agenda.waiting = Waiting::No;
-            engine.model.clone_from(engine.definition.created.as_deref().unwrap_or(&engine.pristine));
+            engine.model.restart(engine.definition.created.as_deref().unwrap_or(&engine.pristine));
             Ok(())
         })?;
         self.rewind(lisp);

@@ -91,6 +91,8 @@ pub(crate) struct Chunks {
     by_name: Layered<Option<ChunkId>>,
     /// The next number for each prefix of a name.
     counters: LayeredMap<names::Stem, u64>,
+    #[serde(skip)]
+    spellings: names::Spellings,
     released: LayeredMap<Val, bool>,
     /// Deleted chunks whose storage can be used again.
     free: Vec<ChunkId>,
@@ -101,7 +103,7 @@ pub(crate) struct Chunks {
     properties: Val,
 }
 
-share!(Chunks { shared: [all, by_name, counters, released], own: [free, has_aliases, naming, isa, properties] });
+share!(Chunks { shared: [all, by_name, counters, released], own: [spellings, free, has_aliases, naming, isa, properties] });
 
 impl Index<ChunkId> for Chunks {
     type Output = Chunk;
@@ -149,6 +151,7 @@ impl Chunks {
         !value.is_symbol() || self.find(value).is_some() || value == Val::NIL || value == Val::T
     }
 
+    #[inline]
     pub fn add(&mut self, chunk: Chunk) -> ChunkId {
         let (name, reused) = (chunk.name, self.free.pop());
         let id = match reused {
@@ -306,8 +309,12 @@ impl Engine {
     /// Makes `target`, a buffer's own chunk, a copy of `original`, which was given as `name`.
     #[inline]
     pub fn copy_into(&mut self, lisp: &mut Lisp, original: ChunkId, name: Val, target: ChunkId) -> Res<()> {
-        let (heritage, slots) = (self.heritage(original), self.model.chunks[original].slots.clone());
-        let chunk = &mut self.model.chunks[target];
+        let (heritage, chunks) = (self.heritage(original), &mut self.model.chunks);
+        let mut slots = std::mem::take(&mut chunks[target].slots);
+        if original != target {
+            slots.clone_from(&chunks[original].slots);
+        }
+        let chunk = &mut chunks[target];
         (chunk.slots, chunk.copied_from, chunk.heritage) = (slots, name, heritage);
         if self.has_properties(lisp) { self.copy_properties(lisp, original, target) } else { Ok(()) }
     }

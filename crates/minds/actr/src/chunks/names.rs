@@ -2,7 +2,8 @@
 
 use super::{Chunk, ChunkId, Chunks};
 use crate::commands::{Command, function, optional, quoted};
-use crate::engine::Engine;
+use crate::engine::{Engine, Model};
+use mindwright_core::Map;
 use crate::parameters::parameters;
 use mindwright_lisp::{Lisp, Res, Val};
 use smallvec::SmallVec;
@@ -109,6 +110,26 @@ fn numbered(lisp: &mut Lisp, (symbol, dashed): Stem, number: u64) -> Val {
     lisp.intern(str::from_utf8(&text).unwrap_or_default())
 }
 
+/// The symbols of the names that each stem has given, by number. A model makes the same names after every reset, so
+/// from the first one on they are kept. A copy starts without them, as it may belong to another Lisp.
+#[derive(Debug, Default)]
+pub(super) struct Spellings(Option<Box<Map<Stem, SmallVec<[Val; 2]>>>>);
+
+impl Clone for Spellings {
+    fn clone(&self) -> Spellings {
+        Spellings(None)
+    }
+}
+
+impl Model {
+    /// Becomes a copy of `blank` for a reset.
+    pub fn restart(&mut self, blank: &Model) {
+        let spellings = self.chunks.spellings.0.take().unwrap_or_default();
+        self.clone_from(blank);
+        self.chunks.spellings.0 = Some(spellings);
+    }
+}
+
 impl Chunks {
     /// The next name that starts with `prefix` and is no chunk's.
     pub fn new_name(&mut self, lisp: &mut Lisp, prefix: &str) -> Val {
@@ -127,6 +148,14 @@ impl Chunks {
     }
 
     fn name_after(&mut self, lisp: &mut Lisp, symbol: Val, dashed: bool) -> Val {
+        if let Some(known) = self.spellings.0.as_ref().and_then(|all| all.get(&(symbol, dashed))) {
+            let counter = self.counters.entry((symbol, dashed));
+            let is_free = |name: &&Val| self.by_name.get(name.index()).is_none_or(Option::is_none);
+            if let Some(name) = known.get(*counter as usize).filter(is_free) {
+                *counter += 1;
+                return *name;
+            }
+        }
         let word = lisp.word(symbol);
         if is_upper(word) && !word.starts_with([':', '#']) && (dashed || !word.ends_with('-')) {
             return self.take_name(lisp, (symbol, dashed));
@@ -138,6 +167,9 @@ impl Chunks {
         loop {
             let counter = self.counters.entry(stem);
             let name = numbered(lisp, stem, *counter);
+            if let Some(known) = self.spellings.0.as_mut().map(|all| all.entry(stem).or_default()) {
+                known.extend((known.len() as u64 == *counter).then_some(name));
+            }
             *counter += 1;
             if self.find(name).is_none() {
                 return name;

@@ -97,7 +97,13 @@ impl FromIterator<(Slot, Val)> for Slots {
     fn from_iter<I: IntoIterator<Item = (Slot, Val)>>(pairs: I) -> Slots {
         let pairs = pairs.into_iter();
         let mut slots = Slots(SmallVec::with_capacity(pairs.size_hint().0));
-        pairs.for_each(|(slot, value)| slots.set(slot, value));
+        for (slot, value) in pairs {
+            match slots.0.last() {
+                Some(last) if last.slot >= slot => slots.set(slot, value),
+                _ if value.is_nil() => {}
+                _ => slots.0.push(Filled { slot, turn: slots.0.len() as u32, value }),
+            }
+        }
         slots
     }
 }

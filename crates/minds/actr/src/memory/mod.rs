@@ -199,6 +199,7 @@ impl Engine {
         memory.by_content.reserve(chunks.len());
         if chunks.len() > FEW as usize {
             memory.index.reserve(chunks.len());
+            memory.scores.reserve(if memory.settings.decay.is_some() { chunks.len() } else { 0 });
         }
         chunks.iter().try_for_each(|id| self.enter(lisp, *id, self.content_key(lisp, *id)))?;
         // What a model starts with is indexed now, so that its instances share the index.

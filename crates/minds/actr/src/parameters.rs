@@ -94,7 +94,9 @@ impl Takes {
             Takes::Hook => callable,
             Takes::Hooks => callable || removal,
             Takes::BufferNames => value.is_symbol() || removal,
-            Takes::Buffers => value.is_list() && lisp.iter(value).all(Val::is_symbol),
+            Takes::Buffers => {
+                value.is_list() && lisp.iter(value).all(|name| engine.find_buffer(lisp, lisp.word(name)).is_some())
+            }
             Takes::Seed => lisp.iter(value).count() == 2 && lisp.iter(value).all(|part| lisp.as_u64(part).is_some()),
         }
     }
@@ -111,7 +113,7 @@ impl Takes {
             Takes::PositiveOrNil => "a positive number or nil",
             Takes::FlagOrCount => "either t, nil, or a positive number",
             Takes::FlagOrInteger => "T, nil, or an integer",
-            Takes::FlagOrWarn => "T, nil, or warn",
+            Takes::FlagOrWarn => "T, warn, or nil",
             Takes::Level => "one of high, medium, or low",
             Takes::LevelOrFlag => "T, nil, high, medium, or low",
             Takes::Hook => "a function, string naming a command, or nil",
@@ -223,7 +225,7 @@ parameters! {
     ":W-HOOK" weight_hook: Val = "nil", Hook, "Wkj hook";
     ":SPREADING-HOOK" spreading_hook: Val = "nil", Hook, "Spreading component hook";
     ":NOISE-HOOK" noise_hook: Val = "nil", Hook, "Noise component hook";
-    ":ACTIVATION-OFFSETS" activation_offsets: Val = "nil", Hooks, "Add additional activation equation components";
+    ":ACTIVATION-OFFSETS" activation_offsets: Val = "nil", Worded(&Hooks, "a function, string naming a command, or nil"), "Add additional activation equation components";
     ":RETRIEVAL-SET-HOOK" retrieval_set_hooks: Val = "nil", Hooks, "Prospective retrievals hook";
     ":RETRIEVED-CHUNK-HOOK" retrieved_hooks: Val = "nil", Hooks, "Retrieval completion hook";
     ":CHUNK-MERGE-HOOK" merge_hooks: Val = "nil", Hooks, "Hook called when a chunk is merged into dm";

@@ -27,21 +27,29 @@ const TYPES: &str = "chunk; constant-chunks name; clear clear=t; query-slots sta
     clear-all-finsts<vision-command cmd=*; color color; phrase!<visual-object phrase!=t objects words colors;
     char-primitive<visual-location kind=* left right; empty-space<visual-object empty-space=t";
 
-/// Chunks that hold their own name, by the slot that holds it.
-const CHUNKS: [(&str, &str); 3] = [
+/// Chunks that hold their own name, by the slot that holds it. One that is named as its slot holds `t`.
+const CHUNKS: [(&str, &str); 11] = [
+    ("name", "free busy error empty full failure requested unrequested"),
+    ("clear", "clear"),
     (
         "name",
-        "free busy error empty full failure requested unrequested digit speech tone word highest lowest sound \
-         find-sound set-audloc-default internal external self high middle low left right index ring pinkie thumb \
-         current current-x current-distance current-y clockwise counterclockwise text box line oval char-primitive \
-         new find-location",
+        "digit speech tone word highest lowest sound find-sound set-audloc-default internal external self high middle low",
     ),
+    ("cmd", "prepare"),
+    ("name", "left right index ring pinkie thumb"),
     (
         "cmd",
-        "prepare execute punch peck peck-recoil move-cursor press-key hand-to-home hand-to-keypad point-hand-at-key \
-         click-mouse hand-to-mouse hand-to-joystick1 hand-to-joystick2 speak subvocalize move-attention assign-finst \
-         start-tracking clear-scene-change clear-all-finsts",
+        "execute punch peck peck-recoil move-cursor press-key hand-to-home hand-to-keypad point-hand-at-key \
+         click-mouse hand-to-mouse hand-to-joystick1 hand-to-joystick2 speak subvocalize",
     ),
+    (
+        "name",
+        "current current-x current-distance current-y clockwise counterclockwise text box line oval char-primitive \
+         new find-location",
+    ),
+    ("cmd", "move-attention assign-finst start-tracking clear-scene-change"),
+    ("set-visloc-default", "set-visloc-default"),
+    ("cmd", "clear-all-finsts"),
     (
         "color",
         "black red blue green white magenta yellow cyan dark-green dark-red dark-cyan dark-blue dark-magenta \
@@ -70,18 +78,13 @@ impl Engine {
             schema.types[&lisp.internal(name)].slots[0].1 = lisp.string(command);
         }
         schema.predefined = schema.types.len();
-        let mut predefine = |name: Val, slot: Val, value: Val| {
-            let slots = Slots::from_iter([(schema.declare(slot), value)]);
-            self.model.chunks.add(Chunk { immutable: true, slots, ..Chunk::named(name) });
-        };
         for (slot, names) in CHUNKS {
             let slot = lisp.internal(slot);
-            names.split_whitespace().map(|name| lisp.internal(name)).for_each(|name| predefine(name, slot, name));
+            for name in names.split_whitespace().map(|name| lisp.internal(name)) {
+                let slots = Slots::from_iter([(schema.declare(slot), if name == slot { Val::T } else { name })]);
+                self.model.chunks.add(Chunk { immutable: true, slots, ..Chunk::named(name) });
+            }
         }
-        ["clear", "set-visloc-default"]
-            .map(|name| lisp.internal(name))
-            .into_iter()
-            .for_each(|name| predefine(name, name, Val::T));
         crate::memory::REQUEST_PARAMETERS.iter().for_each(|name| _ = schema.declare(lisp.internal(name)));
         self.add_buffers(lisp);
         self.set_defaults(lisp)?;

@@ -33,7 +33,7 @@ impl Blender<'_> {
     /// The value for `slot`, if there is anything to blend. If it is `literal`, only the members' own values compete.
     pub fn blend(&mut self, engine: &mut Engine, lisp: &mut Lisp, slot: Slot, literal: bool) -> Res<Option<Val>> {
         let settings = engine.model.blending.settings;
-        let plain = matches!(lisp.word(settings.to_magnitude), "IDENTITY" | "NIL");
+        let plain = lisp.word(settings.to_magnitude) == "IDENTITY";
         note!(engine, lisp, self.tracer, Low Both, "Finding blended value for slot: ~s", engine.model.schema.name(slot));
         lisp.spend(self.members.len() / 4)?;
         let mut votes = Vec::with_capacity(self.members.len());

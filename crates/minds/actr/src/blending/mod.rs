@@ -21,12 +21,16 @@ parameters! {
     ":SBLT" saved: bool = "nil", Flag, "Save blending trace";
     ":MIN-BL" least_base: Option<Real> = "nil", Worded(&NumberOrNil, "A number or nil"), "Blending minimum base-level activation required to consider a chunk for blending";
     ":TMP" temperature: Option<Real> = "nil", Worded(&PositiveOrNil, "Positive number or nil"), "Blending temperature";
-    ":VALUE->MAG" to_magnitude: Val = "identity", Worded(&Hook, "function"), "Blending function to map a slot value to a magnitude to be blended";
+    ":VALUE->MAG" to_magnitude: Val = "identity", Passing(is_callee, "function"), "Blending function to map a slot value to a magnitude to be blended";
     ":MAG->VALUE" to_value: Val = "nil", Worded(&Hook, "a function or nil"), "Blending function to map a blended magnitude back into a value for the slot";
     ":BLEND-ALL-SLOTS" all_slots: bool = "nil", Worded(&Flag, "t or nil"), "Whether the requested slots are also blended";
     ":BLENDING-REQUEST-HOOK" request_hooks: Val = "nil", Hooks, "Blending request notification hook";
     ":BLENDING-RESULT-HOOK" result_hooks: Val = "nil", Hooks, "Blended result notification hook";
     ":BLENDING-SET-HOOK" set_hooks: Val = "nil", Hooks, "Blended chunk set notification hook";
+}
+
+fn is_callee(lisp: &Lisp, value: Val) -> bool {
+    lisp.is_function(value) || lisp.as_str(value).is_some() || value.is_symbol() && lisp.function(value).is_some()
 }
 
 pub(crate) const FACULTIES: &[Faculty] = &[Faculty {

@@ -103,7 +103,10 @@ pub(crate) struct Chunks {
     properties: Val,
 }
 
-share!(Chunks { shared: [all, by_name, counters, released], own: [spellings, free, has_aliases, naming, isa, properties] });
+share!(Chunks {
+    shared: [all, by_name, counters, released],
+    own: [spellings, free, has_aliases, naming, isa, properties]
+});
 
 impl Index<ChunkId> for Chunks {
     type Output = Chunk;
@@ -359,5 +362,23 @@ impl Engine {
             return Ok(());
         }
         lisp.items(hooks)?.into_iter().try_for_each(|hook| self.call_hook(lisp, hook, arguments).map(drop))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use mindwright_core::Limits;
+
+    #[test]
+    fn chunks_that_are_made_and_deleted_take_no_more_memory() {
+        let mut lisp = Lisp::new(Limits { memory_mib: 4, ..Limits::default() });
+        let (mut engine, name) = (Engine::new(&mut lisp, 1).unwrap(), lisp.intern("PASSING"));
+        let before = engine.model.chunks.all.len();
+        for _ in 0..50_000 {
+            let id = engine.add_chunk(&mut lisp, Chunk::named(name)).unwrap();
+            assert!(engine.delete_chunk(id));
+        }
+        assert_eq!((engine.model.chunks.all.len(), engine.model.chunks.find(name)), (before + 1, None));
     }
 }

@@ -3,14 +3,14 @@
 use super::{Chunk, ChunkId, Chunks};
 use crate::commands::{Command, function, optional, quoted};
 use crate::engine::{Engine, Model};
-use mindwright_core::Map;
 use crate::parameters::parameters;
+use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
 use smallvec::SmallVec;
 
 parameters! {
     in chunks.naming;
-    ":NCNAR" normalise: Val = "t", Passing(is_policy, "must be t, nil, or delete"), "Normalize chunk names after run";
+    ":NCNAR" normalise: Val = "t", Worded(&Passing(is_policy, "t, nil, or delete"), "must be t, nil, or delete"), "Normalize chunk names after run";
     ":DCNN" at_once: bool = "t", Worded(&Flag, "must be t or nil"), "Dynamic chunk name normalizing";
     ":DCSC-HOOK" change_hooks: Val = "nil", Hooks, "Hook called when a chunk is changed due to normalizing";
     ":SHORT-COPY-NAMES" short_copies: bool = "nil", Flag, "Flag to signal how copied chunks are named";
@@ -245,13 +245,19 @@ impl Engine {
         Ok(())
     }
 
-    /// Tells `:dcsc-hook` of the chunks that hold `alias`, which has just become one.
+    /// Treats the chunks that hold `alias`, which has just become one, as changed. That shows only in `:dcsc-hook`, and
+    /// in whether a buffer's chunk is still a copy.
     pub fn announce_alias(&mut self, lisp: &mut Lisp, alias: Val) -> Res<()> {
-        let naming = self.model.chunks.naming;
-        if naming.change_hooks.is_true() && naming.is_immediate() {
-            self.rename_values(lisp, true, |value| value == alias)?;
+        let (naming, chunks) = (self.model.chunks.naming, &mut self.model.chunks);
+        if !naming.is_immediate() {
+            return Ok(());
         }
-        Ok(())
+        for id in self.model.buffers.iter().filter_map(|buffer| buffer.chunk) {
+            if chunks[id].slots.values().any(|value| value == alias) {
+                chunks[id].copied_from = Val::NIL;
+            }
+        }
+        if naming.change_hooks.is_true() { self.rename_values(lisp, true, |value| value == alias) } else { Ok(()) }
     }
 
     fn rename_values(&mut self, lisp: &mut Lisp, announced: bool, chosen: impl Fn(Val) -> bool) -> Res<()> {

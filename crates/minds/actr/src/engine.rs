@@ -207,12 +207,6 @@ impl Engine {
     pub fn poll(&mut self, lisp: &mut Lisp, hooks: Val, arguments: &[Val]) -> Res<Vec<Val>> {
         lisp.items(hooks)?.into_iter().map(|hook| self.invoke(lisp, hook, arguments)).collect()
     }
-
-    /// The number that a hook returns, if it is set and returns one.
-    #[inline]
-    pub fn ask(&mut self, lisp: &mut Lisp, hook: Val, arguments: &[Val]) -> Res<Option<f32>> {
-        if hook.is_nil() { Ok(None) } else { self.invoke(lisp, hook, arguments).map(|value| lisp.as_f32(value)) }
-    }
 }
 
 /// A time as the reference shows it to programs.

@@ -372,7 +372,9 @@ mod tests {
 
     #[test]
     fn chunks_that_are_made_and_deleted_take_no_more_memory() {
-        let mut lisp = Lisp::new(Limits { memory_mib: 4, ..Limits::default() });
+        let mut limits = Limits::default();
+        limits.memory_mib = 4;
+        let mut lisp = Lisp::new(limits);
         let (mut engine, name) = (Engine::new(&mut lisp, 1).unwrap(), lisp.intern("PASSING"));
         let before = engine.model.chunks.all.len();
         for _ in 0..50_000 {

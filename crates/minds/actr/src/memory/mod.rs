@@ -49,7 +49,10 @@ const DECLARATIVE: Faculty = Faculty {
     }],
     parameters: settings::PARAMETERS,
     commands: history::COMMANDS,
-    built: |engine, _| Ok(engine.begin_stuffing()),
+    built: |engine, _| {
+        engine.begin_stuffing();
+        Ok(())
+    },
     changed: settings::changed,
     ..Faculty::PLAIN
 };

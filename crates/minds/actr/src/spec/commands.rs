@@ -9,8 +9,14 @@ use crate::modules::Faculty;
 use mindwright_core::Set;
 use mindwright_lisp::{Lisp, Res, Val};
 
-pub(crate) const SPECS: Faculty =
-    Faculty { commands: COMMANDS, begin: |_, lisp| Ok(release_all(lisp)), ..Faculty::PLAIN };
+pub(crate) const SPECS: Faculty = Faculty {
+    commands: COMMANDS,
+    begin: |_, lisp| {
+        release_all(lisp);
+        Ok(())
+    },
+    ..Faculty::PLAIN
+};
 
 const COMMANDS: &[Command] = &[
     expander("define-chunk-spec", |_, l, a| Ok(l.template("(define-chunk-spec-fct '$0)", &[l.rest(a[0])]))),

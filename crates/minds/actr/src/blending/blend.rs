@@ -49,7 +49,7 @@ fn candidates(engine: &mut Engine, lisp: &mut Lisp, tests: &Spec) -> Res<Vec<Ent
     if penalty.is_none() || tests.iter().all(|test| !test.relation.is_order()) {
         entries.reverse();
     }
-    entries.retain(|entry| !engine.model.blending.suppressed.contains(entry));
+    entries.retain(|entry| !engine.model.blending.records.suppressed.contains(entry));
     Ok(entries)
 }
 
@@ -76,10 +76,10 @@ fn weigh(
     let (mut tracer, mut members) = (engine.activation_tracer(), Vec::with_capacity(entries.len()));
     for &entry in entries {
         let (score, name) = (engine.rescore(lisp, &context, entry, &mut tracer)?, engine.entry_name(entry));
-        let blending = &mut engine.model.blending;
-        blending.blended.insert(entry, (engine.clock, score.activation));
-        if Some(score.base) < blending.settings.least_base {
-            blending.suppressed.insert(entry);
+        let records = engine.model.blending.records.edit();
+        records.blended.insert(entry, (engine.clock, score.activation));
+        if Some(score.base) < engine.model.blending.settings.least_base {
+            records.suppressed.insert(entry);
         } else {
             members.push(Member { entry, name, activation: score.activation, probability: Real::ZERO });
         }
@@ -165,7 +165,7 @@ pub(super) fn start(engine: &mut Engine, lisp: &mut Lisp, spec: &Spec) -> Res<()
         conclude(engine, lisp, &members, result, &mut tracer)?;
     }
     if let Some(notes) = tracer.saved {
-        engine.model.blending.history.insert(engine.clock, notes);
+        engine.model.blending.records.edit().history.insert(engine.clock, notes);
     }
     Ok(())
 }

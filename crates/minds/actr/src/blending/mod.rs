@@ -11,7 +11,7 @@ use crate::memory::{EntryId, Note, Real};
 use crate::modules::{Faculty, Port, State};
 use crate::parameters::parameters;
 use crate::spec::Spec;
-use mindwright_core::{Map, Set};
+use mindwright_core::{Map, Set, Shared};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ pub(crate) const FACULTIES: &[Faculty] = &[Faculty {
         }),
         function("chunk-blended-time", 1, 1, |e, _, a| Ok(last_blend(e, a[0]).map(|(time, _)| seconds(time)).into())),
         function("chunk-blending-suppressed", 1, 1, |e, _, a| {
-            Ok(e.entry_of(a[0]).is_some_and(|entry| e.model.blending.suppressed.contains(&entry)).into())
+            Ok(e.entry_of(a[0]).is_some_and(|entry| e.model.blending.records.suppressed.contains(&entry)).into())
         }),
     ],
     prepare: |engine, lisp| {
@@ -66,6 +66,11 @@ pub(crate) struct Blending {
     /// The event that will take the present request further.
     attempt: Option<u32>,
     failed: bool,
+    records: Shared<Records>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Records {
     /// The chunks that fell below `:min-bl` and have not been used since.
     suppressed: Set<EntryId>,
     /// When each chunk was last blended, and its activation then.
@@ -78,25 +83,25 @@ impl Blending {
     /// Lets a chunk that has just been used be blended again.
     #[inline]
     pub fn revive(&mut self, entry: EntryId) {
-        if !self.suppressed.is_empty() {
-            self.suppressed.swap_remove(&entry);
+        if self.records.suppressed.contains(&entry) {
+            self.records.edit().suppressed.swap_remove(&entry);
         }
     }
 }
 
 fn roots(_: &Engine, model: &Model, roots: &mut Vec<Val>) {
-    roots.extend(model.blending.history.values().flatten().flat_map(|note| &note.arguments));
+    roots.extend(model.blending.records.history.values().flatten().flat_map(|note| &note.arguments));
 }
 
 fn last_blend(engine: &Engine, name: Val) -> Option<(i64, Real)> {
-    engine.model.blending.blended.get(&engine.entry_of(name)?).copied()
+    engine.model.blending.records.blended.get(&engine.entry_of(name)?).copied()
 }
 
 /// `(print-blending-trace time [in-milliseconds])`
 fn print_saved(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let exact = arguments.get(1).is_some_and(|flag| flag.is_true());
     let time = if exact { arguments[0].as_int() } else { Some(milliseconds(lisp, arguments[0])?) };
-    match time.and_then(|time| engine.model.blending.history.get(&time)).cloned() {
+    match time.and_then(|time| engine.model.blending.records.history.get(&time)).cloned() {
         Some(notes) => notes.iter().try_for_each(|note| note.say(engine, lisp, Detail::High))?,
         None => engine.caution(lisp, "No blending trace information available for time ~S", arguments)?,
     }

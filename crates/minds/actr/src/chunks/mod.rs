@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::memory::Real;
 use crate::modules::Faculty;
 use crate::schema::{Slot, is_name};
-use mindwright_core::{Layered, LayeredMap, share};
+use mindwright_core::{Layered, LayeredMap, Set, Shared, share};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -93,7 +93,7 @@ pub(crate) struct Chunks {
     counters: LayeredMap<names::Stem, u64>,
     #[serde(skip)]
     spellings: names::Spellings,
-    released: LayeredMap<Val, bool>,
+    released: Shared<Set<Val>>,
     /// Deleted chunks whose storage can be used again.
     free: Vec<ChunkId>,
     has_aliases: bool,

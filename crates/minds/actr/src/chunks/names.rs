@@ -186,7 +186,7 @@ impl Chunks {
             let number = text[split..].parse().ok().filter(|number| Some(*number) < self.counters.get(&stem));
             number.is_some_and(|number| numbered(lisp, stem, number) == name)
         });
-        generated && !std::mem::replace(self.released.entry(name), true)
+        generated && self.released.edit().insert(name)
     }
 
     /// Makes every name of `merged` a name for `kept`.

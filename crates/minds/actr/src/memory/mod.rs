@@ -28,7 +28,7 @@ use crate::buffers::{BufferId, RETRIEVAL};
 use crate::chunks::{Chunk, ChunkId, hash_text};
 use crate::engine::Engine;
 use crate::modules::{Faculty, Port};
-use crate::rules::Spare;
+
 use crate::schema::Slot;
 use history::Episode;
 use index::Index;
@@ -91,6 +91,7 @@ struct Entry {
 
 /// The parts of a chunk's activation when it was last computed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C, packed)]
 pub(crate) struct Score {
     pub activation: Real,
     pub base: Real,
@@ -120,7 +121,7 @@ pub(crate) struct Memory {
     similarities: Shared<Relations>,
     associations: Shared<Relations>,
     /// A similarity hook, and the cache of its results.
-    cache: Option<(Val, [Val; 3])>,
+    cache: Option<Box<(Val, [Val; 3])>>,
     scores: LayeredMap<EntryId, Score>,
     /// By time.
     history: Shared<Map<i64, Episode>>,
@@ -137,15 +138,11 @@ pub(crate) struct Memory {
     deferred: Option<Box<Deferred>>,
     #[serde(skip)]
     bounds: Bounds,
-    #[serde(skip)]
-    spare: Spare<Attempted>,
 }
 
 share!(Memory {
     shared: [entries, groups, index, by_content, similarities, associations, scores, history],
-    own: [
-        settings, first, cache, finsts, attempt, failed, stuffing, spacing, inhibition, last, deferred, bounds, spare
-    ]
+    own: [settings, first, cache, finsts, attempt, failed, stuffing, spacing, inhibition, last, deferred, bounds]
 });
 
 impl Memory {
@@ -176,7 +173,7 @@ impl Memory {
         self.similarities.roots(roots);
         self.associations.roots(roots);
         self.history.values().for_each(|episode| episode.roots(roots));
-        roots.extend(self.cache.iter().flat_map(|(hook, cache)| [*hook, cache[0]]));
+        roots.extend(self.cache.as_deref().into_iter().flat_map(|(hook, cache)| [*hook, cache[0]]));
         roots.extend(self.last.iter().flat_map(|last| &last.spec).map(|constraint| constraint.value));
         self.deferred.iter().for_each(|deferred| deferred.context.roots(roots));
     }

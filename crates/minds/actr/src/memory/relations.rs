@@ -155,7 +155,7 @@ impl Engine {
     /// The table of a hook's results, and the functions that read and write it. It outlives resets, so it is kept in a
     /// variable that no program can name, with the hook and the model's definition that it is valid for.
     fn similarity_cache(&mut self, lisp: &mut Lisp, hook: Val) -> Res<[Val; 3]> {
-        if let Some((_, cache)) = self.model.memory.cache.filter(|(owner, _)| *owner == hook) {
+        if let Some(&(_, cache)) = self.model.memory.cache.as_deref().filter(|(owner, _)| *owner == hook) {
             return Ok(cache);
         }
         let variable = lisp.internal(&format!("%similarities-of-{}", lisp.name(self.model_name())));
@@ -171,7 +171,7 @@ impl Engine {
         let kept = lisp.list(&[table, hook, definition]);
         lisp.set_global(variable, kept);
         let cache = [table, lisp.intern("GETHASH"), lisp.intern("(SETF GETHASH)")];
-        self.model.memory.cache = Some((hook, cache));
+        self.model.memory.cache = Some(Box::new((hook, cache)));
         Ok(cache)
     }
 }

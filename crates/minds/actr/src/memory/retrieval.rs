@@ -126,7 +126,7 @@ impl Engine {
             self.model.memory.history.edit().shift_remove(&self.clock);
             self.episode();
         }
-        let mut attempt = self.model.memory.spare.0.take().unwrap_or_default();
+        let mut attempt = self.model.memory.last.take().unwrap_or_default();
         self.agenda.recycle(std::mem::replace(&mut attempt.spec, spec));
         match self.open(lisp, &mut attempt, &mut tracer)? {
             Some(request) => {
@@ -135,7 +135,7 @@ impl Engine {
             }
             None => self.model.memory.attempt = None,
         }
-        self.model.memory.spare.0 = self.model.memory.last.replace(attempt);
+        self.model.memory.last = Some(attempt);
         Ok(())
     }
 
@@ -279,8 +279,8 @@ impl Engine {
         self.schedule(0, action).priority(FIRST).by(Module::Declarative, Detail::Low).add();
         let finsts = &mut self.model.memory.finsts;
         finsts.retain(|(marked, _)| *marked != chunk);
+        finsts.truncate((self.model.settings.finsts as usize).saturating_sub(1));
         finsts.insert(0, (chunk, self.clock));
-        finsts.truncate(self.model.settings.finsts as usize);
         Ok(())
     }
 

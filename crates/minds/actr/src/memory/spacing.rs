@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::modules::Faculty;
 use crate::parameters::parameters;
 use crate::spec::Token;
-use mindwright_core::Map;
+use mindwright_core::{Map, Shared};
 use mindwright_lisp::{Lisp, Res, Val, fail};
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +58,7 @@ struct History {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Spacing {
     settings: Settings,
-    histories: Map<EntryId, History>,
+    histories: Shared<Map<EntryId, History>>,
 }
 
 impl Settings {
@@ -71,7 +71,9 @@ impl Settings {
 impl Spacing {
     #[inline]
     pub fn note_use(&mut self, entry: EntryId) {
-        if let Some(history) = self.histories.get_mut(&entry) {
+        if self.settings.enabled
+            && let Some(history) = self.histories.edit().get_mut(&entry)
+        {
             history.decays.push(self.settings.decay(history.level));
         }
     }
@@ -100,7 +102,7 @@ fn base_level(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
     if references.is_empty() {
         return fail("the spacing effect needs a chunk to have a reference");
     }
-    let history = spacing.histories.entry(entry).or_default();
+    let history = spacing.histories.edit().entry(entry).or_default();
     if history.decays.len() != references.len() {
         lisp.spend(references.len().saturating_pow(2) / 4)?;
         history.decays = vec![spacing.settings.intercept];

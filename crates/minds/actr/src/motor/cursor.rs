@@ -94,7 +94,6 @@ impl Engine {
 
     /// Installs the devices that come with an experiment window whose corner is at `x` and `y`.
     pub fn equip_for_window(&mut self, lisp: &mut Lisp, x: Val, y: Val) -> Res<()> {
-        self.watch_clicks(lisp)?;
         self.install_keyboard(lisp)?;
         self.install_microphone(lisp)?;
         let super::Settings { needs_mouse, shows_cursor, .. } = self.model.motor.settings;

@@ -294,6 +294,7 @@ impl Engine {
                 let (slots, name) = (slots.clone(), self.model.chunks.next_name(lisp, *kind));
                 Some(self.add_chunk(lisp, Chunk { slots, ..Chunk::named(name) })?)
             }
+            Object::Described(pairs) if pairs.is_empty() => None,
             Object::Described(pairs) => self.define_from(lisp, None, &pairs.clone())?,
         };
         match object {
@@ -338,7 +339,7 @@ impl Engine {
         let vision = &mut self.model.vision;
         (vision.attention.feature, vision.attention.unscheduled, vision.visicon.scene_change) = (None, None, None);
         (vision.search_failed, vision.attention.failed) = (false, false);
-        vision.emma.forget_preparation();
+        self.forget_saccade();
         self.stop_tracking();
         self.signal(lisp, "visual-clear", &[])
     }

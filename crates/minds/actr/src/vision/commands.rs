@@ -44,6 +44,9 @@ pub(super) const TABLE: &[Command] = &[
     function("remove-visual-finsts", 0, 2, remove_finsts),
     function("schedule-encoding-complete", 1, 1, |e, l, a| e.schedule_encoding(l, a[0]).map(|()| Val::NIL)),
     function("chunk-to-visual-position", 1, 1, |e, l, a| Ok(e.visual_position(l, a[0]).map(|at| l.list(&at)).into())),
+    function("xy-loc", 1, 2, |e, l, a| position_vector(e, l, a[0], 2)),
+    function("xyz-loc", 1, 2, |e, l, a| position_vector(e, l, a[0], 3)),
+    function("approach-width", 4, 4, |e, l, a| e.approach_width(l, a[0], a[1], a[2], a[3])),
     function("add-word-characters", 0, ANY, add_word_characters),
     function("pm-pixels-to-angle", 1, 2, |e, l, a| {
         let precise = a.iter().any(|number| matches!(l.as_number(*number), Some(Number::Double(_))));
@@ -66,6 +69,11 @@ fn for_each(
     engine.schedule_update();
     engine.announce(lisp, command, arguments)?;
     Ok(lisp.list(&names))
+}
+
+fn position_vector(engine: &mut Engine, lisp: &mut Lisp, name: Val, length: usize) -> Res<Val> {
+    let position = engine.need_chunk(lisp, name)?.map(|chunk| engine.coordinates(chunk));
+    Ok(lisp.vector(position.unwrap_or_default()[..length].into()))
 }
 
 fn set_preference(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {

@@ -29,12 +29,12 @@ pub(super) const FACULTY: Faculty = Faculty {
     commands: COMMANDS,
     signals: &["new-eye-location"],
     prepare: |engine, lisp| {
-        let vision = &mut engine.model.vision;
-        (vision.emma.label, vision.emma.stages.last) = (lisp.internal("emma"), vision.words.none);
+        let (none, emma) = (engine.model.vision.words.none, engine.model.vision.emma.edit());
+        (emma.label, emma.stages.last) = (lisp.internal("emma"), none);
         Ok(())
     },
     built: |engine, _| {
-        let (depth, emma) = (Val::single(engine.screen_distance() as f32), &mut engine.model.vision.emma);
+        let (depth, emma) = (Val::single(engine.screen_distance() as f32), engine.model.vision.emma.edit());
         emma.gaze = [Val::int(0), Val::int(0), depth];
         emma.frequencies.clear();
         Ok(())
@@ -47,8 +47,11 @@ pub(super) const FACULTY: Faculty = Faculty {
     ..Faculty::PLAIN
 };
 
+fn settings_of(model: &mut Model) -> &mut Settings {
+    &mut model.vision.emma.edit().settings
+}
+
 parameters! {
-    in vision.emma.settings;
     ":EMMA" enabled: bool = "nil", Flag, "enable the EMMA extension for the vision module";
     ":VISUAL-ENCODING-FACTOR" factor: f32 = "0.006", NotNegative, "Visual encoding time factor (K)";
     ":VISUAL-ENCODING-EXPONENT" exponent: f64 = "0.4", NotNegative, "Visual encoding time exponent (k)";
@@ -74,7 +77,7 @@ const COMMANDS: &[Command] = &[
     function("register-feature-frequency", 2, 2, |e, l, a| match l.as_f64(a[1]) {
         Some(frequency @ 0.0..=1.0) if a[0].is_true() => {
             l.account(32)?;
-            e.model.vision.emma.frequencies.push((a[0], frequency));
+            e.model.vision.emma.edit().frequencies.push((a[0], frequency));
             Ok(a[1])
         }
         _ => e.refuse(
@@ -142,12 +145,6 @@ pub(super) struct Emma {
     frequencies: Vec<(Val, f64)>,
 }
 
-impl Emma {
-    pub fn forget_preparation(&mut self) {
-        self.prepared = None;
-    }
-}
-
 fn roots(_: &Engine, model: &Model, roots: &mut Vec<Val>) {
     let emma = &model.vision.emma;
     roots.extend([emma.gaze, emma.heading, emma.shift.position].as_flattened());
@@ -167,7 +164,7 @@ pub(crate) enum Step {
 
 impl Task for Step {
     fn perform(self, engine: &mut Engine, lisp: &mut Lisp) -> Res<()> {
-        let emma = &mut engine.model.vision.emma;
+        let emma = engine.model.vision.emma.edit();
         match self {
             Step::Processing => emma.stages.processor = true,
             Step::Preparing => emma.stages.preparation = true,
@@ -183,7 +180,7 @@ impl Task for Step {
                 if engine.model.vision.emma.shift.open {
                     engine.pursue(lisp, saccade.landing, true)?;
                 }
-                engine.model.vision.emma.stages.execution = false;
+                engine.model.vision.emma.edit().stages.execution = false;
                 engine.launch_saccade(lisp)?;
             }
         }
@@ -217,6 +214,12 @@ impl Engine {
         self.schedule(delay, Action::Vision(super::Step::Eyes(step))).by(module, detail)
     }
 
+    pub(super) fn forget_saccade(&mut self) {
+        if self.model.vision.emma.prepared.is_some() {
+            self.model.vision.emma.edit().prepared = None;
+        }
+    }
+
     fn switch_emma(&mut self, lisp: &mut Lisp) -> Res<()> {
         let (hook, vision) = (lisp.internal(HOOK), &self.model.vision);
         let enabled = vision.emma.settings.enabled;
@@ -227,14 +230,14 @@ impl Engine {
     }
 
     fn set_gaze(&mut self, lisp: &mut Lisp, gaze: [Val; 3]) -> Res<()> {
-        self.model.vision.emma.gaze = gaze;
+        self.model.vision.emma.edit().gaze = gaze;
         self.signal(lisp, "new-eye-location", &gaze)?;
         self.gaze_news(lisp).map_or(Ok(()), |news| self.notify_devices(lisp, "vision", news))
     }
 
     /// What tells a device where to draw the gaze, if it is to be drawn.
     pub(super) fn gaze_news(&self, lisp: &mut Lisp) -> Option<Val> {
-        let Emma { settings, gaze: [x, y, z], .. } = self.model.vision.emma;
+        let Emma { settings, gaze: [x, y, z], .. } = *self.model.vision.emma;
         let colour =
             settings.colour.some().filter(|_| settings.enabled && self.model.vision.settings.focus_colour.is_true())?;
         let parts = [lisp.string("eyeloc"), x, y, z, colour_name(lisp, colour, "blue")];
@@ -242,7 +245,7 @@ impl Engine {
     }
 
     fn start_shift(&mut self, lisp: &mut Lisp, location: Val, position: [Val; 3]) -> Res<()> {
-        let emma = &mut self.model.vision.emma;
+        let emma = self.model.vision.emma.edit();
         (emma.shift.location, emma.shift.position, emma.stages.processor) = (location, position, true);
         let from = if emma.stages.execution { emma.heading } else { emma.gaze };
         if let Some(event) = emma.preparing.take_if(|_| !emma.stages.execution) {
@@ -266,7 +269,8 @@ impl Engine {
         self.eye_step(0, Step::Preparing, Detail::Never).priority(FIRST).add();
         let delay = milliseconds(lisp, Val::single(saccade.preparation))?;
         let event = self.eye_step(delay, Step::Prepared(object), Detail::Medium).add();
-        let (emma, open) = (&mut self.model.vision.emma, duration > f64::from(saccade.preparation) + saccade.execution);
+        let (emma, open) =
+            (self.model.vision.emma.edit(), duration > f64::from(saccade.preparation) + saccade.execution);
         emma.shift = Shift { object, start: self.clock, duration, open, ..old };
         (emma.stages.preparation, emma.prepared, emma.preparing) = (true, Some(Box::new(saccade)), Some(event));
         if open {
@@ -325,7 +329,7 @@ impl Engine {
 
     /// Starts the next prepared saccade, unless one is in flight.
     fn launch_saccade(&mut self, lisp: &mut Lisp) -> Res<()> {
-        let emma = &mut self.model.vision.emma;
+        let emma = self.model.vision.emma.edit();
         let Some(mut saccade) = (!emma.stages.execution).then(|| emma.ready.pop_front()).flatten() else {
             return Ok(());
         };

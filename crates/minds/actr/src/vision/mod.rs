@@ -127,7 +127,7 @@ pub(crate) struct Vision {
     views: Vec<windows::View>,
     /// The slots of the first word that was seen, as a pattern for the rest.
     word_pattern: Option<Shared<[Slots; 3]>>,
-    emma: emma::Emma,
+    emma: Shared<emma::Emma>,
 }
 
 fn prepare(engine: &mut Engine, lisp: &mut Lisp) -> Res<()> {

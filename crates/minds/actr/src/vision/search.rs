@@ -13,6 +13,7 @@ use crate::spec::{Constraint, Relation, Spec};
 use mindwright_core::{Diagnostic, Shared};
 use mindwright_lisp::{Lisp, Res, Val};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
 /// Places in the visicon.
@@ -112,17 +113,28 @@ impl Engine {
 
     fn keep_extreme(&mut self, lisp: &mut Lisp, found: &mut Candidates, test: Constraint) -> Res<()> {
         let vision = &self.model.vision;
-        let held = |index: usize| vision.visicon.features[index].traits.get(test.slot);
-        let sign = if test.value == vision.words.lowest { 1.0 } else { -1.0 };
-        let numbers = found.iter().filter_map(|index| Some((held(*index), sign * lisp.as_f64(held(*index))?)));
-        let Some((extreme, _)) = numbers.reduce(|best, next| if next.1 < best.1 { next } else { best }) else {
+        let number = |index: usize| {
+            let feature = &vision.visicon.features[index];
+            match feature.axes.iter().position(|axis| *axis == test.slot) {
+                Some(axis) => feature.at[axis],
+                None => lisp.as_f64(feature.traits.get(test.slot)).unwrap_or(f64::NAN),
+            }
+        };
+        let better = if test.value == vision.words.lowest { f64::min } else { f64::max };
+        let extreme = found.iter().map(|index| number(*index)).fold(f64::NAN, better);
+        if extreme.is_nan() {
             let shown = [lisp.intern(test.relation.sign()), self.model.schema.name(test.slot), test.value];
             let text =
                 "Cannot apply ~S constraint because no chunks which match the other features have a numerical value.";
             let shown = lisp.list(&shown);
             return self.warn(lisp, text, &[shown]);
-        };
-        found.retain(|index| test.relation.holds(lisp, &self.model.chunks, held(*index), extreme));
+        }
+        found.retain(|index| match number(*index).partial_cmp(&extreme) {
+            Some(Ordering::Equal) => matches!(test.relation, Relation::Is | Relation::AtMost | Relation::AtLeast),
+            Some(Ordering::Less) => matches!(test.relation, Relation::IsNot | Relation::Below | Relation::AtMost),
+            Some(Ordering::Greater) => matches!(test.relation, Relation::IsNot | Relation::Above | Relation::AtLeast),
+            None => test.relation == Relation::IsNot,
+        });
         found.reverse();
         Ok(())
     }

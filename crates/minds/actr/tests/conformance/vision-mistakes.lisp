@@ -41,3 +41,6 @@
 (show (modify-visicon-features (list (first *ids*) 'color 'red)))
 (show (list (chunk-to-visual-position 'nowhere) (chunk-to-visual-position 3) (chunk-to-visual-position (car (last *ids*)))))
 (show (list (pm-pixels-to-angle 30) (pm-pixels-to-angle 30.5 500) (pm-angle-to-pixels 2) (pm-angle-to-pixels 2.5 300)))
+(show (list (xy-loc (car (last *ids*))) (xyz-loc (car (last *ids*))) (approach-width (car (last *ids*)) 0.5 0 0)))
+(let ((id (first (add-visicon-features '(screen-x 1 screen-y 1 width 30 height 10)))))
+  (dolist (theta '(0.0 0.2 1.0 2.0 -3.0)) (show (approach-width id theta 0 0))))

@@ -153,6 +153,7 @@ fn open(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
         )?;
     }
     lisp.account(size_of::<Window>())?;
+    engine.watch_clicks(lisp)?;
     let windows = &mut engine.windows;
     windows.opened = windows.opened.wrapping_add(1);
     windows.open.push(Window {

@@ -8,6 +8,7 @@ use super::pairing::Pairing;
 use crate::engine::Engine;
 use crate::output::literal;
 use crate::rules::{Rule, RuleId};
+use crate::spec::is_variable;
 use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -174,9 +175,14 @@ impl Engine {
         let (Some(rule), Some((_, memo))) = (drafted, self.memo(pair)) else { return Ok(()) };
         let circumstances = memo.circumstances(lisp, &self.firings(pair, bindings));
         let likeness = self.likeness(lisp, &rule)?;
-        let Some(known) = self.rule_like(lisp, &likeness)? else { return self.adopt(lisp, pair, rule, likeness) };
-        self.experience().memos.entry(pair).or_default().remember(lisp, circumstances, known)?;
-        self.rediscover(lisp, pair, known)
+        let found = self.rule_like(lisp, &likeness)?;
+        let known = found.unwrap_or(Known { rule: self.model.rules.merits.len() as RuleId, learned: true });
+        // The name of a variable that names a slot is part of a rule's likeness, and may be another next time.
+        let mut patterns = rule.conditions.iter().chain(&rule.actions).flat_map(|statement| &statement.patterns);
+        if found.is_some() || !patterns.any(|pattern| is_variable(lisp, pattern.slot.value)) {
+            self.experience().memos.entry(pair).or_default().remember(lisp, circumstances, known)?;
+        }
+        if found.is_some() { self.rediscover(lisp, pair, known) } else { self.adopt(lisp, pair, rule, likeness) }
     }
 
     fn rule_like(&mut self, lisp: &mut Lisp, likeness: &str) -> Res<Option<Known>> {
@@ -201,11 +207,12 @@ impl Engine {
             [a, b] if a.or(b).is_some() => rewards[usize::from(b > a)],
             _ => first.reward.some().unwrap_or(second.reward),
         };
-        lisp.account(2 * likeness.len())?;
+        let size = 2 * likeness.len();
         let (id, experience) = (self.model.rules.merits.len() as RuleId, self.experience());
         experience.likenesses.insert(likeness, Known { rule: id, learned: true });
         (experience.learned, experience.compared) = (experience.learned + 1, id + 1);
         self.install_rule(lisp, rule)?;
+        lisp.account(size)?;
         let Some(merit) = self.model.rules.merits.get_mut(id as usize) else { return Ok(()) };
         (merit.action_time, merit.reward) = (action_time, reward);
         merit.set_utility(lisp, self.model.compilation.settings.new_utility);

@@ -74,8 +74,11 @@ impl Memo {
     }
 
     pub fn remember(&mut self, lisp: &mut Lisp, (hash, values): (u64, Vec<Val>), known: Known) -> Res<()> {
-        let size = 64 + size_of_val(&values[..]);
-        if self.outcomes.insert(hash, (values, known)).is_none() { lisp.account(size) } else { Ok(()) }
+        if !self.outcomes.contains_key(&hash) {
+            lisp.account(64 + size_of_val(&values[..]))?;
+        }
+        self.outcomes.insert(hash, (values, known));
+        Ok(())
     }
 
     pub fn forget_outcomes(&mut self) {

@@ -119,7 +119,8 @@ fn replace(lisp: &mut Lisp, form: Val, links: &[Link], code: bool) -> Res<Val> {
 
 /// The variables in `forms`, each once.
 pub(super) fn variables_of(lisp: &Lisp, forms: impl IntoIterator<Item = Val>) -> Vec<Val> {
-    let forms: Vec<Token> = forms.into_iter().map(|value| Token { value, position: 0 }).collect();
+    let open = forms.into_iter().filter(|form| form.is_cons() || is_variable(lisp, *form));
+    let forms: Vec<Token> = open.map(|value| Token { value, position: 0 }).collect();
     crate::rules::variables::variables_in(lisp, &forms).iter().map(|variable| variable.value).collect()
 }
 

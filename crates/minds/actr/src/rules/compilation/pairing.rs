@@ -3,7 +3,7 @@
 use super::Style;
 use super::episode::{Episode, Fact, Turn};
 use super::obstacles::Meeting;
-use super::outline::{Kind, Line, Link, Outline, lines_of, variables_in, variables_of};
+use super::outline::{Kind, Line, Link, Outline, lines_of, variables_in};
 use crate::buffers::{BufferId, RETRIEVAL};
 use crate::engine::Engine;
 use crate::rules::Statement;
@@ -125,14 +125,17 @@ impl<'a> Pairing<'a> {
         let names = |lisp: &Lisp, variables: &[Val], buffer| {
             variables.iter().any(|variable| engine.buffer_named_by(lisp, *variable) == Some(buffer))
         };
-        let in_actions = variables_in(lisp, &self.outlines[1].actions);
+        let (mut in_conditions, mut in_actions) = (Vec::new(), Vec::new());
+        if rules[1].variables.iter().any(|variable| engine.buffer_named_by(lisp, *variable).is_some()) {
+            in_conditions = variables_in(lisp, &self.outlines[1].conditions);
+            in_actions = variables_in(lisp, &self.outlines[1].actions);
+        }
         for buffer in last_of_each([tested.concat(), acted_on.concat()].concat(), |buffer| *buffer) {
             let meeting = self.meeting(lisp, &self.outlines, buffer);
             if let Err(reason) = meeting.verdict(lisp, names(lisp, &in_actions, buffer)) {
                 return Some((buffer, reason));
             }
         }
-        let in_conditions = variables_of(lisp, rules[1].conditions.iter().flat_map(|it| &it.items).map(|it| it.value));
         for &buffer in acted_on[0].iter().rev().filter(|buffer| tested[1].contains(buffer)) {
             let meeting = self.meeting(lisp, &self.outlines, buffer);
             if self.was_disturbed(lisp, meeting) {

@@ -3,7 +3,7 @@
 use super::Style;
 use super::episode::{Fact, Turn};
 use super::obstacles::Meeting;
-use super::outline::{Clause, Kind, Line, Link, Outline, lines_of, variables_in, variables_of};
+use super::outline::{Clause, Kind, Line, Link, lines_of, variables_of};
 use super::pairing::Pairing;
 use crate::buffers::BufferId;
 use crate::rules::variables::last_of_each;
@@ -67,8 +67,8 @@ impl Pairing<'_> {
     /// Links each variable of a request, and of the test of its result, with the value that it had.
     fn link_retrieval(&mut self, lisp: &Lisp, buffer: BufferId, meeting: Meeting, links: &mut Vec<Link>) {
         let engine = self.episode.engine;
-        let variables = variables_in(lisp, self.outlines.iter().flat_map(Outline::clauses));
-        if let Some(own) = variables.into_iter().find(|it| engine.buffer_named_by(lisp, *it) == Some(buffer)) {
+        let mut variables = self.episode.rules.into_iter().flat_map(|rule| rule.variables.iter().copied());
+        if let Some(own) = variables.find(|it| engine.buffer_named_by(lisp, *it) == Some(buffer)) {
             links.push((
                 own,
                 self.bound(lisp, Turn::Second, own).unwrap_or_else(|| self.read(lisp, Fact::Name(buffer))),

@@ -17,8 +17,10 @@ pub(crate) const FORMAT: u32 = 1;
 const INTERVALS: &str = "Ranges in brackets are 95% confidence intervals.";
 const MOST_FAULTS: usize = 5;
 const MOST_ROWS_SHOWN: usize = 40;
-/// With more metrics than this, and fewer points, the table has a row for each metric.
+/// With more metrics than this, the table has a row for each, in blocks of a few points.
 const FEW_METRICS: usize = 5;
+const POINTS_IN_BLOCK: usize = 3;
+const MOST_BLOCKS: usize = 3;
 
 /// Places are counted to the nearest part of a scene's unit.
 pub(crate) const PLACE_STEPS: f32 = 4.0;
@@ -270,20 +272,28 @@ impl Summary {
             (&scenario.interface().metrics, || scenario.varied().map(|axis| &scenario.parameters[axis.parameter]));
         let heading =
             varied().map(|parameter| parameter.name.clone()).chain(metrics.iter().map(|metric| metric.label.clone()));
-        let rows = self.points.iter().take(MOST_ROWS_SHOWN).map(|point| {
+        let rows = self.points.iter().take(self.points_shown()).map(|point| {
             let means = metrics
                 .iter()
                 .zip(point.metrics.values())
                 .map(|(metric, mean)| mean.map_or("none".into(), |mean| words::estimate(metric, mean)));
             varied().map(|parameter| point.parameters[&parameter.name].to_string()).chain(means).collect()
         });
-        let table: Vec<Vec<String>> = [heading.collect()].into_iter().chain(rows).collect();
-        if metrics.len() <= FEW_METRICS.max(self.points.len()) {
-            return table;
+        let (heading, rows): (Vec<String>, Vec<Vec<String>>) = (heading.collect(), rows.collect());
+        if metrics.len() <= FEW_METRICS {
+            return [heading].into_iter().chain(rows).collect();
         }
-        let turned = (0..table[0].len()).map(|column| table.iter().map(|row| row[column].clone()).collect());
+        let turned = |block: &[Vec<String>]| -> Vec<Vec<String>> {
+            let line = |column: usize| [&heading].into_iter().chain(block).map(|row| row[column].clone()).collect();
+            (0..heading.len()).map(line).collect()
+        };
+        let blocks = rows.chunks(POINTS_IN_BLOCK).map(turned).collect::<Vec<_>>().join(&Vec::new());
         let heading = varied().next().is_none().then(|| vec!["metric".into(), "mean".into()]);
-        heading.into_iter().chain(turned).collect()
+        heading.into_iter().chain(blocks).collect()
+    }
+
+    fn points_shown(&self) -> usize {
+        if self.metrics.len() <= FEW_METRICS { MOST_ROWS_SHOWN } else { POINTS_IN_BLOCK * MOST_BLOCKS }
     }
 
     /// A heading, and a row for each answer if there are several, or else for each of the first points.
@@ -304,7 +314,7 @@ impl Summary {
 
     /// What the table leaves to be said.
     pub(crate) fn footnote(&self) -> String {
-        let hidden = self.points.len().saturating_sub(MOST_ROWS_SHOWN) as u64;
+        let hidden = self.points.len().saturating_sub(self.points_shown()) as u64;
         let more = (self.grouped_goal().is_none() && hidden > 0)
             .then(|| format!(" summary.json has {}.", counted(hidden, "more point")));
         format!("{INTERVALS}{}", more.unwrap_or_default())

@@ -206,6 +206,7 @@ fn mistakes_are_located_and_teach() {
         ("call = \"task\"\ncolumns = \"x\"\n[sweep]\n\":lff\" = [1]", "scenario.toml:7:", "did you mean `:lf`?"),
         ("call = \"task\"\ncolumns = \"x\"\n[sweep]\n\":lf\" = [1, -1]", "scenario.toml:7:", "non-negative"),
         ("call = \"task\"\ncolumns = \"x\"\n[sweep]\n\"*bais*\" = [1]", "scenario.toml:7:", "did you mean `*bias*`?"),
+        ("call = \"task\"\ncolumns = \"x\"\n[sweep]\n\":lf\" = 1\n\":LF\" = 2", "scenario.toml:8:", "swept twice"),
         ("call = \"task\"\ncolumns = \"x\"\nroot = \"nowhere\"", "task.lisp:1:", "`root`"),
         ("call = \"task\"\ncolumns = \"x\"\ntranscript = \"../x\"", "scenario.toml:6:", "no folder"),
         ("call = \"task\"\ncolumns = \"x\"\n[[agents]]\nrole = \"a\"", "scenario.toml:6:", "takes no `agents`"),
@@ -216,6 +217,17 @@ fn mistakes_are_located_and_teach() {
     }
     let lenient = Study::new("call = \"slip\"\ncolumns = \"x\"\nallow_mistakes = true", code);
     assert_eq!(values(&lenient.open().play(None).unwrap()), [1.0]);
+}
+
+#[test]
+fn many_columns_are_tabled_by_row_and_drawn_as_curves_and_gaps_are_counted() {
+    let world = "call = \"(loop for n from 1 to 6 collect (and (> n 1) *bias* (* n *bias*)))\"
+        columns = { each = \"block\", of = 6, columns = \"score\" }\n[sweep]\n\"*bias*\" = [false, 1, 2, 7]";
+    let study = Study::new(world, "");
+    let said = study.playtest("out", 2).unwrap().to_string();
+    let last = said.lines().rfind(|line| line.contains("score, block 6")).unwrap();
+    assert!(last.ends_with("42 (42 to 42)") && said.contains("score_1 in 24 runs, score_2 in 6 runs"), "{said}");
+    assert!(study.read("out/report.html").contains("<h2>Score by block</h2>"));
 }
 
 #[test]

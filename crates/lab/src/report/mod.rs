@@ -27,6 +27,11 @@ fn section(heading: &str, lead: &str, content: &str) -> String {
     )
 }
 
+/// An empty row starts a further table.
+fn tables(rows: &[Vec<String>]) -> String {
+    rows.split(Vec::is_empty).filter(|rows| !rows.is_empty()).map(table).collect::<Vec<_>>().join("<br>\n")
+}
+
 fn table(rows: &[Vec<String>]) -> String {
     let line = |row: &Vec<String>, tag: &str| {
         format!("<tr>{}</tr>\n", row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>())
@@ -67,7 +72,7 @@ pub(crate) fn page(
     body += &section(
         if summary.grouped_goal().is_some() { "Every group" } else { "Results" },
         &summary.footnote(),
-        &table(&summary.rows()),
+        &tables(&summary.rows()),
     );
     body += &curves::metrics(scenario, summary);
     body += &scenes::heat_maps(scenario, tally)?;

@@ -131,13 +131,13 @@ impl Scenario {
     /// Loads every mind that the sweep or a listed choice can lead to, and gives all problems, warnings too.
     /// An experiment is also run once, since only that shows what it returns.
     pub fn check(&self) -> Diagnostics {
-        let mut problems = self.check_loading();
-        if self.is_experiment()
-            && !problems.has_errors()
-            && let Ok(setup) = self.setup(&self.defaults())
-        {
-            Game::new(&setup, self.seed).play().faults.into_iter().for_each(|fault| problems.push(fault));
-        }
+        let found = self.check_loading();
+        let setup = (self.is_experiment() && !found.has_errors()).then(|| self.setup(&self.defaults()));
+        let Some(Ok(setup)) = setup else { return found };
+        let (faults, mut problems) = (Game::new(&setup, self.seed).play().faults, Diagnostics::default());
+        // What loading warned of may be what the run then failed on.
+        let others = found.iter().filter(|warning| faults.iter().all(|fault| fault.brief() != warning.brief()));
+        others.chain(&faults).for_each(|problem| problems.push(problem.clone()));
         problems
     }
 

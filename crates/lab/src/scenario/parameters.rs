@@ -53,7 +53,8 @@ pub(crate) struct Parameter {
 }
 
 pub(super) fn find(parameters: &[Parameter], name: &str) -> Result<usize, Diagnostic> {
-    parameters.iter().position(|parameter| parameter.name == name).ok_or_else(|| {
+    let is_named = |known: &str| known == name || is_setting(name) && known.eq_ignore_ascii_case(name);
+    parameters.iter().position(|parameter| is_named(&parameter.name)).ok_or_else(|| {
         Diagnostic::error(format!("the scenario has no parameter `{name}`"))
             .help("declare it under [parameters]")
             .suggest(name, parameters.iter().map(|parameter| &parameter.name))

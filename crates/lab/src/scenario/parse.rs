@@ -35,6 +35,10 @@ pub(super) fn scenario(
     for entry in swept {
         let found = parameters::find_or_add(&mut parameters, &entry.key, &document);
         let Some(parameter) = problems.keep(found.map_err(|problem| problem.at(entry.locate()))) else { continue };
+        if axes.iter().any(|axis: &Axis| axis.parameter == parameter) {
+            problems.push(entry.error(format!("`{}` is swept twice", entry.key)));
+            continue;
+        }
         let Some(values) = parameters[parameter].axis(&entry.value, &mut problems) else {
             if parameter >= declared.len() {
                 parameters.pop();

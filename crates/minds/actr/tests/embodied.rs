@@ -1,7 +1,9 @@
-//! ACT-R models as minds in a world.
+//! ACT-R models as minds in a world, and an experiment as a world.
 
 use mindwright_battery::{cast_all, check, yard};
-use mindwright_core::{Blueprint, Data, Diagnostics, Entry, Limits, MindRequest, Setting, Source, Stage, Time};
+use mindwright_core::{
+    Blueprint, Data, Diagnostics, Entry, Limits, MindRequest, Setting, Shelf, Source, Stage, Time, WorldRequest,
+};
 use mindwright_sim::{Game, Pace, Setup, Status};
 use std::sync::Arc;
 
@@ -64,6 +66,22 @@ fn a_model_passes_the_battery_whether_or_not_loading_draws() {
     }
     let open = yard::stage(yard::Options { open: true, ..Default::default() });
     check(&cast_all(&open, load(&open, WORKER, &[]).unwrap(), Pace::Own, Time::from_millis(3000)));
+}
+
+#[test]
+fn an_experiment_passes_the_battery() {
+    let code =
+        "(define-model m (sgp :vpft t :randomize-time t) (p tick ==>)) (defun task () (run 1) (act-r-random 1.0))";
+    let shelf = Shelf::holding("/study", [("task.lisp".into(), Source::new("task.lisp", code))].into_iter().collect());
+    let entries = [("files", "task.lisp"), ("call", "task"), ("columns", "x")].map(|(key, text)| Entry {
+        key: key.into(),
+        key_span: None,
+        value: Setting::new(Data::Text(text.into())),
+    });
+    let settings = &Setting::new(Data::Table(entries.into()));
+    let request = WorldRequest { settings, shelf: &Arc::new(shelf), limits: Limits::default() };
+    let stage = mindwright_actr::load_experiment(&request, &mut Diagnostics::default()).unwrap();
+    check(&Setup { stage, cast: Vec::new(), time_limit: Time::ZERO, fingerprint: 0 });
 }
 
 #[test]

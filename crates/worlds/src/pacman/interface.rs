@@ -68,7 +68,7 @@ pub fn declare() -> (Interface, Names) {
         metrics: vec![
             metric("won", "win rate", "", true),
             metric("seconds", "game length", "s", false),
-            metric("pellets", "pellets eaten", "", false),
+            metric("pellets", "number of pellets eaten", "", false),
         ],
         curves: Vec::new(),
         places: vec![Place { name: "death".into(), label: "Where players die".into() }],

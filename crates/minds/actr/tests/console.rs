@@ -1,7 +1,10 @@
 //! Ordinary perceptual-motor models at a world's console.
 
 use mindwright_battery::{cast_all, check, yard};
-use mindwright_core::{Blueprint, Diagnostics, Limits, MindRequest, Source, Stage, Time};
+use mindwright_core::{
+    ActionId, AgentId, Blueprint, Device, Diagnostics, Effects, Field, Limits, MindRequest, Operand, Order, Source,
+    Stage, Step, Time, Type,
+};
 use mindwright_sim::{Game, Pace, Setup};
 use std::sync::Arc;
 
@@ -69,6 +72,37 @@ fn sights_sounds_clicks_and_speech_cross_the_console() {
     let score = format!("\"{}\"", after("WEIGHS").next().unwrap());
     assert_eq!(after("shout words=").next(), Some(&*score), "{trace}");
     assert!(!trace.contains("Creating chunk"), "{trace}");
+}
+
+#[test]
+fn a_cursor_move_gives_its_place_and_the_sight_there() {
+    let stage = yard::stage(yard::Options::default());
+    let (interface, mut role) = (stage.interface(), stage.interface().roles[0].clone());
+    // The yard's `open`, made to take a place as well.
+    let place = [("shelf", Operand::X), ("score", Operand::Y)]
+        .map(|(name, from)| (interface.symbols.find(name).unwrap(), from));
+    role.actions[0].arguments.extend(place.iter().map(|(name, _)| Field {
+        name: *name,
+        about: String::new(),
+        holds: Type::Number,
+    }));
+    role.console.controls[0].device = Device::Cursor;
+    role.console.controls[0].arguments.extend(place);
+    let text = "(define-model m (start-hand-at-mouse) (goal-focus (isa chunk))
+        (define-chunks (spot screen-x 175 screen-y 90 distance 1080))
+        (p point =goal> ==> -goal> +manual> cmd move-cursor loc spot))";
+    let source = &Source::new("mind.lisp", text);
+    let request = MindRequest { source, interface, role: &role, settings: &[], limits: Limits::default() };
+    let mut mind = mindwright_actr::load(&request, &mut Diagnostics::default()).unwrap().spawn(1).unwrap();
+    let (mut world, symbols, mut changes) = (stage.start(1), &mut interface.symbols.clone(), Vec::new());
+    world.step(Time::ZERO, &[], symbols, &mut Effects::default()).unwrap();
+    world.present(AgentId(0), &mut changes);
+    let (orders, next_action, waiting_since) = (&mut Vec::new(), &mut ActionId(0), Some(Time::ZERO));
+    let (now, changes, role) = (Time::from_millis(2000), &changes, &role);
+    mind.step(&mut Step { now, waiting_since, changes, role, symbols, orders, next_action, trace: None }).unwrap();
+    let [Order::Start(action)] = &orders[..] else { panic!("{orders:?}") };
+    let given: Vec<String> = action.arguments.iter().map(|(_, value)| value.describe(symbols)).collect();
+    assert_eq!(given, ["#2", "175", "90"], "the second box spans 150 to 190");
 }
 
 #[test]

@@ -17,7 +17,8 @@ impl Session {
         let Session { lisp, engine } = self;
         let fits = |name: &&str| name.get(..start.len()).is_some_and(|front| front.eq_ignore_ascii_case(start));
         let words = |symbols: Vec<Val>| symbols.into_iter().map(|symbol| lisp.word(symbol)).filter(fits);
-        let interned = || lisp.symbols().filter(|symbol| !lisp.word(*symbol).starts_with(['#', '%']));
+        let interned =
+            || lisp.symbols().filter(|symbol| lisp.is_interned(*symbol) && !lisp.word(*symbol).starts_with('%'));
         let mut names: Vec<&str> = words(interned().filter(|symbol| lisp.is_operator(*symbol)).collect()).collect();
         if names.is_empty() || !head {
             let variables = interned().filter(|symbol| !lisp.is_keyword(*symbol) && lisp.global(*symbol).is_some());

@@ -3,7 +3,7 @@
 use super::{Body, When, quoted, signatures};
 use crate::engine::Engine;
 use mindwright_core::Diagnostic;
-use mindwright_lisp::{Host, Lisp, Res, Unwind, Val};
+use mindwright_lisp::{Lisp, Res, Unwind, Val};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -31,24 +31,6 @@ impl Failure {
 
 type Watchers = SmallVec<[(When, Arc<str>, Body); 2]>;
 
-/// Runs `body` with the collector paused.
-pub(crate) fn pausing(lisp: &mut Lisp, body: impl FnMut(&mut Lisp) -> Res<Val>) -> Res<Val> {
-    struct Task<F>(F);
-    impl<F: FnMut(&mut Lisp) -> Res<Val>> Host for Task<F> {
-        fn call(&mut self, lisp: &mut Lisp, _: u32, _: &[Val]) -> Res<Val> {
-            self.0(lisp)
-        }
-
-        fn roots(&self, _: &mut Vec<Val>) {}
-
-        fn write(&mut self, _: &str) -> Res<()> {
-            Ok(())
-        }
-    }
-    let any_host_function = lisp.intern("DISPATCH-APPLY");
-    lisp.call(&mut Task(body), any_host_function, &[])
-}
-
 impl Engine {
     /// Calls a function, or the command that a string names, and gives its first value.
     #[inline]
@@ -70,7 +52,7 @@ impl Engine {
 
     /// Gives the command's first value. If it fails, that is a warning and `nil`.
     pub fn call_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Val> {
-        pausing(lisp, |lisp| {
+        lisp.pausing(|lisp| {
             self.evaluate_command(lisp, name, arguments)?.or_else(|failure| {
                 let shown = [failure.for_lisp(lisp), lisp.string(name), lisp.list(arguments)];
                 self.warn(lisp, "Error ~s while attempting to evaluate the form (~s ~{~s~^ ~})", &shown)?;
@@ -83,7 +65,7 @@ impl Engine {
     #[inline]
     pub fn signal(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<()> {
         if self.is_monitored(name) {
-            pausing(lisp, |lisp| self.monitored(lisp, name, arguments, |_, lisp| lisp.return_values(&[Val::T])))?;
+            lisp.pausing(|lisp| self.monitored(lisp, name, arguments, |_, lisp| lisp.return_values(&[Val::T])))?;
         }
         Ok(())
     }
@@ -190,16 +172,23 @@ impl Engine {
         watched: Option<&str>,
         arguments: &[Val],
     ) -> Res<Outcome> {
-        let result = match body {
-            Body::Signal => lisp.return_values(&[Val::T]).map(Ok),
-            Body::Function(function) => lisp.call_collecting(self, *function, arguments).map(Ok),
-            Body::BuiltIn(index) => signatures::call(self, lisp, *index, arguments).map(Ok),
-            Body::Client(offer) => self.call_client(lisp, offer, watched, arguments),
-        };
-        result.or_else(|unwind| match *unwind {
-            Unwind::Error(problem) => Ok(Err(self.failure(lisp, name, arguments, problem))),
-            _ => Err(unwind),
-        })
+        let mut problem = None;
+        let trapped = lisp.trapping(self, |lisp, engine| {
+            let result = match body {
+                Body::Signal => lisp.return_values(&[Val::T]).map(Ok),
+                Body::Function(function) => lisp.call_collecting(engine, *function, arguments).map(Ok),
+                Body::BuiltIn(index) => signatures::call(engine, lisp, *index, arguments).map(Ok),
+                Body::Client(offer) => engine.call_client(lisp, offer, watched, arguments),
+            };
+            if let Err(Unwind::Error(raised)) = result.as_ref().map_err(Box::as_ref) {
+                problem = Some(raised.clone());
+            }
+            result
+        })?;
+        Ok(trapped.unwrap_or_else(|condition| {
+            let problem = problem.unwrap_or_else(|| Diagnostic::error(lisp.describe(condition)));
+            Err(self.failure(lisp, name, arguments, problem))
+        }))
     }
 
     /// Notes the error that ended a command.

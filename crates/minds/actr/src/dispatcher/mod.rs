@@ -7,7 +7,7 @@ mod calling;
 mod names;
 mod signatures;
 
-pub(crate) use calling::{Outcome, pausing};
+pub(crate) use calling::Outcome;
 pub(crate) use signatures::TRACES;
 
 use crate::engine::Engine;

@@ -85,9 +85,7 @@ impl Engine {
     #[cold]
     pub(crate) fn attend_clients(&mut self, lisp: &mut Lisp) -> Res<()> {
         let Some(clients) = self.dispatcher.link.clients.clone() else { return Ok(()) };
-        let attend =
-            |lisp: &mut Lisp| Service::during(self, lisp, |service| clients.attend(service)).map(|()| Val::NIL);
-        crate::dispatcher::pausing(lisp, attend).map(drop)
+        lisp.pausing(|lisp| Service::during(self, lisp, |service| clients.attend(service)))
     }
 
     /// Has a client carry out its command, as a monitor of `watched` if that is given.

@@ -2,7 +2,6 @@
 
 use super::variables::variables_in;
 use super::{Expression, Rule, Term, Variable};
-use crate::dispatcher::pausing;
 use crate::engine::Engine;
 use crate::spec::{Token, is_variable};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -150,7 +149,7 @@ impl Engine {
         bindings: &[Val],
     ) -> Res<Vec<Val>> {
         let (name, mut values) = (lisp.need_str(expression.command)?.to_owned(), vec![Val::NIL]);
-        pausing(lisp, |lisp| match self.evaluate_command(lisp, &name, arguments)? {
+        lisp.pausing(|lisp| match self.evaluate_command(lisp, &name, arguments)? {
             Ok(first) => {
                 values = if expression.several { lisp.all_values(first) } else { vec![first] };
                 Ok(first)

@@ -72,6 +72,14 @@
 (monitor-act-r-command "fail" "watch" :after)
 (show (values (evaluate-act-r-command "fail")))
 
+;; Handlers further out never see it, though they do see other conditions.
+(add-act-r-command "misuse" (lambda (x) (signal "note") (car x)))
+(show (handler-bind ((error (lambda (c) (declare (ignore c)) (princ "error ")))
+                     (simple-condition (lambda (c) (declare (ignore c)) (princ "note "))))
+        (values (evaluate-act-r-command "misuse" 7)))
+      (handler-case (progn (evaluate-act-r-command "misuse" 7) (car (read-from-string "7")))
+        (error () 'caught)))
+
 (add-act-r-command "plain" 'list "" t "plain-list")
 (add-act-r-command "coded" 'list "" t "coded-list" t)
 (show (plain-list a "b" (c "d")))

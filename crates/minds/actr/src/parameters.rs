@@ -434,11 +434,12 @@ impl Engine {
             *(if *name == ":V" { &mut self.model.streams.trace } else { &mut self.model.streams.commands }) = stream;
         }
         self.store(lisp, index, stored);
+        self.rule_parameter_changed(lisp, name, old)?;
         if matches!(*name, ":ESC" | ":OL" | ":BLL" | ":MAS" | ":IGNORE-BUFFERS") && !self.model.memory.is_empty() {
             self.warn(lisp, "Changing declarative parameters with chunks in dm not supported.", &[])?;
             self.warn(lisp, "Results may not be what one expects.", &[])?;
         }
-        self.rule_parameter_changed(lisp, name, old)?;
+
         (faculty.changed)(self, lisp, name)?;
         self.tell_watchers(lisp, keyword, stored)?;
         Ok(if matches!(takes.plain(), Takes::Seconds | Takes::PositiveSeconds) { value } else { stored })

@@ -40,9 +40,7 @@ pub(super) const TABLE: &[Command] = &[
     function("get-production", 1, 1, |e, _, a| Ok(e.model.rules.find(a[0]).map(|_| a[0]).into())),
     function("production-name", 1, 1, |e, l, a| read(e, l, a[0], |_| a[0])),
     function("production-u", 1, 1, |e, l, a| read(e, l, a[0], |merit| merit.given)),
-    function("production-utility", 1, 1, |e, l, a| {
-        read(e, l, a[0], |merit| merit.utility.map(|it| it.number()).into())
-    }),
+    function("production-utility", 1, 1, |e, l, a| read(e, l, a[0], Merit::last_utility)),
     function("used-production-buffers", 0, 0, used_buffers),
     expander("declare-buffer-usage", |_, l, a| {
         let rest = l.rest(l.rest(a[0]));

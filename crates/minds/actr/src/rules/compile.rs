@@ -36,6 +36,9 @@ impl Engine {
     /// Completes a rule that has only its statements. Its expressions still lack their functions.
     pub(super) fn compile_rule(&mut self, lisp: &mut Lisp, mut rule: Rule) -> Parsed<Rule> {
         let (mut conditions, actions) = (std::mem::take(&mut rule.conditions), std::mem::take(&mut rule.actions));
+        // This holds even if the rule is then refused for its variables.
+        rule.context.copied = self.named_buffers(lisp, &conditions, &actions);
+        rule.context.copied.iter().for_each(|buffer| self.model.buffers[*buffer].needs_copies = true);
         let variables = Variables::of(self, lisp, &conditions, &actions)?;
         let mut compiler = Compiler { engine: self, lisp, rule, variables, bound: Set::default() };
         compiler.place_variables(&actions);
@@ -86,11 +89,6 @@ impl Compiler<'_> {
             context.chunks.extend(values.filter(|value| value.is_symbol() && !is_variable(self.lisp, *value)));
         }
         context.slots = slots.into_iter().collect();
-        for read in conditions.iter().filter(|condition| condition.sign == '=') {
-            if self.variables.named.contains(&engine.chunk_variable(self.lisp, read.buffer)) {
-                context.copied.push(read.buffer);
-            }
-        }
     }
 
     /// A request waits for its module to be free, unless the rule asks about that module itself.

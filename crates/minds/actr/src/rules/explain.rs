@@ -238,7 +238,10 @@ impl Engine {
                     };
                     self.say(lisp, &format!("~%Production ~s {verb}:"), &[name])?;
                     self.print_rule(lisp, rule, Some(bindings))?;
-                    if merit.utility.is_some_and(|utility| Some(utility.value()) < self.model.settings.least_utility) {
+                    if lisp
+                        .as_f32(merit.last_utility())
+                        .is_some_and(|utility| Some(utility) < self.model.settings.least_utility)
+                    {
                         self.say(
                             lisp,
                             "Utility was below the threshold the last time it was in the conflict set.",

@@ -17,7 +17,7 @@ pub(crate) struct Merit {
     /// The same as programs see it, which may be an integer.
     pub given: Val,
     /// The utility, with noise, when it last matched.
-    pub utility: Option<Utility>,
+    last: Utility,
     pub action_time: i64,
     pub reward: Val,
     /// Whether its reward was changed after the clock had started.
@@ -43,6 +43,11 @@ impl Merit {
         (self.u, self.given) = (lisp.as_f32(utility).unwrap_or(0.0), utility);
     }
 
+    /// Its utility, with noise, when it last matched; `nil` if it never has.
+    pub fn last_utility(&self) -> Val {
+        self.last.number()
+    }
+
     /// Moves its utility towards `reward`.
     pub fn learn(&mut self, reward: f32, rate: f32) {
         self.u = learn_utility(self.u, reward, rate);
@@ -50,7 +55,7 @@ impl Merit {
     }
 
     pub(super) fn values(&self) -> [Val; 3] {
-        [self.given, self.reward, self.utility.map(|utility| utility.detail).into()]
+        [self.given, self.reward, self.last.detail]
     }
 }
 
@@ -98,7 +103,7 @@ impl Engine {
         } else {
             self.draw_utility(id)
         };
-        self.model.rules.merits[id as usize].utility = Some(utility);
+        self.model.rules.merits[id as usize].last = utility;
         Ok(utility)
     }
 
@@ -223,7 +228,7 @@ impl Engine {
         for label in usual.chain(names.iter().map(String::as_str)) {
             let value = match &*label.trim_end().to_uppercase() {
                 ":NAME" => name,
-                ":UTILITY" => merit.utility.map(Utility::number).into(),
+                ":UTILITY" => merit.last_utility(),
                 ":U" => merit.given,
                 ":AT" => seconds(merit.action_time),
                 ":REWARD" => merit.reward,

@@ -1,6 +1,7 @@
 //! Finds what gives each of a rule's variables its value, and the order in which its Lisp must run.
 
 use super::Statement;
+use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::output::written;
 use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable};
@@ -232,8 +233,25 @@ impl Variables {
 }
 
 impl Engine {
+    /// The buffers whose chunks a rule names, so that each of those must be a new one.
+    pub(super) fn named_buffers(
+        &self,
+        lisp: &mut Lisp,
+        conditions: &[Statement],
+        actions: &[Statement],
+    ) -> Vec<BufferId> {
+        let used: Vec<Token> =
+            conditions.iter().chain(actions).flat_map(|statement| statement.variables(lisp)).collect();
+        let read = conditions.iter().filter(|condition| condition.sign == '=').map(|condition| condition.buffer);
+        read.filter(|buffer| {
+            let name = self.chunk_variable(lisp, *buffer);
+            used.iter().any(|variable| variable.value == name)
+        })
+        .collect()
+    }
+
     /// The variable that names the chunk in `buffer`, such as `=goal`.
-    pub(super) fn chunk_variable(&self, lisp: &mut Lisp, buffer: crate::buffers::BufferId) -> Val {
+    pub(super) fn chunk_variable(&self, lisp: &mut Lisp, buffer: BufferId) -> Val {
         lisp.intern(&format!("={}", lisp.name(self.model.buffers[buffer].name)))
     }
 }

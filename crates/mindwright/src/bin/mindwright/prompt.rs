@@ -75,11 +75,11 @@ fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
             _ = std::io::stderr().write_all(b"\r");
         }
         survive(done)?;
+        console.interrupt.store(false, Relaxed);
         done = match editor.readline("actr> ") {
             Ok(text) => {
                 _ = editor.add_history_entry(text.trim());
                 history.iter().for_each(|path| _ = editor.append_history(path));
-                console.interrupt.store(false, Relaxed);
                 evaluate(&mut bench.borrow_mut(), &text)
             }
             Err(ReadlineError::Interrupted) => Ok(()),

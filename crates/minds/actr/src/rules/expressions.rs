@@ -56,7 +56,8 @@ fn open_up(lisp: &mut Lisp, form: Val) -> Res<Val> {
 fn argument_list(lisp: &mut Lisp, arguments: Val) -> Res<Val> {
     let mut forms = lisp.items(arguments)?;
     for form in &mut forms {
-        if !is_variable(lisp, *form) && !(form.is_cons() && lisp.is_operator(lisp.first(*form))) {
+        let evaluated = is_variable(lisp, *form) || form.is_cons() && lisp.is_operator(lisp.first(*form));
+        if !evaluated {
             *form = lisp.template("'$0", &[*form]);
         }
     }

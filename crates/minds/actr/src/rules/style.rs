@@ -226,7 +226,8 @@ impl Engine {
                 || perceived.has(buffer, slot)
                 || remembered.0.values().any(|slots| slots.contains_key(&slot))
         };
-        let checks: [(&Table, &dyn Fn(BufferId, Slot) -> bool, [&str; 4]); 3] = [
+        type Excuse<'a> = &'a dyn Fn(BufferId, Slot) -> bool;
+        let checks: [(&Table, Excuse<'_>, [&str; 4]); 3] = [
             (
                 &tested,
                 &is_set,

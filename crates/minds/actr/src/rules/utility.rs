@@ -186,7 +186,10 @@ impl Engine {
         )?;
         let mut history = std::mem::take(&mut self.model.rules.history);
         for &(id, selected) in &history {
-            let Some(&merit) = self.model.rules.merits.get(id as usize) else { continue };
+            let rules = &self.model.rules;
+            // A rule that has been defined again since earns what the old one would have.
+            let id = if rules.merits[id as usize].removed { rules.find(rules.name(id)).unwrap_or(id) } else { id };
+            let merit = rules.merits[id as usize];
             let (name, elapsed) = (self.model.rules.name(id), seconds(self.clock - selected));
             if merit.fixed {
                 say(self, lisp, "  Updating of production ~S skipped because it has a fixed utility", &[name])?;

@@ -9,3 +9,12 @@
 (sgp :esc t)
 (run 1)
 (buffer-chunk goal)
+;; A reward goes by name, and so reaches a rule that was defined again.
+(sgp :ul t :ult t)
+(mod-focus step 1)
+(p sound =goal> step 1 ==> =goal> step 3)
+(run 1)
+(p sound =goal> step 4 ==>)
+(trigger-reward 5)
+(run 1)
+(spp sound :u)

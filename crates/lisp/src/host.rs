@@ -44,6 +44,10 @@ pub trait Host {
 pub trait Files {
     /// The directory that a logical host such as `ACT-R` stands for.
     fn logical_root(&self, host: &str) -> Option<String>;
+    /// The directory that `~` stands for. Without one, `~` is a folder like any other.
+    fn home(&self) -> Option<String> {
+        None
+    }
     /// The absolute path of `path`, if it exists. A directory's ends in `/`.
     fn truename(&self, path: &str) -> Option<String>;
     fn read(&self, path: &str, limits: &Limits) -> Result<Arc<Source>, Diagnostic>;

@@ -35,6 +35,14 @@ fn loading_follows_logical_names_and_places_faults_in_their_file() {
 }
 
 #[test]
+fn a_tilde_stands_for_the_home_directory_wherever_the_program_is() {
+    let (mut console, mut lisp) = (Console::with_files(&[("/home/ada/tools/a.lisp", "(princ 'found)")]), lisp());
+    lisp.set_directory("/work");
+    let text = "(load (merge-pathnames \"a\" (merge-pathnames \"~/tools/\"))) (princ (user-homedir-pathname))";
+    assert_eq!(console.run(&mut lisp, text).unwrap(), "FOUND/home/ada/");
+}
+
+#[test]
 fn standard_input_is_read_by_lines_and_by_forms_that_span_them() {
     let mut console = Console { typed: ["y", "b) c", "(a", "first"].map(String::from).into(), ..Console::default() };
     let printed = console.run(&mut lisp(), "(prin1 (list (read-line) (read) (read) (y-or-n-p) (read-line nil nil 0)))");

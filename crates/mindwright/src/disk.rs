@@ -34,6 +34,10 @@ impl Files for Disk {
         Some(text_of(&std::path::absolute(&folder).unwrap_or(folder)).trim_end_matches('/').to_owned() + "/")
     }
 
+    fn home(&self) -> Option<String> {
+        std::env::home_dir().map(|home| text_of(&home))
+    }
+
     fn truename(&self, path: &str) -> Option<String> {
         let found = Path::new(path).canonicalize().ok()?;
         let text = text_of(&found);

@@ -32,6 +32,7 @@ pub(super) const TABLE: &[Builtin] = &[
     function("wild-pathname-p", 1, 2, |l, _, a| Ok(l.namestring(a[0])?.contains('*').into())),
     function("merge-pathnames", 1, 3, |l, _, a| Ok(l.pathname(&parts(l, a[0])?.merged(defaults(l, a.get(1))?).text()))),
     function("make-pathname", 0, ANY, make_pathname),
+    function("user-homedir-pathname", 0, 1, |l, h, _| l.translate(h, "~/").map(|path| l.pathname(&path))),
     function("translate-logical-pathname", 1, 1, |l, h, a| {
         l.translate(h, &l.namestring(a[0])?).map(|path| l.pathname(&path))
     }),
@@ -105,10 +106,14 @@ impl Parts {
         self.host.iter().fold(text, |text, host| format!("{host}:{}", text.to_uppercase()))
     }
 
+    fn starts_at_home(&self) -> bool {
+        !self.absolute && self.folders.first().is_some_and(|folder| folder == "~")
+    }
+
     /// With what is missing taken from `defaults`.
     pub fn merged(self, defaults: Parts) -> Parts {
         let (name, kind) = (self.name.clone().or(defaults.name), self.kind.clone().or(defaults.kind));
-        if self.absolute {
+        if self.absolute || self.starts_at_home() {
             return Parts { name, kind, ..self };
         }
         let folders = [defaults.folders, self.folders].concat();
@@ -213,6 +218,12 @@ impl Lisp {
             let mut root = Parts { name: None, kind: None, ..Parts::parse(&root) };
             root.folders.retain(|folder| !folder.contains('*'));
             path = Parts::parse(&Parts { absolute: false, ..path }.text().to_lowercase()).merged(root);
+        }
+        if path.starts_at_home()
+            && let Some(home) = host.files().and_then(|files| files.home())
+        {
+            path.folders.remove(0);
+            path = path.merged(Parts::parse(&(home + "/")));
         }
         Ok(path.text())
     }

@@ -5,7 +5,8 @@ use crate::known::{PACKAGE, PACKAGE_TYPE, PACKAGES};
 use crate::{Host, Lisp, Res, Val};
 
 /// The name of each package that is there from the start, and its nicknames.
-const STANDARD: &[&[&str]] = &[&["COMMON-LISP-USER", "CL-USER"], &["COMMON-LISP", "CL"], &["KEYWORD"], &["SB-EXT"]];
+const STANDARD: &[&[&str]] =
+    &[&["COMMON-LISP-USER", "CL-USER"], &["COMMON-LISP", "CL"], &["KEYWORD"], &["SB-EXT"], &["BORDEAUX-THREADS", "BT"]];
 
 pub(super) const TABLE: &[Builtin] = &[
     expander("in-package", 1, 1, |l, _, a| Ok(l.template("(setq *package* (%package '$0))", a))),

@@ -42,6 +42,10 @@ impl Files for Console {
         (host == "ACT-R").then(|| "/act-r".into())
     }
 
+    fn home(&self) -> Option<String> {
+        Some("/home/ada".into())
+    }
+
     fn truename(&self, path: &str) -> Option<String> {
         [path.to_owned(), format!("{path}/")].into_iter().find(|path| self.all().contains_key(path))
     }

@@ -38,6 +38,11 @@ pub(crate) const PRODUCTION: BufferId = 9;
 pub(crate) const GOAL: BufferId = 10;
 pub(crate) const RETRIEVAL: BufferId = 11;
 
+/// The order in which a model's `count` buffers are listed, and spread activation.
+pub(crate) fn newest_first(count: usize) -> impl Iterator<Item = BufferId> {
+    (STANDARD.len()..count).rev().chain(0..STANDARD.len().min(count))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Owner {
     Imaginal,

@@ -136,7 +136,8 @@ impl Host for Engine {
         self.model_roots(roots);
         self.customs.iter().for_each(|custom| custom.roots(roots));
         self.hooks.roots(roots);
-        roots.extend([self.model_file, self.system.starting, self.system.safe_buffers.into(), self.output.terminal]);
+        roots.extend([self.model_file, self.output.terminal]);
+        roots.extend([self.system.starting, self.system.safe_buffers.into(), self.system.subsymbolic]);
         self.agenda.roots(roots);
         self.body.roots(roots);
         self.dispatcher.roots(roots);

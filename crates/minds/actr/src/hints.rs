@@ -8,6 +8,7 @@ const NO_TYPES: &str = "in ACT-R 7 a chunk has no type: test its slots, or give 
 const REQUESTS: &str = "ACT-R 7 has no request tracking: query the module's `state` instead";
 const ENVIRONMENT: &str = "the Tcl/Tk Environment is not supported; models run the same without it";
 const HISTORY: &str = "history recordings are not supported: collect what you need with `add-post-event-hook`";
+const INTERNALS: &str = "this is part of the reference's insides, which are not here: use the commands of its manual";
 const THREADS: &str = "there are no threads here: a scenario runs an experiment on all cores";
 
 /// Functions, classes and variables.
@@ -71,6 +72,27 @@ pub(crate) const NAMES: &[(&str, &str)] = &[
     ("save-history-data", HISTORY),
     ("predict-bold-response", HISTORY),
     ("get-current-buffer-trace", HISTORY),
+    ("record-history-fct", HISTORY),
+    ("history-data-available", HISTORY),
+    ("define-history", HISTORY),
+    ("module-demand-times", HISTORY),
+    ("module-demand-functions", HISTORY),
+    ("module-demand-proportion", HISTORY),
+    ("add-buffer-trace-notes", HISTORY),
+    ("mp-real-time-management", "another clock cannot drive a run: call `run-full-time` once for each of its ticks"),
+    ("run-step", "stepping by hand is not supported: use `run-n-events`"),
+    ("add-virtual-window-handler", ENVIRONMENT),
+    ("define-component", "components are not supported: use `define-module`, or monitor \"reset-start\""),
+    ("get-chunk", INTERNALS),
+    ("get-chunk-type", INTERNALS),
+    ("get-abstract-module", INTERNALS),
+    ("buffer-instance", INTERNALS),
+    ("current-mp", INTERNALS),
+    ("current-model-struct", INTERNALS),
+    ("virtual-keyboard", INTERNALS),
+    ("vision-module", INTERNALS),
+    ("motor-module", INTERNALS),
+    ("run-program", "a model cannot start programs"),
     ("make-thread", THREADS),
     ("process-run-function", THREADS),
 ];

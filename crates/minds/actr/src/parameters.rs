@@ -29,6 +29,8 @@ pub(crate) struct System {
     pub starting: Val,
     /// The perceptual buffers that take requests without a query and get no style warning, if not the usual ones.
     pub safe_buffers: Option<Val>,
+    /// The parameters that programs have said do nothing unless `:esc` is on.
+    pub subsymbolic: Val,
 }
 
 /// Where output may go.
@@ -475,7 +477,15 @@ impl Engine {
         }
         let mut changed =
             |index: usize| !self.model.chunks.same(lisp, self.model.given[index], self.pristine.given[index]);
-        if SUBSYMBOLIC.split(' ').filter_map(|name| ALL.get_index_of(name)).any(&mut changed) {
+        let mut idle = SUBSYMBOLIC.split(' ').filter_map(|name| ALL.get_index_of(name)).any(&mut changed);
+        for name in lisp.items(self.system.subsymbolic)? {
+            if self.is_parameter_name(lisp, name) {
+                let value = self.apply(lisp, "GET-PARAMETER-VALUE", &[name])?;
+                let default = self.apply(lisp, "GET-PARAMETER-DEFAULT-VALUE", &[name])?;
+                idle |= !lisp.equalp(value, default)?;
+            }
+        }
+        if idle {
             self.caution(lisp, "Subsymbolic parameters have been set but :esc is currently nil.", &[])?;
         }
         Ok(())

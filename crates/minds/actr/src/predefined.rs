@@ -27,6 +27,10 @@ const TYPES: &str = "chunk; constant-chunks name; clear clear=t; query-slots sta
     clear-all-finsts<vision-command cmd=*; color color; phrase!<visual-object phrase!=t objects words colors;
     char-primitive<visual-location kind=* left right; empty-space<visual-object empty-space=t";
 
+/// Request parameters and queries count as slots that no type has.
+const UNTYPED: &str = ":recently-retrieved :mp-value :rt-value recently-retrieved scene-change-value scene-change
+    modality preparation execution processor last-command :attended :nearest :center attended :finished finished";
+
 /// Chunks that hold their own name, by the slot that holds it. One that is named as its slot holds `t`.
 const CHUNKS: [(&str, &str); 11] = [
     ("name", "free busy error empty full failure requested unrequested"),
@@ -85,7 +89,7 @@ impl Engine {
                 self.model.chunks.add(Chunk { immutable: true, slots, ..Chunk::named(name) });
             }
         }
-        crate::memory::REQUEST_PARAMETERS.iter().for_each(|name| _ = schema.declare(lisp.internal(name)));
+        UNTYPED.split_whitespace().for_each(|name| _ = schema.declare(lisp.internal(name)));
         self.add_buffers(lisp);
         self.set_defaults(lisp)?;
         self.each_faculty(lisp, |faculty| faculty.prepare)

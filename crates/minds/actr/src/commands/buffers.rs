@@ -4,7 +4,7 @@ use super::chunks::changes;
 use super::scheduling::{Timing, When};
 use super::{ANY, Command, function, listed, map, optional, quoted};
 use crate::agenda::{Action, Call, Content, Detail, FIRST, Module};
-use crate::buffers::{BufferId, GOAL, Owner, queries_of};
+use crate::buffers::{Buffer, BufferId, GOAL, Owner, newest_first, queries_of};
 use crate::engine::Engine;
 use crate::modules::FACULTIES;
 use crate::spec::{Relation, Spec};
@@ -186,14 +186,17 @@ fn held(engine: &Engine, id: BufferId) -> Val {
     engine.model.buffers[id].chunk.map(|chunk| engine.model.chunks[chunk].name).into()
 }
 
+/// The names of buffers in the order in which they are listed.
+pub(super) fn listed_names(buffers: &[Buffer]) -> Vec<Val> {
+    newest_first(buffers.len()).map(|id| buffers[id].name).collect()
+}
+
 fn all_or(engine: &Engine, lisp: &mut Lisp, names: Val) -> Val {
-    names
-        .some()
-        .unwrap_or_else(|| lisp.list(&engine.model.buffers.iter().map(|buffer| buffer.name).collect::<Vec<_>>()))
+    names.some().unwrap_or_else(|| lisp.list(&listed_names(&engine.model.buffers)))
 }
 
 fn buffers(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    let mut names: Vec<Val> = engine.model.buffers.iter().map(|buffer| buffer.name).collect();
+    let mut names = listed_names(&engine.model.buffers);
     if optional(arguments, 0).is_true() {
         names.sort_by(|a, b| lisp.name(*a).cmp(lisp.name(*b)));
     }

@@ -15,6 +15,7 @@ mod rules;
 mod running;
 pub(crate) mod scheduling;
 mod utilities;
+mod versions;
 
 use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -99,6 +100,7 @@ static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
         running::TABLE,
         scheduling::TABLE,
         utilities::TABLE,
+        versions::TABLE,
         buffers::TABLE,
         chunks::TABLE,
         dispatch::TABLE,

@@ -4,7 +4,7 @@ use super::{ANY, Command, expander, function, listed, optional, quoted};
 use crate::buffers::{Buffer, Owner};
 use crate::engine::Engine;
 use crate::modules::FACULTIES;
-use crate::modules::custom::{CALLBACKS, Callback, Custom, CustomBuffer, CustomParameter, STANDARD_MODULES};
+use crate::modules::custom::{CALLBACKS, Callback, Custom, CustomBuffer, CustomParameter};
 use mindwright_core::{Diagnostic, Shared};
 use mindwright_lisp::{Lisp, Res, Val};
 
@@ -21,9 +21,7 @@ pub(super) const TABLE: &[Command] = &[
     }),
     function("valid-module-name", 1, 1, |e, l, a| Ok(e.is_module(l, a[0]).into())).anytime(),
     function("all-module-names", 0, 0, |e, l, _| {
-        let mut names: Vec<Val> = STANDARD_MODULES.iter().map(|name| l.internal(name)).collect();
-        names.extend(e.customs.iter().map(|custom| custom.name));
-        names.sort_by(|a, b| l.name(*a).cmp(l.name(*b)));
+        let names: Vec<Val> = e.module_versions(l).into_iter().map(|(name, _)| name).collect();
         Ok(l.list(&names))
     })
     .anytime(),
@@ -168,16 +166,18 @@ fn define_module(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], remote
     }
     let (name, reset) = (arguments[0], Val::from(reset));
     let resets = if reset.is_list() { lisp.items(reset)? } else { vec![reset] };
-    let mut custom = Custom { name, callbacks: callbacks.map(Val::from), remote, ..Custom::default() };
+    let version = version.unwrap_or_else(|| lisp.string(""));
+    let mut custom = Custom { name, version, callbacks: callbacks.map(Val::from), remote, ..Custom::default() };
     custom.resets = std::array::from_fn(|stage| optional(&resets, stage));
     if let Err(warnings) = complete(engine, lisp, &mut custom, arguments)? {
         let values = [name, arguments[1], arguments[2]];
         return warnings.iter().try_fold(Val::NIL, |_, warning| engine.refuse(lisp, warning, &values));
     }
     change_blank(engine, |engine| {
-        for buffer in &custom.buffers {
+        for buffer in custom.buffers.iter().rev() {
             engine.model.buffers.push(Buffer::new(buffer.name, Owner::Custom, buffer.spread.1));
-            buffer.request_parameters.iter().for_each(|name| _ = engine.model.schema.edit().declare(*name));
+            let names = buffer.request_parameters.iter().chain(&buffer.queries);
+            names.for_each(|name| _ = engine.model.schema.edit().declare(*name));
         }
         Ok(())
     })?;
@@ -214,7 +214,7 @@ fn complete(engine: &Engine, lisp: &mut Lisp, custom: &mut Custom, arguments: &[
             return wrong(&["A module with a buffer must support queries.~%Module ~s not defined."]);
         }
         () if lisp.iter(buffers).any(taken) => {
-            let known = lisp.list(&engine.pristine.buffers.iter().map(|buffer| buffer.name).collect::<Vec<_>>());
+            let known = lisp.list(&super::buffers::listed_names(&engine.pristine.buffers));
             let lead = "Existing buffer names are: ";
             return wrong(&[
                 "A buffer name requested when defining module ~s is already used by another module.",

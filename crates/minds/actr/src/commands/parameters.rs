@@ -1,6 +1,6 @@
 //! Commands that read and set the parameters of a model, and of the system.
 
-use super::{Command, function, listed, map, template};
+use super::{ANY, Command, function, listed, map, template};
 use crate::engine::Engine;
 use crate::spec::{Token, tokens};
 use mindwright_lisp::{Lisp, Res, Val};
@@ -13,6 +13,15 @@ pub(super) const TABLE: &[Command] = &[
     template("with-parameters", "(call-with-parameters '$0 (lambda () @2))"),
     template("with-parameters-fct", "(call-with-parameters (list @0) (lambda () @2))"),
     function("call-with-parameters", 2, 2, call_with_parameters),
+    function("register-subsymbolic-parameters", 0, ANY, |e, l, a| {
+        for name in a {
+            if e.is_parameter_name(l, *name) && l.iter(e.system.subsymbolic).all(|known| known != *name) {
+                e.system.subsymbolic = l.cons(*name, e.system.subsymbolic);
+            }
+        }
+        Ok(Val::NIL)
+    })
+    .anytime(),
     listed("ssp", ssp).anytime(),
     function("get-system-parameter-value", 1, 1, |e, l, a| system_parameter(e, l, a[0])).anytime(),
     function("set-system-parameter-value", 2, 2, |e, l, a| set_system_parameter(e, l, a[0], a[1])).anytime(),

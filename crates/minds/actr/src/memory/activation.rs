@@ -3,7 +3,7 @@
 use super::history::Working;
 use super::{EntryId, Real, Score, Tracer, note};
 use crate::agenda::Detail;
-use crate::buffers::BufferId;
+use crate::buffers::{BufferId, newest_first};
 use crate::chunks::ChunkId;
 use crate::engine::Engine;
 use crate::output::clock_text;
@@ -74,7 +74,7 @@ impl Engine {
     pub fn context(&self, lisp: &mut Lisp, spec: &[Constraint], penalty: Option<Real>) -> Context {
         let mut context = Context { now: self.clock, penalty, ..Context::default() };
         if self.model.memory.settings.most_association.is_some() {
-            (0..self.model.buffers.len()).for_each(|buffer| self.add_sources(lisp, buffer, &mut context));
+            newest_first(self.model.buffers.len()).for_each(|buffer| self.add_sources(lisp, buffer, &mut context));
         }
         if penalty.is_some() {
             let tests = spec.iter().filter(|test| !test.relation.is_order() && !self.is_parameter(lisp, test.slot));
@@ -230,16 +230,11 @@ impl Engine {
             note!(self, lisp, tracer, Medium Both, "spreading activation hook returns: ~f", total);
             return Ok(total);
         }
-        let (mut total, mut announced) = (Real::ZERO, 0);
+        let (mut total, mut announced, mut unannounced) = (Real::ZERO, None, newest_first(self.model.buffers.len()));
         for source in &context.sources {
             let (buffer, mut level) = (source.buffer as usize, source.level);
-            if tracer.is_on() {
-                self.announce_buffers(
-                    lisp,
-                    context,
-                    std::mem::replace(&mut announced, buffer + 1)..buffer + 1,
-                    tracer,
-                )?;
+            if tracer.is_on() && announced.replace(buffer) != Some(buffer) {
+                self.announce_buffers(lisp, context, &mut unannounced, announced, tracer)?;
             }
             let strength = self.strength(lisp, source.name, source.chunk, source.fan, target)?;
             if let Some(hook) = self.model.settings.weight_hook.some()
@@ -254,18 +249,19 @@ impl Engine {
             total = total + level * strength;
         }
         if tracer.is_on() {
-            self.announce_buffers(lisp, context, announced..self.model.buffers.len(), tracer)?;
+            self.announce_buffers(lisp, context, &mut unannounced, None, tracer)?;
         }
         note!(self, lisp, tracer, Medium Both, "Total spreading activation: ~f", total);
         Ok(total)
     }
 
-    /// Traces the sources of those of `buffers` that spread.
+    /// Traces the sources of those of `buffers` that spread, as far as `last`.
     fn announce_buffers(
         &mut self,
         lisp: &mut Lisp,
         context: &Context,
-        buffers: std::ops::Range<BufferId>,
+        buffers: impl Iterator<Item = BufferId>,
+        last: Option<BufferId>,
         tracer: &mut Tracer,
     ) -> Res<()> {
         for id in buffers {
@@ -275,6 +271,9 @@ impl Engine {
             let (buffer, chunk) = (self.model.buffers[id].name, self.model.chunks[chunk].name);
             let text = "  Spreading ~f from buffer ~s chunk ~s~%    sources of activation are: ~s";
             note!(self, lisp, tracer, Medium Both, text, spread, buffer, chunk, &names[..]);
+            if last == Some(id) {
+                break;
+            }
         }
         Ok(())
     }

@@ -67,6 +67,7 @@ pub(crate) struct CustomParameter {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Custom {
     pub name: Val,
+    pub version: Val,
     pub buffers: Vec<CustomBuffer>,
     pub parameters: Vec<CustomParameter>,
     pub callbacks: [Val; CALLBACKS.len()],
@@ -78,38 +79,58 @@ pub(crate) struct Custom {
 
 impl Custom {
     pub fn roots(&self, roots: &mut Vec<Val>) {
-        roots.extend(self.callbacks.iter().chain(&self.resets));
+        roots.extend(self.callbacks.iter().chain(&self.resets).chain([&self.version]));
         roots.extend(self.buffers.iter().flat_map(|buffer| [buffer.spread.1, buffer.status]));
         roots.extend(self.parameters.iter().flat_map(|it| [it.test, it.default, it.warning, it.about]));
     }
 }
 
-/// The standard modules, as Lisp prints their names.
-pub(crate) const STANDARD_MODULES: [&str; 17] = [
-    ":AUDIO",
-    "BUFFER-PARAMS",
-    "CENTRAL-PARAMETERS",
-    "DECLARATIVE",
-    ":DEVICE",
-    "GOAL",
-    "IMAGINAL",
-    ":MOTOR",
-    "NAMING-MODULE",
-    "PRINTING-MODULE",
-    "PROCEDURAL",
-    "PRODUCTION-COMPILATION",
-    "RANDOM-MODULE",
-    ":SPEECH",
-    "TEMPORAL",
-    "UTILITY",
-    ":VISION",
+/// The standard modules as Lisp prints their names, with their versions in the reference.
+const STANDARD_MODULES: [(&str, &str); 18] = [
+    (":AUDIO", "7.0"),
+    ("BOLD", "4.3"),
+    ("BUFFER-PARAMS", "1.0"),
+    ("CENTRAL-PARAMETERS", "2.0"),
+    ("DECLARATIVE", "7.0"),
+    (":DEVICE", "7.3"),
+    ("GOAL", "3.0"),
+    ("IMAGINAL", "6.0"),
+    (":MOTOR", "8.0"),
+    ("NAMING-MODULE", "3.0"),
+    ("PRINTING-MODULE", "2.0"),
+    ("PROCEDURAL", "8.3"),
+    ("PRODUCTION-COMPILATION", "6.0"),
+    ("RANDOM-MODULE", "2.0"),
+    (":SPEECH", "7.1"),
+    ("TEMPORAL", "4.0"),
+    ("UTILITY", "6.0"),
+    (":VISION", "10.1"),
+];
+
+/// The same for the extras that add a module, each after the name that `require-extra` takes.
+const EXTRA_MODULES: [(&str, (&str, &str)); 4] = [
+    ("base-level-inhibition", ("BASE-LEVEL-INHIBITION", "2.0a2")),
+    ("blending", ("BLENDING", "4.5")),
+    ("emma", (":EMMA", "8.1a2")),
+    ("spacing-effect", ("SPACING-EFFECT", "2.1")),
 ];
 
 impl Engine {
+    fn built_in_modules(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let extras = EXTRA_MODULES.into_iter().filter(|(extra, _)| self.has_extra(extra)).map(|(_, module)| module);
+        STANDARD_MODULES.into_iter().chain(extras)
+    }
+
+    /// Every module's name and version, in the order of the names.
+    pub fn module_versions(&self, lisp: &mut Lisp) -> Vec<(Val, Val)> {
+        let built_in = self.built_in_modules().map(|(name, version)| (lisp.internal(name), lisp.string(version)));
+        let mut modules: Vec<_> = built_in.chain(self.customs.iter().map(|it| (it.name, it.version))).collect();
+        modules.sort_by(|a, b| lisp.name(a.0).cmp(lisp.name(b.0)));
+        modules
+    }
+
     pub fn is_module(&self, lisp: &Lisp, name: Val) -> bool {
-        let word = lisp.word(name);
-        STANDARD_MODULES.contains(&word)
-            || super::FACULTIES.iter().any(|faculty| faculty.name == word && name.is_symbol() && self.is_on(faculty))
+        self.built_in_modules().any(|(known, _)| known == lisp.word(name))
             || self.customs.iter().any(|custom| custom.name == name)
     }
 

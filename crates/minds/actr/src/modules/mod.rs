@@ -1,5 +1,6 @@
 //! Modules as the core sees them, and the routing of requests and queries to the one that owns a buffer.
 
+mod bold;
 pub(crate) mod custom;
 mod goal;
 mod imaginal;
@@ -116,6 +117,7 @@ pub(crate) static FACULTIES: LazyLock<Vec<&'static Faculty>> = LazyLock::new(|| 
         &[CORE],
         crate::audio::FACULTIES,
         crate::blending::FACULTIES,
+        bold::FACULTIES,
         crate::memory::FACULTIES,
         crate::motor::FACULTIES,
         crate::rules::FACULTIES,

@@ -63,6 +63,16 @@ const COMMANDS: &[Command] = &[
         }
         None => e.refuse(l, "Chunk-spec-slot-spec was not passed a valid chunk-spec or chunk-spec id", &[]),
     }),
+    function("test-for-clear-request", 1, 1, |_, l, a| {
+        Ok(match unwrap(l, a[0]).as_deref() {
+            Some(&[Term { relation: Relation::Is, slot, value }]) if l.word(slot) == "CLEAR" => value,
+            Some(&[Term { relation: Relation::Is, slot, value }]) => {
+                (l.word(slot) == "CMD" && l.word(value) == "CLEAR").into()
+            }
+            _ => Val::NIL,
+        })
+    })
+    .anytime(),
     function("slot-in-chunk-spec-p", 2, 2, |e, l, a| match unwrap(l, a[0]) {
         Some(terms) => {
             let counts = |term: &Term| is_variable(l, term.slot) || needs_filled(l, term).is_some();

@@ -1,7 +1,7 @@
 //! The five ways in which compilation can treat a buffer, and the commands that show and set them.
 
 use crate::buffers::{
-    AURAL, AURAL_LOCATION, BufferId, GOAL, IMAGINAL, Owner, RETRIEVAL, STANDARD, TEMPORAL, VISUAL, VISUAL_LOCATION,
+    AURAL, AURAL_LOCATION, BufferId, GOAL, IMAGINAL, Owner, RETRIEVAL, TEMPORAL, VISUAL, VISUAL_LOCATION, newest_first,
 };
 use crate::commands::{Command, function, quoted};
 use crate::engine::Engine;
@@ -103,7 +103,7 @@ impl Engine {
         let name = |buffer: BufferId| lisp.name(buffers[buffer].name);
         let width = (0..buffers.len()).map(|buffer| name(buffer).len()).max().unwrap_or(0);
         let mut text = format!("  {:width$}        Type", "Buffer");
-        for buffer in (STANDARD.len()..buffers.len()).chain(0..STANDARD.len()) {
+        for buffer in newest_first(buffers.len()) {
             text += &format!("\n{:width$}        {}", name(buffer), self.buffer_style(buffer).name());
         }
         self.say_text(lisp, &text)

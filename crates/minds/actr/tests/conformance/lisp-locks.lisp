@@ -1,0 +1,8 @@
+(defvar *gate* (bt:make-lock))
+(defvar *door* (bordeaux-threads:make-recursive-lock "door"))
+(format t "~a~%" (bt:with-lock-held (*gate*) (bt:with-recursive-lock-held (*door*) 'inside)))
+(bt:acquire-lock *gate*)
+(bt:acquire-recursive-lock *door*)
+(bt:release-recursive-lock *door*)
+(bt:release-lock *gate*)
+(format t "free~%")

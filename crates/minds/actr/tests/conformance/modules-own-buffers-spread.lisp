@@ -1,0 +1,15 @@
+;;; The newest module's buffers spread activation first.
+(clear-all)
+(defun ask (instance buffer slot value) (eq value 'free))
+(define-module-fct 'mood '(mood (urge nil nil (strong))) nil :version "1" :documentation "Moods" :query 'ask)
+(define-module-fct 'habit '(habit) nil :version "1" :documentation "Habits" :query 'ask)
+(define-model guard
+  (sgp :esc t :mas 3 :act t :ga 1 :mood-activation 1 :urge-activation 2 :habit-activation 3 :style-warnings nil)
+  (chunk-type fact about strong)
+  (add-dm (gate about 1) (bell about gate strong bell) (calm about 2))
+  (dolist (buffer '(mood habit goal)) (set-buffer-chunk buffer 'bell))
+  (set-buffer-chunk 'urge 'calm)
+  (p recall ?retrieval> state free buffer empty ==> +retrieval> about 1))
+(run 1)
+(dm bell)
+(show-compilation-buffer-types)

@@ -1,0 +1,18 @@
+;;; What a module of a program's own leans on, and where its buffers are listed.
+(clear-all)
+(defvar *temper* 1)
+(defun temper (instance parameter) (if (consp parameter) (setf *temper* (cdr parameter)) *temper*))
+(defun ask (instance buffer slot value) (eq value 'free))
+(defun take (instance buffer spec) (model-output "clear: ~s" (test-for-clear-request spec)))
+(define-module-fct 'mood '(mood urge) (list (define-parameter :temper :default-value 1))
+  :version "1" :documentation "Moods" :creation 'list :params 'temper :query 'ask :request 'take)
+(define-module-fct 'habit '(habit) nil :version "1" :documentation "Habits" :query 'ask)
+(register-subsymbolic-parameters :temper :no-such-thing)
+(define-model guard
+  (sgp :temper 2 :trace-detail low)
+  (chunk-type order clear cmd force))
+(dolist (request '((clear t) (clear 3) (clear nil) (cmd clear) (cmd stop) (- cmd clear) (cmd clear force t)))
+  (module-request 'mood (define-chunk-spec-fct request)))
+(run 1)
+(format t "~{~a ~}~%" (buffers))
+(buffer-chunk)

@@ -16,7 +16,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const ROUNDS: usize = 7;
 /// Our runs are so short that each round takes the mean of several.
 const REPEATS: u32 = 6;
-const MODELS: [&str; 2] = ["big-memory", "many-rules"];
+const MODELS: [&str; 4] = ["big-memory", "learning", "many-rules", "perception-motor"];
 const FIRINGS_OF_MANY_RULES: f64 = 400_000.0;
 
 /// User and system seconds of all the child processes that have ended.
@@ -80,6 +80,7 @@ impl Figures {
 fn round(peer: &[String], figures: &mut Figures) -> Vec<u8> {
     let ours = [env!("CARGO_BIN_EXE_mindwright").to_owned(), "actr".to_owned()];
     let (folder, mut peer_rate) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/actr"), None);
+    let mut ratios = Vec::new();
     for name in MODELS {
         let model = folder.join(name).with_extension("lisp");
         let expected = std::fs::read_to_string(model.with_extension("out")).unwrap();
@@ -90,12 +91,16 @@ fn round(peer: &[String], figures: &mut Figures) -> Vec<u8> {
         let Some(theirs) = theirs else { continue };
         figures.note(format!("{name}: the peer's CPU ms"), theirs * 1000.0);
         figures.note(format!("{name}: times as fast"), theirs / own);
+        ratios.push(theirs / own);
         if name == "many-rules" {
             // The peer's rate leaves out the time it takes to start and to define the rules.
             let idle = tempfile::Builder::new().suffix(".lisp").tempfile().unwrap();
             std::fs::write(&idle, std::fs::read_to_string(&model).unwrap().replace("(run *seconds*)", "")).unwrap();
             peer_rate = Some(FIRINGS_OF_MANY_RULES / (theirs - cpu_seconds(peer, idle.path(), None, 1)));
         }
+    }
+    if !peer.is_empty() {
+        figures.note("geometric mean: times as fast".into(), ratios.iter().product::<f64>().sqrt().sqrt());
     }
     let (one, two) = (sweep(1), sweep(2));
     assert!(one.2 == two.2, "the rows depend on the number of threads");

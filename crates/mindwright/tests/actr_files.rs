@@ -1,0 +1,78 @@
+//! What ACT-R programs can do with files, and what they are told about their mistakes.
+
+use mindwright::{Actr, Disk, Halt, Limits, Source};
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+const MODEL: &str = "(clear-all) (define-model hen (sgp :trace-detail low) (p lay ?goal> buffer empty ==> +goal>))";
+
+/// Runs `program`, with `root` as `ACT-R:` if files are granted. Gives what it prints, or the fault that ends it.
+fn run(program: &str, root: Option<&Path>) -> Result<String, String> {
+    let text = Arc::new(Mutex::new(String::new()));
+    let held = text.clone();
+    let sink = Arc::new(move |more: &str| Ok(held.lock().unwrap().push_str(more)));
+    let mut session = Actr::new(Limits::default(), 1, Some(sink)).unwrap();
+    root.into_iter().for_each(|root| session.grant(Arc::new(Disk::new(root))));
+    match session.load(&Source::new("program.lisp", program)) {
+        Ok(()) => Ok(text.lock().unwrap().clone()),
+        Err(Halt::Fault(fault)) => Err(fault.to_string()),
+        Err(halt) => panic!("{halt:?}"),
+    }
+}
+
+fn folder_with(path: &str, text: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join(path);
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, text).unwrap();
+    folder
+}
+
+#[test]
+fn a_model_loads_by_its_logical_path_and_reloads_from_there() {
+    let folder = folder_with("coop/hen.lisp", &format!("(defvar *loads* 0) (incf *loads*) {MODEL}"));
+    let program = r#"(load-act-r-model "ACT-R:coop;hen.lisp") (reload) (princ (list (current-model) *loads*))"#;
+    assert_eq!(run(program, Some(folder.path())).unwrap(), "(HEN 2)");
+}
+
+#[test]
+fn what_a_loaded_model_prints_by_itself_is_repeated_in_a_warning() {
+    let folder = folder_with("loud.lisp", "(princ 'cluck)");
+    assert_eq!(
+        run(r#"(load-act-r-model "ACT-R:loud.lisp")"#, Some(folder.path())).unwrap(),
+        "CLUCK#|Warning: Non-ACT-R messages during load of \"ACT-R:loud.lisp\":\nCLUCK\n |#\n"
+    );
+}
+
+#[test]
+fn the_trace_is_appended_to_the_file_that_v_names() {
+    let folder = folder_with("trace.txt", "before\n");
+    let program = format!(r#"{MODEL} (sgp :v "ACT-R:trace.txt") (model-output "one") (reset) (model-output "two")"#);
+    assert_eq!(run(&program, Some(folder.path())).unwrap().lines().last(), Some("two"));
+    assert_eq!(fs::read_to_string(folder.path().join("trace.txt")).unwrap(), "before\none\n");
+}
+
+#[test]
+fn a_model_reaches_no_file_unless_it_is_granted() {
+    let folder = folder_with("hen.lisp", MODEL);
+    let file = folder.path().join("hen.lisp");
+    for program in [format!("(load {file:?})"), format!("{MODEL} (sgp :v {file:?})"), format!("(delete-file {file:?})")]
+    {
+        assert!(run(&program, None).unwrap_err().contains("has not been given access to files"), "{program}");
+    }
+    assert_eq!(fs::read_to_string(file).unwrap(), MODEL);
+}
+
+#[test]
+fn check_says_what_replaces_each_construct_of_act_r_6() {
+    let program = "(clear-all)\n(define-model old\n  (sgp :pl t))\n(defun show () (proc-display))\n\
+        (defmethod rpm-window-key-event-handler ((window rpm-window) key) key)\n";
+    let problems = Actr::new(Limits::default(), 1, None).unwrap().check(&Source::new("old.lisp", program));
+    let texts: Vec<String> = problems.iter().map(ToString::to_string).collect();
+    for (place, help) in
+        [("old.lisp:3:8", "`:ul t`"), ("old.lisp:4:17", "remove the call"), ("old.lisp:5:", "output-key")]
+    {
+        assert!(texts.iter().any(|text| text.contains(place) && text.contains(help)), "{place} in {texts:#?}");
+    }
+}

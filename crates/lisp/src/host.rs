@@ -85,7 +85,7 @@ impl Lisp {
         self.lent.hints = hints;
     }
 
-    /// Setting `flag` soon ends whatever runs with an [`Unwind::Stop`], and that clears the flag.
+    /// Setting `flag` soon ends whatever runs with an [`Unwind::Stop`], until it is cleared.
     pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
         self.lent.interrupt = Some(flag);
     }
@@ -98,13 +98,7 @@ impl Lisp {
     /// Stops if the interrupt flag is set. Spending work does this now and then.
     #[inline]
     pub fn check_interrupt(&self) -> Res<()> {
-        match &self.lent.interrupt {
-            Some(flag) if self.is_interrupted() => {
-                flag.store(false, Ordering::Relaxed);
-                Err(Box::new(Unwind::Stop(Diagnostic::error("interrupted"))))
-            }
-            _ => Ok(()),
-        }
+        if self.is_interrupted() { Err(Box::new(Unwind::Stop(Diagnostic::error("interrupted")))) } else { Ok(()) }
     }
 
     /// Puts the keyword called `name` at the front of `*features*`.

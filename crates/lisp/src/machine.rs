@@ -222,7 +222,9 @@ impl Lisp {
     #[cold]
     fn next_slice(&mut self) -> Res<()> {
         let left = self.work.fuel.saturating_add(self.work.spare_fuel);
-        (self.work.fuel, self.work.spare_fuel) = (left.min(SLICE), left - left.min(SLICE));
+        // An interrupt, like a spent budget, stops each further piece of work, so that no caller can lose it.
+        let slice = left.min(if self.is_interrupted() { 0 } else { SLICE });
+        (self.work.fuel, self.work.spare_fuel) = (slice, left - slice);
         if left >= 0 {
             return self.check_interrupt();
         }

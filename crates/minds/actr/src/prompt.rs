@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 impl Session {
-    /// Setting `flag` soon ends whatever runs with a fault, and that clears the flag. The session stays usable.
+    /// Setting `flag` soon ends whatever runs with a fault, until it is cleared. The session stays usable.
     pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
         self.lisp.set_interrupt(flag);
     }

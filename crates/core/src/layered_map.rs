@@ -30,6 +30,15 @@ impl<K: Hash + Eq, V: Copy + Default> LayeredMap<K, V> {
         self.own.reserve(more);
     }
 
+    /// The value for `key`, if this instance has its own. `hint` is where that was last, and is kept up to date.
+    #[inline]
+    pub fn own_near(&mut self, key: &K, hint: &mut usize) -> Option<&mut V> {
+        if self.own.get_index(*hint).is_none_or(|(held, _)| held != key) {
+            *hint = self.own.get_index_of(key)?;
+        }
+        Some(&mut self.own[*hint])
+    }
+
     /// The value for `key`, which starts as the default.
     #[inline]
     pub fn entry(&mut self, key: K) -> &mut V {

@@ -43,13 +43,15 @@ impl Lisp {
     }
 
     /// The values of the keyword arguments `names`, written as `":KEY"`.
+    #[inline]
     pub fn keywords<const N: usize>(&self, arguments: &[Val], names: [&str; N]) -> Res<[Option<Val>; N]> {
         let mut values = [None; N];
         if arguments.len() % 2 == 1 {
             return fail(format!("the keyword {} has no value", self.describe(arguments[arguments.len() - 1])));
         }
         for pair in arguments.chunks_exact(2).rev() {
-            match names.iter().position(|name| *name == self.word(pair[0])) {
+            let key = self.word(pair[0]);
+            match names.iter().position(|name| *name == key) {
                 Some(index) => values[index] = Some(pair[1]),
                 None => return Err(self.no_such_keyword(pair[0], names.into_iter()).into()),
             }

@@ -96,6 +96,42 @@ pub(crate) enum Op {
     Cons,
 }
 
+impl crate::Lisp {
+    /// Whether `function` is a few instructions that call nothing, so that it can see no more than variables.
+    #[inline]
+    pub fn calls_nothing(&self, function: Val) -> bool {
+        const MOST: u32 = 24;
+        let &crate::heap::Object::Closure { entry, .. } = self.object(function) else { return false };
+        for at in entry + 1..entry + MOST {
+            match self.code[at] {
+                Op::Return => return true,
+                Op::Const(_)
+                | Op::Local(_)
+                | Op::SetLocal(_)
+                | Op::StoreLocal(_)
+                | Op::Captured(_)
+                | Op::SetCaptured(_)
+                | Op::Global(_)
+                | Op::SetGlobal(_)
+                | Op::StoreGlobal(_)
+                | Op::Pop
+                | Op::Slide(_)
+                | Op::Single
+                | Op::Add(_)
+                | Op::Subtract(_)
+                | Op::Multiply(_)
+                | Op::Eq(_)
+                | Op::Not
+                | Op::Cons
+                | Op::Car
+                | Op::Cdr => {}
+                _ => return false,
+            }
+        }
+        false
+    }
+}
+
 /// Where an instruction finds its second argument. The first is on top of the stack, or just beneath the second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Operand {

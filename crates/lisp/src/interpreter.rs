@@ -194,7 +194,7 @@ impl Lisp {
             [a, b] => &[a, b],
             [a, b, c] => &[a, b, c],
             [a, b, c, d] => &[a, b, c, d],
-            ref all => &Vec::from(all),
+            ref all => &smallvec::SmallVec::<[Val; 12]>::from_slice(all),
         };
         let result = run(self, arguments)?;
         self.stack.truncate(base);

@@ -342,6 +342,11 @@ impl Agenda {
         self.take(id).is_some()
     }
 
+    /// Puts `event` before all others, whatever its time.
+    pub fn put_next(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
     /// Puts `event` after all others, at the time of the last.
     pub fn append(&mut self, event: Event) {
         self.events.insert(0, Event { time: self.events.first().map_or(event.time, |last| last.time), ..event });
@@ -363,8 +368,16 @@ impl Agenda {
     fn place(&mut self, event: Event) {
         let time = event.time;
         let earlier = |other: &Event| other.time < time || other.time == time && other.priority >= event.priority;
-        let index = self.events.iter().rposition(|other| !earlier(other)).map_or(0, |index| index + 1);
-        if index == self.events.len() { self.events.push(event) } else { self.events.insert(index, event) }
+        match self.events.iter().rev().take_while(|other| earlier(other)).count() {
+            0 => self.events.push(event),
+            // Most events have at most one before them, which is moved without a call.
+            1 => {
+                let last = self.events.len() - 1;
+                let next = std::mem::replace(&mut self.events[last], event);
+                self.events.push(next);
+            }
+            before => self.events.insert(self.events.len() - before, event),
+        }
     }
 
     /// Puts a waiting conflict resolution at `time`, unless it is due earlier.
@@ -540,7 +553,10 @@ impl Engine {
             .iter()
             .find(|event| !event.maintenance && event.model == self.agenda.model)
             .map(|event| event.time);
-        next.into_iter().for_each(|time| self.agenda.wake_at(time));
+        if let Some(time) = next {
+            self.agenda.waiting = Waiting::No;
+            self.agenda.waiting = Waiting::Until { time, id: self.agenda.add_resolution(time, LAST) };
+        }
     }
 
     /// Brings a waiting conflict resolution forward, as the rules or their parameters have changed.

@@ -201,7 +201,11 @@ impl Engine {
     /// Calls each function of a hook that holds several.
     #[inline]
     pub fn notify(&mut self, lisp: &mut Lisp, hooks: Val, arguments: &[Val]) -> Res<()> {
-        if hooks.is_nil() { Ok(()) } else { self.poll(lisp, hooks, arguments).map(drop) }
+        match lisp.split(hooks) {
+            None => Ok(()),
+            Some((only, Val::NIL)) => self.invoke(lisp, only, arguments).map(drop),
+            Some(_) => self.poll(lisp, hooks, arguments).map(drop),
+        }
     }
 
     /// What each function of a hook that holds several returns.
@@ -220,6 +224,9 @@ pub(crate) const END_OF_TIME: i64 = 1 << 52;
 
 /// Seconds, multiplied in their own precision and rounded half to even.
 pub(crate) fn milliseconds(lisp: &mut Lisp, seconds: Val) -> Res<i64> {
+    if let Some(whole) = seconds.as_int() {
+        return Ok(whole.saturating_mul(1000).clamp(-END_OF_TIME, END_OF_TIME));
+    }
     let product = lisp.multiply(seconds, Val::int(1000))?;
     Ok((lisp.need_number(product)?.to_f64().round_ties_even() as i64).clamp(-END_OF_TIME, END_OF_TIME))
 }

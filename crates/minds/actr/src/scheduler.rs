@@ -129,16 +129,15 @@ impl Engine {
         match *action {
             Action::Resolve => (self.agenda.skip(), self.resolve(lisp)).1.map(|()| true),
             Action::Fire(rule) => (self.agenda.skip(), self.fire(lisp, rule)).1.map(|()| true),
+            Action::Break(_) => self.run_watched(lisp),
             _ => self.run_unwatched(lisp),
         }
     }
 
+    /// Takes the next event off the agenda, and carries it out. Gives false for a break.
+    #[inline(never)]
     fn run_unwatched(&mut self, lisp: &mut Lisp) -> Res<bool> {
-        let Some(event) = self.agenda.pop() else { return Ok(true) };
-        if matches!(event.action, Action::Break(_)) && self.roster.len() > 1 {
-            self.show_event(lisp, &event)?;
-        }
-        self.perform(lisp, event)
+        self.agenda.pop().map_or(Ok(true), |event| self.perform(lisp, event))
     }
 
     /// Runs the next event in its own model, with its hooks and its line of the trace.
@@ -158,7 +157,8 @@ impl Engine {
             self.hooks.latest = Some(Box::new(event.clone()));
         }
         self.show_event(lisp, &event)?;
-        let goes_on = self.perform(lisp, event)?;
+        self.agenda.put_next(event);
+        let goes_on = self.run_unwatched(lisp)?;
         self.call_event_hooks(lisp, id, false).map(|_| goes_on)
     }
 
@@ -206,7 +206,7 @@ impl Engine {
     }
 
     /// Gives false for a break.
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, lisp: &mut Lisp, event: Event) -> Res<bool> {
         by_task! { event.action, step => step.perform(self, lisp)?,
             Action::Resolve => self.resolve(lisp)?,

@@ -113,7 +113,14 @@ fn numbered(lisp: &mut Lisp, (symbol, dashed): Stem, number: u64) -> Val {
 /// The symbols of the names that each stem has given, by number. A model makes the same names after every reset, so
 /// from the first one on they are kept. A copy starts without them, as it may belong to another Lisp.
 #[derive(Debug, Default)]
-pub(super) struct Spellings(Option<Box<Map<Stem, SmallVec<[Val; 2]>>>>);
+pub(super) struct Spellings(Option<Box<Map<Stem, Spelt>>>);
+
+#[derive(Debug, Default)]
+struct Spelt {
+    names: SmallVec<[Val; 2]>,
+    /// Where the stem's counter was last found.
+    counter: usize,
+}
 
 impl Clone for Spellings {
     fn clone(&self) -> Spellings {
@@ -148,8 +155,13 @@ impl Chunks {
     }
 
     fn name_after(&mut self, lisp: &mut Lisp, symbol: Val, dashed: bool) -> Val {
-        if let Some(known) = self.spellings.0.as_ref().and_then(|all| all.get(&(symbol, dashed))) {
-            let counter = self.counters.entry((symbol, dashed));
+        if let Some(Spelt { names: known, counter }) =
+            self.spellings.0.as_mut().and_then(|all| all.get_mut(&(symbol, dashed)))
+        {
+            let counter = match self.counters.own_near(&(symbol, dashed), counter) {
+                Some(counter) => counter,
+                None => self.counters.entry((symbol, dashed)),
+            };
             let is_free = |name: &&Val| self.by_name.get(name.index()).is_none_or(Option::is_none);
             if let Some(name) = known.get(*counter as usize).filter(is_free) {
                 *counter += 1;
@@ -167,7 +179,7 @@ impl Chunks {
         loop {
             let counter = self.counters.entry(stem);
             let name = numbered(lisp, stem, *counter);
-            if let Some(known) = self.spellings.0.as_mut().map(|all| all.entry(stem).or_default()) {
+            if let Some(known) = self.spellings.0.as_mut().map(|all| &mut all.entry(stem).or_default().names) {
                 known.extend((known.len() as u64 == *counter).then_some(name));
             }
             *counter += 1;

@@ -36,15 +36,33 @@ impl Slots {
         self.0.iter().find(|filled| filled.slot == slot).map_or(Val::NIL, |filled| filled.value)
     }
 
+    /// The values of several slots, in one pass.
+    #[inline]
+    pub fn get_each<const N: usize>(&self, slots: [Slot; N]) -> [Val; N] {
+        let (mut values, highest) = ([Val::NIL; N], slots.into_iter().fold(0, Slot::max));
+        let lowest = slots.into_iter().fold(highest, Slot::min);
+        for filled in self.0.iter().filter(|filled| (lowest..=highest).contains(&filled.slot)) {
+            (0..N).filter(|index| slots[*index] == filled.slot).for_each(|index| values[index] = filled.value);
+        }
+        values
+    }
+
     #[inline]
     pub fn set(&mut self, slot: Slot, value: Val) {
+        match self.0.iter_mut().find(|filled| filled.slot == slot) {
+            Some(filled) if value.is_true() => filled.value = value,
+            None if value.is_nil() => {}
+            _ => self.fill_or_empty(slot, value),
+        }
+    }
+
+    fn fill_or_empty(&mut self, slot: Slot, value: Val) {
         let count = self.0.len();
         let index = self.0.iter().position(|filled| filled.slot >= slot).unwrap_or(count);
-        match (self.0.get_mut(index).filter(|filled| filled.slot == slot), value.is_true()) {
-            (Some(filled), true) => filled.value = value,
-            (Some(_), false) => self.empty(index),
-            (None, true) => self.0.insert(index, Filled { slot, turn: count as u32, value }),
-            (None, false) => {}
+        if value.is_true() {
+            self.0.insert(index, Filled { slot, turn: count as u32, value })
+        } else {
+            self.empty(index)
         }
     }
 
@@ -56,6 +74,12 @@ impl Slots {
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, Val)> + DoubleEndedIterator + Clone {
         self.0.iter().map(|filled| (filled.slot, filled.value))
+    }
+
+    /// The value that [`Slots::iter`] gives at `index`.
+    #[inline]
+    pub fn value_at(&self, index: usize) -> Val {
+        self.0[index].value
     }
 
     pub fn values(&self) -> impl Iterator<Item = Val> {

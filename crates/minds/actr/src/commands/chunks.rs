@@ -230,21 +230,26 @@ fn set(slot: Slot, value: Val) -> Constraint {
 
 /// The changes that a list of slots and values asks for; nothing, after a warning, if it is wrong.
 pub(super) fn changes(engine: &mut Engine, lisp: &mut Lisp, command: &str, list: Val) -> Res<Option<Spec>> {
-    let (items, mut spec) = (crate::spec::tokens(lisp, list)?, Spec::new());
+    let (mut spec, mut rest) = (engine.agenda.new_spec(), list);
+    while let Some((name, tail)) = lisp.split(rest)
+        && let Some((slot, (value, next))) = engine.model.schema.slot(name).zip(lisp.split(tail))
+    {
+        lisp.spend(1)?;
+        spec.push(set(slot, value));
+        rest = next;
+    }
+    if rest.is_nil() {
+        return Ok(Some(spec));
+    }
+    let items = crate::spec::tokens(lisp, list)?;
     if items.len() % 2 == 1 {
         return engine.refuse(lisp, &format!("Odd length modifications list in call to {command}."), &[]).map(|_| None);
     }
-    for pair in items.chunks_exact(2).rev() {
-        let Some(slot) = engine.model.schema.slot(pair[0].value) else {
-            engine.report(lisp, pair[0].position, engine.model.schema.undeclared(lisp, None, pair[0].value));
-            return engine
-                .warn(lisp, &format!("Invalid slot name ~s specified for {command}."), &[pair[0].value])
-                .map(|()| None);
-        };
-        spec.push(set(slot, pair[1].value));
+    if let Some(name) = items.iter().step_by(2).rfind(|name| engine.model.schema.slot(name.value).is_none()) {
+        engine.report(lisp, name.position, engine.model.schema.undeclared(lisp, None, name.value));
+        engine.warn(lisp, &format!("Invalid slot name ~s specified for {command}."), &[name.value])?;
     }
-    spec.reverse();
-    Ok(Some(spec))
+    Ok(None)
 }
 
 fn delete(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {

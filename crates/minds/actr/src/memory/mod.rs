@@ -183,12 +183,12 @@ impl Engine {
     /// The key under which equal chunks merge. Unlike matching, it tells 7 from 7.0.
     #[inline]
     fn content_key(&self, lisp: &Lisp, id: ChunkId) -> u64 {
-        self.model.chunks[id].slots.iter().fold(0, |key, (slot, value)| {
+        self.model.chunks[id].slots.iter().fold(0, |key: u64, (slot, value)| {
             let part = match value.is_object() || value.is_cons() {
                 true => lisp.as_str(value).map_or_else(|| hash_text(&lisp.show(value)), hash_text),
                 false => self.model.chunks.true_name(value).bits(),
             };
-            crate::chunks::mix(crate::chunks::mix(key, slot.into()), part)
+            crate::chunks::mix(key.wrapping_add(slot.into()), part)
         })
     }
 
@@ -228,7 +228,9 @@ impl Engine {
             associated,
         });
         *memory.by_content.entry(key) = id;
-        for cue in chunks[id].slots.values().filter_map(|value| chunks.find(value)).collect::<SmallVec<[_; 12]>>() {
+        let count = chunks[id].slots.iter().len();
+        for index in 0..count {
+            let Some(cue) = chunks.find(chunks[id].slots.value_at(index)) else { continue };
             if associated {
                 memory.index.post(ANY_SLOT, chunks[cue].name.bits(), entry);
             }

@@ -39,6 +39,11 @@ impl Engine {
         } else {
             self.find_matches(lisp, book, &mut scratch)?;
         }
+        if scratch.matches.is_empty() && self.model.settings.conflict_hooks.is_nil() {
+            self.wait_for_change();
+            self.model.rules.scratch.0 = Some(scratch);
+            return Ok(());
+        }
         self.rank(lisp, &mut scratch)?;
         let mut chosen = scratch.best.first().copied();
         let settings = &self.model.settings;

@@ -1,5 +1,6 @@
 //! Fires a rule: runs its Lisp, and schedules its actions on buffers.
 
+use super::compilation::Style;
 use super::expressions::instantiate;
 use super::{BufferAction, Effect, Rule, RuleId, SlotName, Step};
 use crate::agenda::{Action, Content, Detail, Event, LAST, Module};
@@ -19,41 +20,52 @@ impl Engine {
         let (book, mut bindings) = (self.model.rules.book.lend(), std::mem::take(&mut self.model.rules.bindings));
         let rule = &book.rules[id as usize];
         (self.fired, self.model.rules.last_fired) = (self.fired + 1, Some(id));
-        self.take_effect(lisp, rule, &mut bindings)?;
+        let unobserved = self.is_unobserved(lisp);
+        self.take_effect(lisp, rule, &mut bindings, unobserved)?;
         if let Some(reward) = self.model.rules.merits.get(id as usize).and_then(|merit| merit.reward.some()) {
             self.schedule(0, Action::Rules(Step::TriggerReward(reward))).priority(LAST).add();
         }
-        let same_rules = std::ptr::eq(&*book, &*self.model.rules.book);
-        if self.is_unobserved() && same_rules && self.runs_next_unseen(LAST, Detail::Medium) {
+        let (name, hooks, learns) =
+            (rule.name.value, self.model.settings.cycle_hooks, self.model.compilation.settings.enabled);
+        // The rule's own Lisp may have changed the hooks.
+        let unobserved = unobserved && (rule.expressions.is_empty() || self.is_unobserved(lisp));
+        let at_once = unobserved && self.runs_next_unseen(LAST, Detail::Medium);
+        if at_once && hooks.is_nil() && !learns && std::ptr::eq(&*book, &*self.model.rules.book) {
             (self.model.rules.bindings, self.model.rules.busy) = (bindings, false);
             self.resolve_among(lisp, &book)?;
             self.model.rules.book.give_back(book);
             return Ok(());
         }
-        let name = rule.name.value;
         self.model.rules.book.give_back(book);
-        self.agenda.add_resolution(self.clock, LAST);
-        self.notify(lisp, self.model.settings.cycle_hooks, &[name])?;
-        if self.model.compilation.settings.enabled {
+        if !at_once {
+            self.agenda.add_resolution(self.clock, LAST);
+        }
+        self.notify(lisp, hooks, &[name])?;
+        if learns {
             self.learn_from(lisp, id, &bindings)?;
         }
         (self.model.rules.bindings, self.model.rules.busy) = (bindings, false);
-        Ok(())
+        if at_once { self.resolve(lisp) } else { Ok(()) }
     }
 
-    /// Whether nothing looks at the model between a firing and its actions.
+    /// Whether nothing looks at the buffers or the agenda between a firing and its actions.
+    /// A hook that only counts or logs firings cannot, and nor does compilation unless it has a hook or `:cia`.
     #[inline(always)]
-    fn is_unobserved(&self) -> bool {
-        self.model.settings.cycle_hooks.is_nil() && !self.model.compilation.settings.enabled
+    fn is_unobserved(&self, lisp: &Lisp) -> bool {
+        let (hooks, compilation) = (self.model.settings.cycle_hooks, &self.model.compilation.settings);
+        let is_blind = |hook: Val| lisp.calls_nothing(if hook.is_symbol() { lisp.function(hook).into() } else { hook });
+        (hooks.is_nil() || lisp.rest(hooks).is_nil() && is_blind(lisp.first(hooks)))
+            && !(compilation.enabled && self.compilation_looks_on())
     }
 
     #[inline(always)]
-    fn take_effect(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: &mut [Val]) -> Res<()> {
+    fn take_effect(&mut self, lisp: &mut Lisp, rule: &Rule, bindings: &mut [Val], mut unobserved: bool) -> Res<()> {
         for effect in &rule.effects {
             match effect {
-                Effect::Buffer(action) if !rule.copies_chunks && self.modify_at_once(lisp, action, bindings)? => {}
+                Effect::Buffer(action)
+                    if unobserved && !rule.copies_chunks && self.modify_at_once(lisp, action, bindings)? => {}
                 Effect::Buffer(action) => self.act(lisp, rule, action, bindings)?,
-                Effect::Clear(buffer) if rule.only_requests && self.clear_at_once(*buffer) => {}
+                Effect::Clear(buffer) if unobserved && rule.only_requests && self.clear_at_once(*buffer) => {}
                 Effect::Clear(buffer) => self.soon(Action::Clear(*buffer), 10.0, Detail::Medium),
                 Effect::Erase(buffer) => self.soon(Action::Erase(*buffer), 90.0, Detail::High),
                 Effect::Evaluate(index) => {
@@ -61,6 +73,7 @@ impl Engine {
                     if !evaluated.map_err(|unwind| lisp.place(unwind, rule.name.position))? {
                         self.replace_nil(lisp, rule, *index, bindings)?;
                     }
+                    unobserved &= self.is_unobserved(lisp);
                 }
                 Effect::Output(form) if self.verbose() => self.print_output(lisp, rule, *form, bindings)?,
                 Effect::Output(_) => {}
@@ -77,7 +90,8 @@ impl Engine {
     #[inline]
     fn modify_at_once(&mut self, lisp: &mut Lisp, action: &BufferAction, bindings: &[Val]) -> Res<bool> {
         let BufferAction { sign: '=', buffer, chunk: None, slots, plain: true } = action else { return Ok(false) };
-        let unseen = self.is_unobserved() && self.runs_next_unseen(99.0, Detail::High);
+        let recalled = self.model.compilation.settings.enabled && self.buffer_style(*buffer) == Style::Retrieval;
+        let unseen = !recalled && self.runs_next_unseen(99.0, Detail::High);
         let chunks = &mut self.model.chunks;
         let known = || slots.iter().all(|(_, _, value)| chunks.is_known(value.value(bindings)));
         let Some(id) = self.model.buffers[*buffer].chunk.filter(|id| unseen && !chunks[*id].immutable && known())
@@ -100,7 +114,6 @@ impl Engine {
         let blind = |event: &Event| matches!(event.action, Action::Request(buffer, _) if self.model.buffers[buffer].is_bodily());
         let at_once = matches!(self.model.buffers[id].owner, Owner::Search | Owner::Actions)
             && !self.shows(Detail::Medium)
-            && self.is_unobserved()
             && self.agenda.peek().is_some_and(|next| next.time == self.clock)
             && self.agenda.iter().take_while(|event| event.time == self.clock).all(blind);
         if at_once {

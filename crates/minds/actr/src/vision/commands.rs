@@ -153,7 +153,7 @@ fn add_word_characters(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) 
 
 /// Whether a part of a device's list is `name`, in any letter case.
 pub(super) fn is_called(lisp: &Lisp, part: Val, name: &str) -> bool {
-    lisp.as_str(part).is_some_and(|text| text.eq_ignore_ascii_case(name))
+    lisp.as_str(part).is_some_and(|text| text == name || text.eq_ignore_ascii_case(name))
 }
 
 impl Engine {

@@ -64,7 +64,7 @@ impl Engine {
         let (id, axes) = (self.model.vision.visicon.next_id(), self.model.vision.axes);
         let feature = Feature {
             id,
-            at: point(lisp, axes.map(|axis| traits.get(axis))),
+            at: point(lisp, traits.get_each(axes)),
             onset: 0,
             new: true,
             axes,

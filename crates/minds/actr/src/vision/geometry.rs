@@ -96,8 +96,7 @@ impl Engine {
 
     /// What the position slots of a chunk hold.
     pub(super) fn coordinates(&self, chunk: ChunkId) -> [Val; 3] {
-        let slots = &self.model.chunks[chunk].slots;
-        self.axes_of(chunk).map(|axis| slots.get(axis))
+        self.model.chunks[chunk].slots.get_each(self.axes_of(chunk))
     }
 
     /// The position of the chunk called `name`, if it has an x and a y.

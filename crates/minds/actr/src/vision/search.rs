@@ -88,8 +88,12 @@ impl Engine {
             }) && plain.iter().all(|test| test.relation.holds(lisp, chunks, feature.traits.get(test.slot), test.value))
                 && variable.iter().all(|test| passes_with_variable(lisp, chunks, &feature.traits, test, &variable))
         };
-        let mut found: Candidates =
-            (0..visicon.features.len()).rev().filter(|index| fits(&visicon.features[*index])).collect();
+        let mut found = Candidates::new();
+        for (index, feature) in visicon.features.iter().enumerate().rev() {
+            if fits(feature) {
+                found.push(index);
+            }
+        }
         if !found.is_empty() {
             extremes.iter().try_for_each(|test| self.keep_extreme(lisp, &mut found, *test))?;
         }

@@ -59,6 +59,12 @@ pub(crate) struct Compilation {
 }
 
 impl Engine {
+    /// Whether learning from a firing may read the chunks that its actions change, or run a program's own code.
+    #[inline]
+    pub fn compilation_looks_on(&self) -> bool {
+        let (settings, rules) = (&self.model.compilation.settings, &self.model.rules.settings);
+        settings.expand_indirect || rules.penalty.is_true() || rules.add_hooks.is_true() || self.verbose()
+    }
     #[inline]
     fn experience(&mut self) -> &mut Experience {
         self.model.compilation.experience.get_or_insert_default()

@@ -80,9 +80,14 @@ fn colour(lisp: &mut Lisp, given: Option<Val>, otherwise: &str) -> Val {
 impl Engine {
     /// The window that `reference` stands for; nothing, after a warning, if there is none.
     fn window_meant(&mut self, lisp: &mut Lisp, reference: Val) -> Res<Option<WindowId>> {
+        // A device that was made here holds the window's own title.
+        let third = lisp.second(lisp.rest(reference));
+        if let Some(window) = self.windows.open.iter().find(|window| window.title == third) {
+            return Ok(Some(window.id));
+        }
         let is_device =
             is_called(lisp, lisp.first(reference), "vision") && is_called(lisp, lisp.second(reference), "exp-window");
-        let title = if is_device { lisp.second(lisp.rest(reference)) } else { reference };
+        let title = if is_device { third } else { reference };
         let text = match (self.windows.titled(lisp, title), &self.windows.open[..]) {
             (Some(window), _) => return Ok(Some(window.id)),
             _ if lisp.as_str(reference).is_some() => "~s is not the title of an open window.",
@@ -123,7 +128,10 @@ impl Engine {
         if shown {
             self.show_items(lisp, id, &[index])?;
         }
-        let name = lisp.string(format!("{}{}", item.shape.prefix(), item.number));
+        let mut name = String::with_capacity(16);
+        name.push_str(item.shape.prefix());
+        name.push_str(itoa::Buffer::new().format(item.number));
+        let name = lisp.string(name);
         Ok(lisp.list(&[title, name]))
     }
 }

@@ -99,16 +99,22 @@ impl Engine {
         } else {
             ([item.corner[0] + 1, item.corner[1] + half(font.leading)], item.colour)
         };
+        let word_at = |x: i64, y: i64, count: i64| {
+            let width = count * font.width;
+            let [x, y, width, height] = [corner[0] + x + half(width), corner[1] + y, width, font.height].map(Val::int);
+            Word { text: item.text, x, y, width, height, colour }
+        };
+        // Most texts are one plain word.
+        if !centred && length > 0 && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Ok(SmallVec::from_buf([word_at(left, y, length as i64)]));
+        }
         let (mut words, mut parts) = (SmallVec::new(), Vec::new());
         for line in text.split('\n') {
             let mut x = left - if centred { half(font.width * line.chars().count() as i64) } else { 0 };
             for piece in pieces(line, &vision.word_characters) {
                 let (Piece::Gap(count) | Piece::Ink(_, count)) = piece;
                 if let Piece::Ink(bytes, _) = piece {
-                    let width = count * font.width;
-                    let [x, y, width, height] =
-                        [corner[0] + x + half(width), corner[1] + y, width, font.height].map(Val::int);
-                    words.push(Word { text: item.text, x, y, width, height, colour });
+                    words.push(word_at(x, y, count));
                     parts.extend((bytes.len() < length).then(|| line[bytes].to_owned()));
                 }
                 x += count * font.width;

@@ -25,6 +25,25 @@ pub fn check(file: impl AsRef<Path>, limits: &[String]) -> Diagnostics {
     })
 }
 
+/// Checks each file. Lisp files that have errors alone, and fewer when loaded in order, are taken as one program.
+pub fn check_all(files: &[impl AsRef<Path>], limits: &[String]) -> Diagnostics {
+    let mut apart = Diagnostics::default();
+    files.iter().for_each(|file| apart.absorb(check(file, limits)));
+    let errors = |problems: &Diagnostics| problems.iter().filter(|it| it.severity == crate::Severity::Error).count();
+    let are_lisp = || files.iter().all(|file| crate::registry().mind(&file.as_ref().to_string_lossy()).is_ok());
+    let together = (files.len() > 1 && apart.has_errors() && are_lisp()).then(|| check_in_order(files, limits).ok());
+    together.flatten().filter(|together| errors(together) < errors(&apart)).unwrap_or(apart)
+}
+
+fn check_in_order(files: &[impl AsRef<Path>], limits: &[String]) -> Result<Diagnostics, Diagnostic> {
+    let (limits, mut problems) = (Limits::default().overridden(limits)?, Diagnostics::default());
+    let sources = files.iter().map(|file| Source::read(file.as_ref(), &limits)).collect::<Result<Vec<_>, _>>()?;
+    let mut session = Actr::new(limits, 0, None)?;
+    session.grant_reading(crate::default_root(files[0].as_ref()));
+    session.check_together(&sources).into_iter().for_each(|problem| problems.push(problem));
+    Ok(problems)
+}
+
 /// The problems in `file`, if `scenario` uses it.
 fn check_as_part(file: &Path, scenario: &Scenario) -> Option<Diagnostics> {
     let (file, found, mut own) = (file.canonicalize().ok()?, scenario.check_loading(), Diagnostics::default());

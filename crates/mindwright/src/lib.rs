@@ -18,7 +18,7 @@ mod disk;
 mod opening;
 
 pub use built_in::BuiltIn;
-pub use checking::check;
+pub use checking::{check, check_all};
 pub use disk::Disk;
 pub use mindwright_actr::{Files, Halt, Session as Actr, Sink, Terminal};
 pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Source};

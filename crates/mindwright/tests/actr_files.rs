@@ -66,13 +66,37 @@ fn a_model_reaches_no_file_unless_it_is_granted() {
 
 #[test]
 fn check_says_what_replaces_each_construct_of_act_r_6() {
-    let program = "(clear-all)\n(define-model old\n  (sgp :pl t))\n(defun show () (proc-display))\n\
+    let program = "(clear-all)\n(define-model old\n  (sgp :pl t))\n(defun show () (pm-run 1)) (run 1 :real-time t) (proc-display)\n\
         (defmethod rpm-window-key-event-handler ((window rpm-window) key) key)\n";
     let problems = Actr::new(Limits::default(), 1, None).unwrap().check(&Source::new("old.lisp", program));
     let texts: Vec<String> = problems.iter().map(ToString::to_string).collect();
-    for (place, help) in
-        [("old.lisp:3:8", "`:ul t`"), ("old.lisp:4:17", "remove the call"), ("old.lisp:5:", "output-key")]
-    {
+    for (place, help) in [
+        ("old.lisp:3:8", "`:ul t`"),
+        ("old.lisp:4:17", "calls this `run`"),
+        ("old.lisp:4:29", "second argument"),
+        ("old.lisp:4:50", "remove the call"),
+        ("old.lisp:5:", "output-key"),
+    ] {
         assert!(texts.iter().any(|text| text.contains(place) && text.contains(help)), "{place} in {texts:#?}");
     }
+}
+
+#[test]
+fn check_names_a_misspelt_macro_or_command_where_it_stands() {
+    let program =
+        "(define-model typist\n  (add-dmm (a s 1))\n  (goal-focs a)\n  (p go ==> +manual> cmd pres-key key 1))";
+    let problems = Actr::new(Limits::default(), 1, None).unwrap().check(&Source::new("m.lisp", program));
+    let texts: Vec<String> = problems.iter().map(ToString::to_string).collect();
+    for (place, near) in [("m.lisp:2:4", "`add-dm`"), ("m.lisp:3:4", "`goal-focus`"), ("m.lisp:4:26", "`press-key`")] {
+        assert!(texts.iter().any(|text| text.contains(place) && text.contains(near)), "{place} in {texts:#?}");
+    }
+}
+
+#[test]
+fn check_takes_files_that_need_each_other_as_one_program() {
+    let folder = folder_with("helpers.lisp", "(defun helper () 1)");
+    let files = ["helpers.lisp", "task.lisp"].map(|name| folder.path().join(name));
+    fs::write(&files[1], "(defun task () (helper))").unwrap();
+    assert!(mindwright::check(&files[1], &[]).has_errors());
+    assert!(mindwright::check_all(&files, &[]).is_empty());
 }

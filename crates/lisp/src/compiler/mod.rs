@@ -275,6 +275,11 @@ impl Compiler<'_> {
         if self.open_coded(head, &arguments)? {
             return self.single(several);
         }
+        // A misspelt macro is to be named itself, before anything goes wrong in its arguments.
+        if !self.lisp.is_operator(head) && arguments.iter().any(|argument| argument.is_list() || argument.is_symbol()) {
+            self.emit(Op::Function(head.index()));
+            self.emit(Op::Pop);
+        }
         arguments.iter().try_for_each(|argument| self.compile(*argument, false))?;
         let (count, builtin) =
             (arguments.len() as u32, self.lisp.function(head).filter(|_| self.lisp.data(head).locked));

@@ -13,7 +13,6 @@ const THREADS: &str = "there are no threads here: a scenario runs an experiment 
 
 /// Functions, classes and variables.
 pub(crate) const NAMES: &[(&str, &str)] = &[
-    ("proc-display", "ACT-R 7 processes the display by itself: remove the call"),
     ("pm-proc-display", "ACT-R 7 processes the display by itself: remove the call"),
     ("pm-run", "ACT-R 7 calls this `run`"),
     ("pm-get-time", "ACT-R 7 calls this `get-time`"),

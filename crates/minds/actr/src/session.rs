@@ -81,14 +81,21 @@ impl Session {
 
     /// Loads `source` and gives every problem with it.
     pub fn check(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
+        self.check_together(std::slice::from_ref(source))
+    }
+
+    /// Loads `sources` in order and gives every problem with them.
+    pub fn check_together(&mut self, sources: &[Arc<Source>]) -> Vec<Diagnostic> {
         self.engine.keep_going = true;
-        let loaded = self.each_form_of_file(source, |session, form| {
-            let result = session.evaluate(form);
-            session.engine.survive(result)
+        let loaded = sources.iter().try_for_each(|source| {
+            if source.text().trim().is_empty() {
+                self.engine.output.note(Diagnostic::warning("this file is empty").at(source.locate(0..1)));
+            }
+            self.each_form_of_file(source, |session, form| {
+                let result = session.evaluate(form);
+                session.engine.survive(result)
+            })
         });
-        if source.text().trim().is_empty() {
-            self.engine.output.note(Diagnostic::warning("this file is empty").at(source.locate(0..1)));
-        }
         self.all_problems(loaded.err().filter(|unwind| !matches!(**unwind, Unwind::Quit(_))))
     }
 

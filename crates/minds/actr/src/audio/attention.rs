@@ -113,6 +113,7 @@ impl Engine {
             let text = "schedule-set-buffer-chunk called with an invalid chunk name or chunk-spec ~S";
             return self.warn(lisp, text, &[name]);
         };
+        spec.reverse();
         self.modify_chunk(lisp, id, &spec)?;
         self.agenda.recycle(spec);
         let action = Action::Set { buffer: AURAL, content: Content::Chunk(name), requested: true };

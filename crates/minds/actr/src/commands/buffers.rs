@@ -23,7 +23,8 @@ pub(super) const TABLE: &[Command] = &[
     }),
     function("buffer-requires-copies", 1, 1, |e, l, a| {
         with_buffer(e, l, "buffer-requires-copies", a, |e, _, id| {
-            Ok((e.model.buffers[id].needs_copies = true, Val::T).1)
+            e.model.buffers[id].needs_copies = true;
+            Ok(Val::T)
         })
     }),
     function("erase-buffer", 1, 1, |e, l, a| with_buffer(e, l, "erase-buffer", a, |e, _, id| Ok(e.erase_buffer(id)))),
@@ -137,7 +138,10 @@ pub(super) const TABLE: &[Command] = &[
         ("STATE", _) => e.warn(l, "Unknown query state ~s to ~s buffer", &[a[3], a[1]]).map(|()| Val::NIL),
         _ => e.warn(l, "Unknown query ~s ~s to the ~s buffer", &[a[2], a[3], a[1]]).map(|()| Val::NIL),
     }),
-    function("set-imaginal-free", 0, 0, |e, _, _| Ok((e.model.imaginal.busy = false, Val::T).1)),
+    function("set-imaginal-free", 0, 0, |e, _, _| {
+        e.model.imaginal.busy = false;
+        Ok(Val::T)
+    }),
     function("set-imaginal-error", 0, 0, |e, l, _| e.fail_imaginal(l).map(|()| Val::T)),
     function("printed-buffer-chunk", 0, ANY, |e, l, a| {
         let (given, mut text) = (l.list(a), String::new());
@@ -336,19 +340,24 @@ fn with_content(
     })
 }
 
+const INVALID_QUERY: &str = "Invalid query-buffer of buffer ~s with queries-list-or-spec ~s";
+
 fn query(engine: &mut Engine, lisp: &mut Lisp, id: BufferId, list: Val) -> Res<Val> {
     let items = crate::spec::tokens(lisp, list)?;
     let Ok(description) = engine.describe(lisp, &items) else {
-        return engine.refuse(
-            lisp,
-            "Invalid query-buffer of buffer ~s with queries-list-or-spec ~s",
-            &[engine.model.buffers[id].name, list],
-        );
+        return engine.refuse(lisp, INVALID_QUERY, &[engine.model.buffers[id].name, list]);
     };
     let mut known = engine.own_queries(lisp, id);
     known.retain(|name| name != "STATE" && name != "ERROR");
     known.extend(["STATE", "BUFFER", "ERROR"].map(String::from));
-    if description.patterns.iter().any(|pattern| known.iter().all(|name| name != lisp.word(pattern.slot.value))) {
+    if let Some(foreign) =
+        description.patterns.iter().find(|it| known.iter().all(|name| name != lisp.word(it.slot.value)))
+    {
+        let has_it = |other| engine.own_queries(lisp, other).iter().any(|name| name == lisp.word(foreign.slot.value));
+        if !(0..engine.model.buffers.len()).any(has_it) {
+            engine.warn(lisp, "Invalid query name ~s in call to define-query-spec.", &[foreign.slot.value])?;
+            return engine.refuse(lisp, INVALID_QUERY, &[engine.model.buffers[id].name, list]);
+        }
         let known: Vec<Val> = known.iter().map(|name| lisp.intern(name)).collect();
         let arguments = [list, engine.model.buffers[id].name, lisp.list(&known)];
         return engine.refuse(lisp, "Invalid query-buffer ~S.  Available queries to buffer ~S are ~S.", &arguments);
@@ -413,7 +422,10 @@ fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
             return engine.focus_thread(lisp, given);
         }
         return match engine.content(lisp, given)? {
-            Some(content) => Ok((engine.focus_goal(given, content), given).1),
+            Some(content) => {
+                engine.focus_goal(given, content);
+                Ok(given)
+            }
             None if given.is_cons() => engine
                 .warn(lisp, "~S is not a valid chunk description - goal-focus failed.", &[given])
                 .map(|()| Val::NIL),

@@ -28,7 +28,10 @@ pub(super) const TABLE: &[Command] = &[
         let values = simulate(e, l, a[0])?;
         l.return_values(&values)
     }),
-    function("reset-declarative-finsts", 0, 0, |e, _, _| Ok((e.model.memory.clear_finsts(), Val::NIL).1)),
+    function("reset-declarative-finsts", 0, 0, |e, _, _| {
+        e.model.memory.clear_finsts();
+        Ok(Val::NIL)
+    }),
     listed("merge-dm", merge),
     listed("dm", |e, l, a| {
         let mut wanted = if a[0].is_nil() { all(e) } else { l.items(a[0])? };

@@ -168,6 +168,13 @@ fn call_unusually(
         }
         _ => {}
     }
+    if command.name.starts_with("run")
+        && arguments.get(1).is_some_and(|key| lisp.word(*key) == ":REAL-TIME")
+        && arguments.len() > 2
+    {
+        let help = format!("ACT-R 7 takes it as the second argument, as in `({} 10 t)`", command.name);
+        return Err(mindwright_core::Diagnostic::error("`:real-time` is no longer a keyword").help(help).into());
+    }
     Lisp::check_count(command.name, arguments.len(), command.least, command.most)?;
     if command.needs_model && !engine.has_model() {
         let usual = format!("{} called with no current model.", command.name);

@@ -61,7 +61,10 @@ pub(super) const TABLE: &[Command] = &[
         let names = named(e, l, a[0])?;
         e.explain_rules(l, Some(&names))
     }),
-    function("un-delay-conflict-resolution", 0, 0, |e, _, _| Ok((e.resolve_now(), Val::NIL).1)),
+    function("un-delay-conflict-resolution", 0, 0, |e, _, _| {
+        e.resolve_now();
+        Ok(Val::NIL)
+    }),
     function("ppm-offset", 1, 1, |e, l, a| {
         e.model.rules.find(a[0]).map_or(Ok(Val::NIL), |id| e.mismatch_penalty(l, id))
     }),

@@ -95,6 +95,25 @@ impl Parser<'_> {
         Ok((result, notes))
     }
 
+    /// Notes a request to a standard module for a command that is nearly one that some chunk type declares.
+    fn vet_command(&mut self, statement: &Statement) {
+        let (lisp, model) = (&*self.lisp, &self.engine.model);
+        let standard =
+            statement.sign == '+' && matches!(model.buffers[statement.buffer].owner, crate::buffers::Owner::Faculty(_));
+        let given = statement.patterns.iter().find(|pattern| standard && lisp.word(pattern.slot.value) == "CMD");
+        let Some(Pattern { slot, value, .. }) = given.filter(|it| is_name(lisp, it.value.value)) else { return };
+        let (slot, name) = (model.schema.slot(slot.value), written(lisp, value.value));
+        let defaults = model.schema.types.values().flat_map(|kind| &kind.slots).filter(|(own, _)| Some(*own) == slot);
+        let known: Vec<String> = defaults.map(|(_, command)| written(lisp, *command)).chain(["clear".into()]).collect();
+        if let Some(near) =
+            mindwright_core::closest(&name, known.iter().map(String::as_str)).filter(|_| !known.contains(&name))
+        {
+            let problem =
+                Diagnostic::error(format!("there is no command `{name}`")).help(format!("did you mean `{near}`?"));
+            self.engine.report(lisp, value.position, problem);
+        }
+    }
+
     /// Reads the slots of a statement. The wordings are for wrong slots, and for wrong request parameters.
     pub fn slots(&mut self, statement: &mut Statement, [lead, end]: [&str; 2], parameters: [&str; 2]) -> Parsed<()> {
         let (start, mut problems) = (self.notes.len(), Vec::new());
@@ -104,6 +123,7 @@ impl Parser<'_> {
         if !self.engine.check_against_world(self.lisp, statement) {
             problems.into_iter().for_each(|(slot, problem)| self.engine.report(self.lisp, slot.position, problem));
         }
+        self.vet_command(statement);
         let notes = &mut self.notes[start..];
         notes.iter_mut().for_each(|note| note.in_action = self.acting);
         if notes.is_empty() || !self.engine.shows_cautions() {

@@ -20,6 +20,8 @@ pub(super) const TABLE: &[Command] = &[
         e.announce(l, "delete-all-visicon-features", &[]).map(|()| Val::T)
     }),
     function("proc-display", 0, ANY, |e, l, _| {
+        let problem = mindwright_core::Diagnostic::warning("`proc-display` does nothing");
+        e.report(l, 0, problem.help("ACT-R 7 processes the display by itself: remove the call"));
         e.warn(l, "Proc-display should not be called directly, and doing so has no effect.", &[]).map(|()| Val::NIL)
     })
     .anytime(),

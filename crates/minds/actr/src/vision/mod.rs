@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const FACULTIES: &[Faculty] = &[
     Faculty {
-        name: "VISION",
+        name: ":VISION",
         buffers: &[
             Port { name: "visual-location", queries: &["ATTENDED"], parameters: &[":ATTENDED", ":NEAREST", ":CENTER"] },
             Port {

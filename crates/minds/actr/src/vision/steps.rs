@@ -103,7 +103,7 @@ impl Task for Step {
             Step::Find(_) => "Find-location".into(),
             Step::NotFound => "find-loc-failure".into(),
             Step::Prefer(_) => "Set-visloc-default".into(),
-            Step::Unstuff(feature) => format!("UNSTUFF-BUFFER VISUAL-LOCATION {}", feature.text()),
+            Step::Unstuff(_) => "UNSTUFF-BUFFER".into(),
             Step::AutoAttend(feature) => format!("automatically attending {}", feature.text()),
             Step::Move { location, scale: None } => format!("Move-attention {}", lisp.princ(*location)),
             Step::Move { location, scale: Some(scale) } => {

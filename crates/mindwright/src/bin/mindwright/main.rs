@@ -147,8 +147,7 @@ fn new(name: Option<String>, folder: Option<PathBuf>) -> Done {
 }
 
 fn check(files: &[PathBuf], json: bool, limits: &[String]) -> Done {
-    let mut problems = Diagnostics::default();
-    files.iter().for_each(|file| problems.absorb(mindwright::check(file, limits)));
+    let problems = mindwright::check_all(files, limits);
     match (json, problems.is_empty()) {
         (true, _) => print(serde_json::json!(problems.iter().collect::<Vec<_>>()).to_string() + "\n")?,
         (false, true) => print("No problems found.\n")?,

@@ -90,6 +90,12 @@ impl Engine {
         let title = if is_device { third } else { reference };
         let text = match (self.windows.titled(lisp, title), &self.windows.open[..]) {
             (Some(window), _) => return Ok(Some(window.id)),
+            _ if lisp.is_keyword(reference) => {
+                let problem = mindwright_core::Diagnostic::error("this call does not start with a window");
+                let help = "ACT-R 7 takes the window first, as in `(add-text-to-exp-window window \"text\" :x 10)`";
+                self.report(lisp, 0, problem.help(help));
+                return self.warn(lisp, "~s is not a reference to an open window.", &[reference]).map(|()| None);
+            }
             _ if lisp.as_str(reference).is_some() => "~s is not the title of an open window.",
             _ if reference.is_true() => "~s is not a reference to an open window.",
             (_, [only]) => return Ok(Some(only.id)),

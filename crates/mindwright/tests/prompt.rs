@@ -118,3 +118,17 @@ fn the_root_is_the_flag_or_the_variable_or_the_folder_that_holds_the_tutorial() 
     assert_eq!(printed(&mut actr(home.path(), &["flag/main.lisp"])), b".");
     assert_eq!(actr(home.path(), &[file, "--root", "missing"]).output().unwrap().status.code(), Some(1));
 }
+
+#[test]
+fn an_extra_that_is_not_built_in_is_loaded_once_from_the_root() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(home.path().join("extras/moods")).unwrap();
+    std::fs::write(home.path().join("extras/moods/moods.lisp"), "(princ (requiring-extra)) (provide \"moods\")")
+        .unwrap();
+    let main =
+        "(require-extra \"moods\") (require-extra \"moods\") (princ (requiring-extra)) (require-extra \"whims\")";
+    std::fs::write(home.path().join("main.lisp"), main).unwrap();
+    let output = actr(home.path(), &["main.lisp"]).output().unwrap();
+    assert_eq!(output.stdout, b"TNIL");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no file ACT-R:extras;whims;whims.lisp"));
+}

@@ -89,6 +89,7 @@ pub(crate) const NAMES: &[(&str, &str)] = &[
     ("current-mp", INTERNALS),
     ("current-model-struct", INTERNALS),
     ("virtual-keyboard", INTERNALS),
+    ("set-default-keyboard", INTERNALS),
     ("vision-module", INTERNALS),
     ("motor-module", INTERNALS),
     ("run-program", "a model cannot start programs"),

@@ -148,7 +148,8 @@ fn queue_text(engine: &mut Engine, lisp: &mut Lisp, marked: bool) -> Res<String>
             if marked {
                 text.push(if engine.passes_filter(lisp, event.id, event.detail)? { '*' } else { ' ' });
             }
-            Res::Ok(text.push_str(&engine.event_line(lisp, &event, true)))
+            text.push_str(&engine.event_line(lisp, &event, true));
+            Res::Ok(())
         })?;
     }
     Ok(text)

@@ -25,10 +25,14 @@ pub(super) const TABLE: &[Command] = &[
 const BUILT_IN: [&str; 5] =
     ["PRODUCTION-PARSING", "GENERAL-PM", "PRODUCTIONS", "GOAL-STYLE-MODULE", "CENTRAL-PARAMETERS"];
 
+pub(super) fn is_provided(lisp: &Lisp, name: &str) -> bool {
+    let provided = lisp.find_symbol("*MODULES*").and_then(|modules| lisp.global(modules));
+    lisp.iter(provided.into()).any(|module| lisp.as_str(module) == Some(name))
+}
+
 fn require(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let name = lisp.need_str(arguments[0])?.to_owned();
-    let provided = lisp.find_symbol("*MODULES*").and_then(|modules| lisp.global(modules));
-    if BUILT_IN.contains(&&*name) || lisp.iter(provided.into()).any(|module| lisp.as_str(module) == Some(&name)) {
+    if BUILT_IN.contains(&&*name) || is_provided(lisp, &name) {
         return Ok(Val::NIL);
     }
     let file = match arguments.get(1).and_then(|file| file.some()) {

@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::modules::FACULTIES;
 use crate::modules::custom::{CALLBACKS, Callback, Custom, CustomBuffer, CustomParameter};
 use mindwright_core::{Diagnostic, Shared};
-use mindwright_lisp::{Lisp, Res, Val};
+use mindwright_lisp::{Host, Lisp, Res, Val};
 
 pub(super) const TABLE: &[Command] = &[
     expander("define-module", define_module_form),
@@ -36,6 +36,8 @@ pub(super) const TABLE: &[Command] = &[
     })
     .anytime(),
     function("require-extra", 1, 1, require_extra).anytime(),
+    function("requiring-extra", 0, 0, |_, l, _| Ok(l.find_symbol(REQUIRING).and_then(|name| l.global(name)).into()))
+        .anytime(),
 ];
 
 /// Changes the blank model that all others start from. No model is defined.
@@ -49,16 +51,14 @@ fn change_blank(engine: &mut Engine, change: impl FnOnce(&mut Engine) -> Res<()>
 fn require_extra(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let name = lisp.need_str(arguments[0])?.to_lowercase();
     let parts = || (0..).zip(FACULTIES.iter()).filter(|(_, faculty)| faculty.extra == Some(&name));
-    if engine.has_extra(&name) {
+    if engine.has_extra(&name) || super::loading::is_provided(lisp, &name) {
         return Ok(Val::NIL);
     }
     if engine.roster.len() > 0 {
         return engine.refuse(lisp, "Cannot require an extra when there is a current model.", &[]);
     }
     if parts().next().is_none() {
-        let known: mindwright_core::Set<&str> = FACULTIES.iter().filter_map(|faculty| faculty.extra).collect();
-        let help = format!("the extras are {}", Vec::from_iter(known).join(", "));
-        return Err(Diagnostic::error(format!("the extra `{name}` is not supported")).help(help).into());
+        return load_extra(engine, lisp, &name);
     }
     engine.extras.push(name.clone());
     change_blank(engine, |engine| {
@@ -66,6 +66,22 @@ fn require_extra(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res
         parts().try_for_each(|(_, faculty)| (faculty.prepare)(engine, lisp))
     })?;
     Ok(Val::T)
+}
+
+/// The variable that is true while an extra's file loads.
+const REQUIRING: &str = "*REQUIRING-EXTRA*";
+
+/// Loads an extra that is not built in from the folder of extras.
+fn load_extra(engine: &mut Engine, lisp: &mut Lisp, name: &str) -> Res<Val> {
+    let file = format!("ACT-R:extras;{name};{name}.lisp");
+    if engine.files().is_none() || lisp.loadable(engine, &file)?.is_none() {
+        let known: mindwright_core::Set<&str> = FACULTIES.iter().filter_map(|faculty| faculty.extra).collect();
+        let problem = Diagnostic::error(format!("the extra `{name}` is not built in, and there is no file {file}"));
+        return Err(problem.help(format!("the built-in extras are {}", Vec::from_iter(known).join(", "))).into());
+    }
+    let variable = lisp.intern(REQUIRING);
+    lisp.with_specials(&[(variable, Val::T)], |lisp| lisp.load(engine, &file))?;
+    lisp.return_values(&[Val::T])
 }
 
 /// Quotes all but the version and the documentation.
@@ -274,7 +290,8 @@ fn undefine_module(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> R
     };
     let gone = engine.customs.edit().remove(index).buffers;
     change_blank(engine, |engine| {
-        Ok(engine.model.buffers.retain(|buffer| gone.iter().all(|own| own.name != buffer.name)))
+        engine.model.buffers.retain(|buffer| gone.iter().all(|own| own.name != buffer.name));
+        Ok(())
     })?;
     Ok(Val::T)
 }

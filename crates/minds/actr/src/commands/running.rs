@@ -45,19 +45,20 @@ fn may_run(engine: &mut Engine, lisp: &mut Lisp) -> Res<bool> {
     } else if engine.body.is_attached() {
         engine.report(lisp, 0, mindwright_core::Diagnostic::warning("this is skipped, as the game runs the model"));
     } else {
-        return engine.each_model(lisp, |engine, _| Ok(resume_cycle(engine))).map(|()| true);
+        return engine.each_model(lisp, resume_cycle).map(|()| true);
     }
     Ok(false)
 }
 
 /// Starts the production cycle again if an error or a deleted event has ended it.
-fn resume_cycle(engine: &mut Engine) {
+fn resume_cycle(engine: &mut Engine, _: &mut Lisp) -> Res<()> {
     let agenda = &engine.agenda;
     if agenda.waiting == Waiting::No
         && agenda.iter().all(|event| event.module != Module::Procedural || event.model != agenda.model)
     {
         engine.wait_for_change();
     }
+    Ok(())
 }
 
 fn finish(engine: &mut Engine, lisp: &mut Lisp, start: i64, (end, count): (End, usize), reason: &str) -> Res<Val> {

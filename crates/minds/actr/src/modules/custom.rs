@@ -183,7 +183,7 @@ impl Engine {
 
     /// Gives a new model its instances. What they define now is there after each reset too.
     pub fn create_custom_modules(&mut self, lisp: &mut Lisp) -> Res<()> {
-        for custom in self.customs.to_vec() {
+        for custom in self.customs.clone().iter() {
             let (create, model) = (custom.callbacks[Callback::Creation as usize], self.definition.name);
             let instance = if create.is_nil() { Val::NIL } else { self.invoke(lisp, create, &[model])? };
             self.definition.edit().instances.push((custom.name, instance));
@@ -196,11 +196,11 @@ impl Engine {
 
     /// Takes the modules through one of the three stages of a reset. Parameters get their defaults after the first.
     pub fn reset_custom_modules(&mut self, lisp: &mut Lisp, stage: usize) -> Res<()> {
-        for (module, custom) in self.customs.to_vec().into_iter().enumerate() {
+        for (module, custom) in self.customs.clone().iter().enumerate() {
             self.call_module(lisp, module, custom.resets[stage], &[])?;
         }
-        for (module, custom) in self.customs.to_vec().into_iter().enumerate().filter(|_| stage == 0) {
-            for parameter in custom.parameters {
+        for (module, custom) in self.customs.clone().iter().enumerate().filter(|_| stage == 0) {
+            for &parameter in &custom.parameters {
                 if parameter.owned {
                     self.set_custom_parameter(lisp, module, parameter, parameter.default)?;
                 } else if let Some((value, ..)) = self.parameter(lisp, &lisp.show(parameter.name)) {

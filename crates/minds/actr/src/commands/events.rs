@@ -1,7 +1,7 @@
 //! Commands that look at events, and the hooks that are given them.
 
 use super::{Command, function, optional};
-use crate::agenda::{Action, Detail, Event, FIRST, LAST, Waiting};
+use crate::agenda::{Action, Content, Detail, Event, FIRST, LAST, Waiting};
 use crate::engine::Engine;
 use crate::output::Channel;
 use crate::scheduler::Hook;
@@ -137,6 +137,15 @@ fn parameters_of(engine: &Engine, lisp: &mut Lisp, event: &Event) -> Val {
     let text = engine.event_text(lisp, event);
     let word = |word: &str| word.parse::<i32>().map_or_else(|_| lisp.intern(word), |number| Val::int(number.into()));
     let mut words: Vec<Val> = text.split_whitespace().skip(1).map(word).collect();
+    if let Action::Modify(_, spec)
+    | Action::RequestChange(_, spec)
+    | Action::Request(_, spec)
+    | Action::Set { content: Content::Spec(spec), .. }
+    | Action::Overwrite(_, Content::Spec(spec))
+    | Action::OverwriteRequested(_, Content::Spec(spec)) = &event.action
+    {
+        words.insert(words.len().min(1), engine.spec_value(lisp, spec));
+    }
     words.extend(matches!(event.action, Action::Set { requested: true, .. }).then_some(Val::T));
     lisp.list(&words)
 }

@@ -40,6 +40,10 @@ pub(super) const TABLE: &[Command] = &[
     in_lisp("safe>=", "(a b) (when (and (realp a) (realp b)) (>= a b))"),
     in_lisp("safe<", "(a b) (safe> b a)"),
     in_lisp("safe<=", "(a b) (safe>= b a)"),
+    in_lisp(
+        "dm-act-level",
+        "(setting level) (and setting (or (eq level 'low) (and (member setting (list t 'high level)) t)))",
+    ),
     in_lisp("neq", "(a b) (if (eq a b) nil t)"),
     in_lisp("mklist", "(x) (if (and x (atom x)) (list x) x)"),
     in_lisp(

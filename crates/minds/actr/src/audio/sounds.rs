@@ -209,7 +209,7 @@ impl Engine {
             spec.extend(sound.extras.iter().filter(|extra| extra.of_event).map(|extra| is((extra.slot, extra.value))));
         }
         if let Some(id) = self.need_chunk(lisp, event)? {
-spec.reverse();
+            spec.reverse();
             self.modify_chunk(lisp, id, &spec)?;
         }
         self.agenda.recycle(spec);

@@ -4,9 +4,9 @@ use super::console::Uses;
 use super::survey::on_keyboard;
 use crate::agenda::{Action, LAST, Waiting};
 use crate::engine::Engine;
+use crate::pinning;
 use crate::random::Stream;
 use crate::session::Session;
-use crate::settings;
 use mindwright_core::{
     Blueprint, Diagnostic, Diagnostics, Limits, Mind, MindRequest, Random, Role, Severity, Share, Source, Step,
     Symbols, Time, saved,
@@ -74,13 +74,13 @@ fn load_as(request: &MindRequest<'_>, role: &Role, problems: &mut Diagnostics) -
     let Image { session: mut blank, forms, .. } = problems.keep(prepared.map_err(|unwind| unwind.into_diagnostic()))?;
     blank.engine.pinned.edit().seed = true;
     let pinned: Vec<_> =
-        request.settings.iter().filter(|entry| problems.keep(settings::pin(&mut blank, entry)).is_some()).collect();
+        request.settings.iter().filter(|entry| problems.keep(pinning::pin(&mut blank, entry)).is_some()).collect();
     let mut loaded = blank.clone();
     loaded.engine.keep_going = true;
     let end = evaluate(&mut loaded, &forms).err();
     loaded.engine.keep_going = false;
     // A wrong setting also shows as a mistake of the model's, in the wrong place.
-    let wrong = pinned.into_iter().filter_map(|entry| settings::vet(&mut loaded, entry, request.source.name()).err());
+    let wrong = pinned.into_iter().filter_map(|entry| pinning::vet(&mut loaded, entry, request.source.name()).err());
     let wrong: Vec<_> = wrong.collect();
     let is_echo = |problem: &Diagnostic| wrong.iter().any(|own| own.message == problem.message);
     loaded

@@ -7,9 +7,9 @@ mod columns;
 mod desk;
 mod plan;
 
+use crate::pinning;
 use crate::random::Stream;
 use crate::session::Session;
-use crate::settings;
 use desk::Desk;
 use mindwright_core::{
     AgentId, Change, Diagnostic, Diagnostics, Effects, Interface, Measures, Order, Random, Setting, Severity, Source,
@@ -51,7 +51,7 @@ pub fn load(request: &WorldRequest<'_>, problems: &mut Diagnostics) -> Option<Ar
     let (plan, interface) = Plan::read(request, problems)?;
     let mut blank = problems.keep(Session::new(request.limits, 0, None))?;
     blank.engine.pinned.edit().seed = plan.settings.iter().all(|entry| !entry.key.eq_ignore_ascii_case(":seed"));
-    plan.settings.iter().for_each(|entry| _ = problems.keep(settings::pin(&mut blank, entry)));
+    plan.settings.iter().for_each(|entry| _ = problems.keep(pinning::pin(&mut blank, entry)));
 
     let (mut session, desk) = (blank.clone(), Desk::new(&plan.access));
     desk.serve(&mut session, true);
@@ -102,7 +102,7 @@ impl Session {
     }
 
     fn wrong_settings(&mut self, plan: &Plan) -> Vec<Diagnostic> {
-        plan.settings.iter().filter_map(|entry| settings::vet(self, entry, "the experiment").err()).collect()
+        plan.settings.iter().filter_map(|entry| pinning::vet(self, entry, "the experiment").err()).collect()
     }
 
     /// The form that gives the list of the call's values.

@@ -11,7 +11,10 @@ const MODEL: &str = "(clear-all) (define-model hen (sgp :trace-detail low) (p la
 fn run(program: &str, root: Option<&Path>) -> Result<String, String> {
     let text = Arc::new(Mutex::new(String::new()));
     let held = text.clone();
-    let sink = Arc::new(move |more: &str| Ok(held.lock().unwrap().push_str(more)));
+    let sink = Arc::new(move |more: &str| {
+        held.lock().unwrap().push_str(more);
+        Ok(())
+    });
     let mut session = Actr::new(Limits::default(), 1, Some(sink)).unwrap();
     root.into_iter().for_each(|root| session.grant(Arc::new(Disk::new(root))));
     match session.load(&Source::new("program.lisp", program)) {

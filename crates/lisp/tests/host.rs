@@ -37,7 +37,7 @@ fn loading_follows_logical_names_and_places_faults_in_their_file() {
 #[test]
 fn a_tilde_stands_for_the_home_directory_wherever_the_program_is() {
     let (mut console, mut lisp) = (Console::with_files(&[("/home/ada/tools/a.lisp", "(princ 'found)")]), lisp());
-    lisp.set_directory("/work");
+    lisp.set_directory("/desk");
     let text = "(load (merge-pathnames \"a\" (merge-pathnames \"~/tools/\"))) (princ (user-homedir-pathname))";
     assert_eq!(console.run(&mut lisp, text).unwrap(), "FOUND/home/ada/");
 }
@@ -50,11 +50,12 @@ fn standard_input_is_read_by_lines_and_by_forms_that_span_them() {
 }
 
 #[test]
-fn an_interrupt_stops_a_loop_once_and_cannot_be_handled() {
+fn an_interrupt_cannot_be_handled_and_holds_until_it_is_cleared() {
     let (mut lisp, flag) = (lisp(), Arc::new(AtomicBool::new(true)));
     lisp.set_interrupt(flag.clone());
     assert_eq!(run(&mut lisp, "(loop (ignore-errors (loop)))").unwrap_err().message, "interrupted");
-    assert!(!flag.load(Ordering::Relaxed));
+    assert_eq!(run(&mut lisp, "(loop)").unwrap_err().message, "interrupted");
+    flag.store(false, Ordering::Relaxed);
     assert_eq!(run(&mut lisp, "(princ (loop repeat 100000 count t))").unwrap(), "100000");
 }
 

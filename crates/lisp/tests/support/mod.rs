@@ -101,6 +101,6 @@ impl Console {
 
 /// What `text` prints when it starts in an empty directory.
 pub fn run(lisp: &mut Lisp, text: &str) -> Result<String, Diagnostic> {
-    lisp.set_directory("/work");
-    Console::with_files(&[("/work/", "")]).run(lisp, text)
+    lisp.set_directory("/desk");
+    Console::with_files(&[("/desk/", "")]).run(lisp, text)
 }

@@ -26,6 +26,7 @@ mod pinning;
 mod predefined;
 mod prompt;
 mod random;
+mod real;
 pub mod remote;
 mod rules;
 mod scheduler;

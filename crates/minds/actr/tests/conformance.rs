@@ -26,7 +26,7 @@ fn every_case_prints_the_reference_output_however_often_the_collector_runs() {
         std::fs::read_dir("tests/conformance").unwrap().map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "lisp"));
     files.sort();
-    assert!(files.len() >= 14);
+    assert!(files.len() >= 32);
     let mut failures = Vec::new();
     for (file, stressed) in files.iter().flat_map(|file| [(file, false), (file, true)]) {
         let (ours, theirs) = (printed(file, stressed), std::fs::read_to_string(file.with_extension("out")).unwrap());

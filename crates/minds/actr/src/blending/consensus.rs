@@ -2,7 +2,8 @@
 
 use super::blend::{Member, slot_names};
 use crate::engine::Engine;
-use crate::memory::{Real, Tracer, note};
+use crate::memory::{Tracer, note};
+use crate::real::Real;
 use crate::schema::Slot;
 use crate::spec::Spec;
 use mindwright_lisp::{Lisp, Res, Val};

@@ -8,8 +8,8 @@ mod slots;
 pub(crate) use slots::Slots;
 
 use crate::engine::Engine;
-use crate::memory::Real;
 use crate::modules::Faculty;
+use crate::real::Real;
 use crate::schema::{Slot, is_name};
 use mindwright_core::{Layered, LayeredMap, Set, Shared, share};
 use mindwright_lisp::{Lisp, Res, Val};

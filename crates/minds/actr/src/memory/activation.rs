@@ -1,12 +1,13 @@
 //! The activation of one chunk, with the trace that `:act` and `:sact` ask for.
 
 use super::history::Working;
-use super::{EntryId, Real, Score, Tracer, note};
+use super::{EntryId, Score, Tracer, note};
 use crate::agenda::Detail;
 use crate::buffers::{BufferId, newest_first};
 use crate::chunks::ChunkId;
 use crate::engine::Engine;
 use crate::output::clock_text;
+use crate::real::Real;
 use crate::schema::Slot;
 use crate::spec::{Constraint, Relation};
 use mindwright_cognition::{Learning, Uses, base_level, logistic_noise, retrieval_time};

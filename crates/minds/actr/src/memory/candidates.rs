@@ -1,9 +1,10 @@
 //! Which chunks compete for a request, and in what order.
 
 use super::retrieval::{Attempted, Request};
-use super::{EntryId, FEW, Group, Real, Tracer, note};
+use super::{EntryId, FEW, Group, Tracer, note};
 use crate::agenda::Detail;
 use crate::engine::Engine;
+use crate::real::Real;
 use crate::spec::{Constraint, Relation};
 use mindwright_lisp::{Lisp, Res};
 

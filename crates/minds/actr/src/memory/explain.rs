@@ -1,9 +1,10 @@
 //! Why a retrieval went as it did, and how one would go: `whynot-dm` and `simulate-retrieval-request`.
 
 use super::retrieval::{Attempted, Fault, rank};
-use super::{EntryId, Real, Tracer, note};
+use super::{EntryId, Tracer, note};
 use crate::engine::Engine;
 use crate::output::clock_text;
+use crate::real::Real;
 use crate::spec::Spec;
 use mindwright_core::{Map, Set};
 use mindwright_lisp::{Lisp, Res, Val};

@@ -1,10 +1,10 @@
 //! The activation traces that `:sact` saves, and the commands that print them.
 
-use super::Real;
 use super::tracer::{Note, includes};
 use crate::agenda::Detail;
 use crate::commands::{Command, expander, function};
 use crate::engine::{Engine, milliseconds};
+use crate::real::Real;
 use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};

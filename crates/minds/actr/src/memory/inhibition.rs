@@ -1,11 +1,11 @@
 //! The base-level-inhibition extra: a chunk is less active just after it has been used (Lebiere and Best, 2009).
 
-use super::Real;
 use super::spacing::age;
 use crate::commands::function;
 use crate::engine::Engine;
 use crate::modules::Faculty;
 use crate::parameters::parameters;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 
 const HOOK: &str = "bl-inhibition-term";

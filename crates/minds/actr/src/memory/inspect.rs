@@ -1,9 +1,10 @@
 //! Reading and setting a chunk's subsymbolic quantities, as `sdp` does.
 
-use super::{EntryId, Real, Score, Tracer};
+use super::{EntryId, Score, Tracer};
 use crate::chunks::ChunkId;
 use crate::engine::{Engine, milliseconds, seconds};
 use crate::output::{clock_text, literal};
+use crate::real::Real;
 use mindwright_cognition::Learning;
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Val};

@@ -10,7 +10,6 @@ mod inhibition;
 mod inspect;
 mod pruning;
 mod quantities;
-mod real;
 mod relations;
 mod retrieval;
 mod settings;
@@ -20,7 +19,6 @@ mod tracer;
 
 pub(crate) use events::Step;
 pub(crate) use quantities::is_quantity;
-pub(crate) use real::Real;
 pub(crate) use retrieval::REQUEST_PARAMETERS;
 pub(crate) use tracer::{Audience, Note, Traced, Tracer, note};
 
@@ -28,6 +26,7 @@ use crate::buffers::{BufferId, RETRIEVAL};
 use crate::chunks::{Chunk, ChunkId, hash_text};
 use crate::engine::Engine;
 use crate::modules::{Faculty, Port};
+use crate::real::Real;
 
 use crate::schema::Slot;
 use history::Episode;

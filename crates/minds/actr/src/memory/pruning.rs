@@ -7,9 +7,10 @@
 
 use super::activation::Context;
 use super::retrieval::{Attempted, rank};
-use super::{ANY_SLOT, EntryId, Real, Tracer};
+use super::{ANY_SLOT, EntryId, Tracer};
 use crate::agenda::Detail;
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_cognition::{Learning, association, noise_bounds, noise_ceiling};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,11 @@
 //! The functions by which programs read and set a chunk's declarative quantities directly. Times are in milliseconds.
 
-use super::{Entry, EntryId, Real};
+use super::{Entry, EntryId};
 use crate::chunks::ChunkId;
 use crate::commands::{ANY, Command, function};
 use crate::engine::Engine;
 use crate::modules::Faculty;
+use crate::real::Real;
 use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};
 

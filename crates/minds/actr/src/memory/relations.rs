@@ -1,8 +1,8 @@
 //! Similarities and strengths of association: those that are set, and those that are worked out.
 
-use super::Real;
 use crate::chunks::ChunkId;
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_cognition::association;
 use mindwright_core::Map;
 use mindwright_lisp::{Lisp, Res, Val};

@@ -1,11 +1,12 @@
 //! A retrieval: from the request, through the competition, to the chunk in the buffer.
 
 use super::activation::Context;
-use super::{EntryId, Real, Step, Tracer, note};
+use super::{EntryId, Step, Tracer, note};
 use crate::agenda::{Action, Content, Detail, FIRST, Module};
 use crate::buffers::RETRIEVAL;
 use crate::chunks::ChunkId;
 use crate::engine::{Engine, milliseconds};
+use crate::real::Real;
 use crate::spec::{Constraint, Relation, Spec};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,9 @@
 //! The declarative module's own parameters.
 
-use super::Real;
 use crate::agenda::Detail;
 use crate::engine::Engine;
 use crate::parameters::parameters;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 
 parameters! {

@@ -1,10 +1,11 @@
 //! The spacing-effect extra: each use of a chunk decays faster the more active the chunk was (Pavlik and Anderson, 2005).
 
-use super::{EntryId, Real};
+use super::EntryId;
 use crate::commands::function;
 use crate::engine::Engine;
 use crate::modules::Faculty;
 use crate::parameters::parameters;
+use crate::real::Real;
 use crate::spec::Token;
 use mindwright_core::{Map, Shared};
 use mindwright_lisp::{Lisp, Res, Val, fail};

@@ -1,10 +1,11 @@
 //! `:declarative-stuffing`: while nothing is requested, the most active chunk comes to mind.
 
 use super::retrieval::rank;
-use super::{EntryId, Real, Step};
+use super::{EntryId, Step};
 use crate::agenda::{Action, Content, Detail, FIRST, LAST, Module};
 use crate::buffers::RETRIEVAL;
 use crate::engine::{Engine, milliseconds};
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 
 impl Engine {

@@ -1,8 +1,8 @@
 //! The lines that explain a calculation: printed as it goes, saved for later, or both.
 
-use super::Real;
 use crate::agenda::Detail;
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;

@@ -6,12 +6,13 @@ use super::hands::{Finger, Point, Posture, Side, point_list};
 use super::keyboard::REST_WIDTH;
 use super::movement::{Aim, Features, Style};
 use super::pipeline::Effector;
-use super::real::{Polar, Real};
+use super::polar::Polar;
 use super::steps::{Step, Stroke};
 use crate::agenda::{Action, Detail, Module};
 use crate::chunks::Chunk;
 use crate::dispatcher::When;
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_cognition::fraction;
 use mindwright_cognition::motor::{aim_spread, minimum_jerk};
 use mindwright_lisp::{Lisp, Res, Val, fail};
@@ -57,7 +58,7 @@ pub(super) struct Cursor {
 }
 
 fn plane(lisp: &Lisp, position: [Val; 3]) -> Res<[Real; 2]> {
-    Ok([Real::of(lisp, position[0])?, Real::of(lisp, position[1])?])
+    Ok([Real::need(lisp, position[0])?, Real::need(lisp, position[1])?])
 }
 
 fn pixels(lisp: &Lisp, position: [Val; 3]) -> [f32; 2] {
@@ -319,17 +320,17 @@ impl Engine {
                 locations, but motor module assumes a cursor moves in only two dimensions.";
             let ends = [lisp.list(&from), lisp.list(&to)];
             self.caution(lisp, text, &ends)?;
-        } else if straight.reach.value == 0.0 {
+        } else if straight.reach.wide() == 0.0 {
             return self.caution(lisp, "Move-cursor action aborted because cursor is at requested target ~S", &[chunk]);
         }
-        let angle = straight.angle.to_val(lisp)?;
+        let angle = straight.angle.to_lisp(lisp)?;
         let width = self.approach_width(lisp, chunk, angle, from[0], from[1])?;
-        let aim = Aim { coefficient: self.model.motor.settings.hand_coefficient, width: Real::of(lisp, width)? };
+        let aim = Aim { coefficient: self.model.motor.settings.hand_coefficient, width: Real::need(lisp, width)? };
         let target = self.scatter(lisp, to, aim.width)?;
         let path = Polar::between(start, plane(lisp, target)?);
-        let path = Polar { reach: Real::double(self.pixels_to_angle(path.reach.value as f32, None)), ..path };
+        let path = Polar { reach: Real::double(self.pixels_to_angle(path.reach.wide() as f32, None)), ..path };
         let order = self.ask_cursor(lisp, device, "CONTROL-ORDER")?;
-        let gain = Real::exact(libm::exp2(Real::of(lisp, order)?.value));
+        let gain = Real::exact(libm::exp2(Real::need(lisp, order)?.wide()));
         let movement =
             self.movement(Style::CursorPly { aim, gain, device, target }, Features::new(side, None, Some(path)));
         self.prepare_movement(lisp, Effector::Hands, movement)
@@ -337,7 +338,7 @@ impl Engine {
 
     /// Where a cursor lands when it is aimed at a target `width` degrees wide.
     fn scatter(&mut self, lisp: &Lisp, target: [Val; 3], width: Real) -> Res<[Val; 3]> {
-        let width = if self.model.motor.settings.cursor_noise { self.angle_to_pixels(width.value, None) } else { 0 };
+        let width = if self.model.motor.settings.cursor_noise { self.angle_to_pixels(width.wide(), None) } else { 0 };
         if width <= 0 {
             return Ok(target);
         }
@@ -357,7 +358,7 @@ impl Engine {
         time: i64,
     ) -> Res<()> {
         if let Some(increment) = self.model.motor.settings.increment.some() {
-            let interval = Real::of(lisp, increment).map_or(USUAL_INCREMENT, Real::milliseconds);
+            let interval = Real::need(lisp, increment).map_or(USUAL_INCREMENT, Real::milliseconds);
             if interval == 0 {
                 return fail("`:incremental-mouse-moves` must be at least a millisecond");
             }
@@ -365,7 +366,7 @@ impl Engine {
                 (self.cursor_position(lisp, device)?, Real::exact(time as f64 / interval as f64).round());
             for delay in (1..count).map(|index| index * interval) {
                 lisp.spend(1 + self.agenda.iter().len() / 8)?;
-                let covered = path.reach.value * minimum_jerk(delay as f64 / time as f64);
+                let covered = path.reach.wide() * minimum_jerk(delay as f64 / time as f64);
                 let reach = Real::exact(self.angle_to_pixels(covered, None) as f64);
                 let to = displaced(lisp, from, Polar { reach, ..path })?;
                 self.motor_event(delay, Detail::Never, Step::Steer { device, side, to });

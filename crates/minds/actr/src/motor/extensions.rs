@@ -2,10 +2,10 @@
 
 use super::movement::{Aim, Features, Style};
 use super::pipeline::Effector;
-use super::real::Real;
 use super::requests::Order;
 use crate::commands::{Command, expander, function, optional, quoted};
 use crate::engine::Engine;
+use crate::real::Real;
 use crate::spec::Spec;
 use mindwright_core::Source;
 use mindwright_lisp::{Lisp, Reader, Res, Val};
@@ -44,8 +44,9 @@ pub(super) const COMMANDS: &[Command] = &[
         None => l.expected("a manual request", a[0]),
     }),
     function("%motor-fitts", 3, 3, |e, l, a| {
-        let (aim, distance) = (Aim { coefficient: Real::of(l, a[0])?, width: Real::of(l, a[2])? }, Real::of(l, a[1])?);
-        e.aimed_time(l, aim, distance)?.to_val(l)
+        let (aim, distance) =
+            (Aim { coefficient: Real::need(l, a[0])?, width: Real::need(l, a[2])? }, Real::need(l, a[1])?);
+        e.aimed_time(l, aim, distance)?.to_lisp(l)
     }),
 ];
 
@@ -120,11 +121,11 @@ impl Engine {
             _ => Val::NIL,
         };
         let time = self.apply(lisp, "%MOTOR-PREPARATION-TIME", &[movement, last])?;
-        Real::of(lisp, time)
+        Real::need(lisp, time)
     }
 
     pub(super) fn carry_out_in_lisp(&mut self, lisp: &mut Lisp, movement: Val) -> Res<Real> {
         let time = self.apply(lisp, "%MOTOR-CARRY-OUT", &[movement])?;
-        Real::of(lisp, time)
+        Real::need(lisp, time)
     }
 }

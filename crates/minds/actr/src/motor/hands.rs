@@ -1,7 +1,8 @@
 //! Where the hands and fingers are, and what they rest on. Distances are in key widths.
 
-use super::real::{Polar, Real};
+use super::polar::Polar;
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 

@@ -5,10 +5,10 @@ use super::hands::{Point, Posture, Side, offsets_of};
 use super::layout::{self, Fingering, Key};
 use super::movement::{Features, Style};
 use super::pipeline::Effector;
-use super::real::Real;
 use super::steps::{Step, Stroke};
 use crate::agenda::{Action, Detail, Module};
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 
 /// How many keys wide a hand's resting place is, as a target.
@@ -169,7 +169,7 @@ impl Engine {
             let text = "POINT-HAND-AT-KEY requested but hand already is (or will be) at the requested key position.";
             return self.caution(lisp, text, &[]);
         }
-        let width = Real::of(lisp, self.model.motor.settings.target_width)?;
+        let width = Real::need(lisp, self.model.motor.settings.target_width)?;
         self.send_hand(lisp, side, device, posture, width)
     }
 }

@@ -1,7 +1,8 @@
 //! The keys of the standard keyboard, and how a touch typist reaches each.
 
 use super::hands::{Finger, Point, Posture, Side};
-use super::real::{Polar, Real};
+use super::polar::Polar;
+use crate::real::Real;
 use mindwright_core::Map;
 use std::sync::LazyLock;
 
@@ -73,13 +74,13 @@ fn fingering(column: u8, row: u8) -> Option<Fingering> {
     let from = if column >= 19 { Posture::KEYPAD } else { Posture::home(side) };
     let exact = Polar::between(from.tip(finger).map(Real::single), [column, row].map(|at| Real::single(at.into())));
     // The reference has these to two places, and two of them rounded down.
-    let hundredths = |real: Real| match (real.value * 100.0).round() as i16 {
+    let hundredths = |real: Real| match (real.wide() * 100.0).round() as i16 {
         361 => 360,
         diagonal @ (79 | -79) if side == Side::Right => diagonal - diagonal.signum(),
         other => other,
     };
     let [reach, angle] = [exact.reach, exact.angle].map(|real| Real::single(f32::from(hundredths(real)) / 100.0));
-    Some(Fingering { side, from, finger, path: (reach.value > 0.0).then_some(Polar { reach, angle }) })
+    Some(Fingering { side, from, finger, path: (reach.wide() > 0.0).then_some(Polar { reach, angle }) })
 }
 
 pub(super) fn key(name: &str) -> Option<&'static Key> {

@@ -1,10 +1,11 @@
 //! The styles of movement: the features that each must prepare, how long it takes, and what it does on the way.
 
 use super::hands::{Finger, Offsets, Pose, Side, moved};
-use super::real::{Polar, Real};
+use super::polar::Polar;
 use super::steps::{Arrival, Step, Stroke};
 use crate::agenda::{Action, Detail, Module};
 use crate::engine::Engine;
+use crate::real::Real;
 use mindwright_cognition::fraction;
 use mindwright_cognition::motor::{fitts_time, precise_fitts_time};
 use mindwright_lisp::{Lisp, Res, Val, fail};
@@ -81,7 +82,7 @@ impl Features {
 
     /// How many of the distance and the direction are too far from those of `other` to be kept.
     fn deviations(&self, other: &Features) -> u8 {
-        let gap = |a: Option<Real>, b: Option<Real>| Some((a? - b?).value.abs());
+        let gap = |a: Option<Real>, b: Option<Real>| Some((a? - b?).wide().abs());
         let near = gap(self.reach, other.reach).is_some_and(|gap| gap < 2.0);
         let aligned = gap(self.angle, other.angle).is_some_and(|gap| !(PI / 4.0..=1.75 * PI).contains(&gap));
         u8::from(!near) + u8::from(!aligned)
@@ -167,7 +168,7 @@ impl Engine {
                 (pose.posture.at, pose.device) = (moved(pose.posture.at, path), device);
             }
             (Style::CursorPly { target, .. }, _) => pose.aim = Some(target),
-            (_, Some(finger)) if path.reach.value != 0.0 => {
+            (_, Some(finger)) if path.reach.wide() != 0.0 => {
                 let offset = &mut pose.posture.fingers[finger as usize];
                 *offset = moved(*offset, path);
             }
@@ -178,7 +179,7 @@ impl Engine {
 
     /// Seconds, varied as `:randomize-time` says.
     pub(super) fn vary_seconds(&mut self, time: Real) -> Real {
-        let Some(parts) = self.model.settings.variation.0.filter(|parts| *parts != 0.0 && time.value != 0.0) else {
+        let Some(parts) = self.model.settings.variation.0.filter(|parts| *parts != 0.0 && time.wide() != 0.0) else {
             return time;
         };
         let drawn = Real::single(2.0 * fraction(self.random.word()));
@@ -191,20 +192,20 @@ impl Engine {
         Aim { coefficient, mut width }: Aim,
         distance: Real,
     ) -> Res<Real> {
-        if width.value <= 0.0 {
+        if width.wide() <= 0.0 {
             let default = self.model.motor.settings.target_width;
             let text = "Fitts time computation received a negative or zero width.  \
                 Using the default-target-width setting ~s.";
             self.warn(lisp, text, &[default])?;
-            width = Real::of(lisp, default)?;
+            width = Real::need(lisp, default)?;
         }
         let widths = distance / width;
         let time = if widths.is_double() || coefficient.is_double() {
-            Real::double(precise_fitts_time(coefficient.value, widths.value))
+            Real::double(precise_fitts_time(coefficient.wide(), widths.wide()))
         } else {
-            Real::single(fitts_time(coefficient.value as f32, widths.value as f32))
+            Real::single(fitts_time(coefficient.wide() as f32, widths.wide() as f32))
         };
-        if !time.value.is_finite() {
+        if !time.wide().is_finite() {
             return fail("an aimed movement needs a target with some width, at a distance that is not negative");
         }
         Ok(self.model.motor.settings.least_aimed.max(time))
@@ -242,7 +243,7 @@ impl Engine {
         };
         let shown = match label {
             Some(label) => {
-                let [reach, angle] = [path.reach.to_val(lisp)?, path.angle.to_val(lisp)?];
+                let [reach, angle] = [path.reach.to_lisp(lisp)?, path.angle.to_lisp(lisp)?];
                 Some((label, [reach, angle]))
             }
             None => None,

@@ -1,11 +1,11 @@
 //! Preparation and execution, which hands and voice share. One movement can be prepared while another is made.
 
 use super::movement::{Features, Movement, Style};
-use super::real::Real;
 use super::steps::Step;
 use crate::agenda::{Action, Detail, Module};
 use crate::engine::{Engine, seconds};
 use crate::modules::stages::Stages;
+use crate::real::Real;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;

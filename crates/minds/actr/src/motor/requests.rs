@@ -4,10 +4,11 @@ use super::cursor::Pointer;
 use super::hands::{Finger, Offsets, Posture, Side, reals};
 use super::movement::{Aim, Features, Movement, Style};
 use super::pipeline::Effector;
-use super::real::{Polar, Real};
+use super::polar::Polar;
 use super::steps::{Step, Stroke};
 use crate::agenda::Detail;
 use crate::engine::Engine;
+use crate::real::Real;
 use crate::spec::{Constraint, Relation, Spec};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -212,7 +213,7 @@ impl Engine {
     /// A movement in the named style that waits for an `execute` request.
     pub(super) fn held_movement(&self, lisp: &Lisp, style: Val, values: Values) -> Res<Movement> {
         let settings = &self.model.motor.settings;
-        let width = Real::of(lisp, settings.target_width)?;
+        let width = Real::need(lisp, settings.target_width)?;
         let style = match lisp.word(style) {
             "PLY" => Style::FingerPly(Aim { coefficient: settings.finger_coefficient, width }),
             "HAND-PLY" => {
@@ -267,7 +268,7 @@ fn features_of(lisp: &Lisp, values: Values) -> Res<Features> {
     Ok(Features {
         side: side.map(|side| Side::need(lisp, side)).transpose()?,
         finger: finger.map(|finger| Finger::need(lisp, finger)).transpose()?,
-        reach: reach.map(|reach| Real::of(lisp, reach)).transpose()?,
-        angle: angle.map(|angle| Real::of(lisp, angle)).transpose()?,
+        reach: reach.map(|reach| Real::need(lisp, reach)).transpose()?,
+        angle: angle.map(|angle| Real::need(lisp, angle)).transpose()?,
     })
 }

@@ -2,13 +2,13 @@
 
 use super::devices::Kind;
 use super::pipeline::{Effector, VOCAL_STEP};
-use super::real::Real;
 use super::requests::{command_of, is_clear, on_slot, slot_word};
 use super::steps::Step;
 use crate::agenda::{Action, Detail, Module};
 use crate::commands::{Command, function, optional};
 use crate::engine::{Engine, milliseconds, seconds};
 use crate::parameters::parameters;
+use crate::real::Real;
 use crate::spec::Spec;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! Numbers that combine as Lisp's do, without using its heap: the result is as precise as the wider operand.
 
+use crate::engine::END_OF_TIME;
 use crate::parameters::Decode;
 use mindwright_lisp::{Kind, Lisp, Number, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,16 @@ impl Real {
     #[inline]
     pub const fn whole(value: i64) -> Real {
         Real { value: value as f64, width: Width::Exact }
+    }
+
+    /// An integer or a ratio.
+    pub const fn exact(value: f64) -> Real {
+        Real { value, width: Width::Exact }
+    }
+
+    /// As [`Real::of`], but what is no number is an error.
+    pub fn need(lisp: &Lisp, value: Val) -> Res<Real> {
+        Real::of(lisp, value).map_or_else(|| lisp.expected("a number", value), Ok)
     }
 
     #[inline]
@@ -82,12 +93,40 @@ impl Real {
         if width == Width::Double { Real::double(value) } else { Real::single(value as f32) }
     }
 
+    pub fn is_exact(self) -> bool {
+        self.width == Width::Exact
+    }
+
+    pub fn max(self, other: Real) -> Real {
+        if other > self { other } else { self }
+    }
+
+    /// `value` as a float of this number's precision.
+    pub fn alike(self, value: f64) -> Real {
+        Real::rounded(value, self.width)
+    }
+
+    /// The result of an irrational function, which is never exact.
+    pub fn map(self, function: fn(f64) -> f64) -> Real {
+        self.alike(function(self.value))
+    }
+
     pub fn exp(self) -> Real {
-        Real::rounded(libm::exp(self.value), self.width)
+        self.map(libm::exp)
     }
 
     pub fn ln(self) -> Real {
-        Real::rounded(libm::log(self.value), self.width)
+        self.map(libm::log)
+    }
+
+    /// The nearest integer, or the even one of two, within the range of the clock.
+    pub fn round(self) -> i64 {
+        (self.wide().round_ties_even() as i64).clamp(-END_OF_TIME, END_OF_TIME)
+    }
+
+    /// These seconds in whole milliseconds.
+    pub fn milliseconds(self) -> i64 {
+        (self * Real::whole(1000)).round()
     }
 
     pub fn power(self, exponent: Real) -> Real {

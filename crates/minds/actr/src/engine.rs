@@ -173,7 +173,7 @@ impl Host for Engine {
 impl Engine {
     pub fn new(lisp: &mut Lisp, seed: u64) -> Res<Engine> {
         let mut engine = Engine { random: Stream::new(seed, 0), ..Engine::default() };
-        engine.output.terminal = lisp.find_symbol("*STANDARD-OUTPUT*").and_then(|name| lisp.global(name)).into();
+        engine.echo_to_standard_output(lisp);
         lisp.set_hints(crate::hints::NAMES);
         commands::define(lisp);
         engine.predefine(lisp)?;

@@ -1,5 +1,6 @@
 //! What the engine prints, in the reference's words, and the located diagnostics that go with its warnings.
 
+use crate::dispatcher::TRACES;
 use crate::engine::Engine;
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Position, Res, Unwind, Val};
@@ -44,7 +45,7 @@ impl Streams {
     }
 }
 
-/// The four kinds of output, each of which programs can monitor.
+/// The four kinds of output, each of which programs can monitor. They are in the order of [`TRACES`].
 #[derive(Clone, Copy)]
 pub(crate) enum Channel {
     Model,
@@ -52,8 +53,6 @@ pub(crate) enum Channel {
     Warning,
     General,
 }
-
-pub(crate) const CHANNELS: [&str; 4] = ["model-trace", "command-trace", "warning-trace", "general-trace"];
 
 impl std::fmt::Debug for Output {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -104,6 +103,12 @@ impl Engine {
         self.model.settings.verbose && (self.output.is_read() || self.model.streams.trace.is_true())
     }
 
+    /// Makes the present standard output the place where the traces are printed.
+    pub fn echo_to_standard_output(&mut self, lisp: &Lisp) {
+        self.output.terminal = lisp.find_symbol("*STANDARD-OUTPUT*").and_then(|name| lisp.global(name)).into();
+        self.output.echo_off = false;
+    }
+
     /// Writes finished text. The engine's own printing costs no work, so that tracing never changes a run.
     pub fn send(&mut self, lisp: &mut Lisp, channel: Channel, text: &str) -> Res<()> {
         let own = match channel {
@@ -119,9 +124,9 @@ impl Engine {
             let terminal = self.output.terminal;
             lisp.free_of_charge(|lisp| lisp.write(self, terminal, text))?;
         }
-        if self.is_monitored(CHANNELS[channel as usize]) {
+        if self.is_monitored(TRACES[channel as usize]) {
             let text = lisp.string(text);
-            lisp.descend(|lisp| self.signal(lisp, CHANNELS[channel as usize], &[text]))?;
+            lisp.descend(|lisp| self.signal(lisp, TRACES[channel as usize], &[text]))?;
         }
         Ok(())
     }

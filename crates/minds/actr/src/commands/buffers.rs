@@ -267,12 +267,7 @@ fn with_changes(
         } else {
             engine.as_spec(lisp, arguments[1])
         };
-        let plain = |spec: &Spec| {
-            spec.iter().enumerate().all(|(index, it)| {
-                it.relation == Relation::Is && spec[..index].iter().all(|other| other.slot != it.slot)
-            })
-        };
-        match spec.filter(plain) {
+        match spec.filter(|spec| Engine::flaw(spec).is_none()) {
             Some(spec) => then(engine, lisp, id, spec),
             None => engine.refuse(lisp, &format!("{command} called with an invalid modification ~s"), &arguments[1..2]),
         }

@@ -32,8 +32,7 @@ pub(super) const TABLE: &[Command] = &[
     function("turn-off-act-r-output", 0, 0, |e, _, _| Ok((!std::mem::replace(&mut e.output.echo_off, true)).into()))
         .anytime(),
     function("echo-act-r-output", 0, 0, |e, l, _| {
-        e.output.terminal = l.find_symbol("*STANDARD-OUTPUT*").and_then(|name| l.global(name)).into();
-        e.output.echo_off = false;
+        e.echo_to_standard_output(l);
         Ok(Val::T)
     })
     .anytime(),

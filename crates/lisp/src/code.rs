@@ -12,6 +12,8 @@ pub(crate) enum Op {
         required: u16,
         optional: u16,
         rest: bool,
+        /// Whether the function calls nothing, so that it can see no more than variables.
+        blind: bool,
     },
     Const(Val),
     Local(u32),
@@ -97,38 +99,43 @@ pub(crate) enum Op {
 }
 
 impl crate::Lisp {
-    /// Whether `function` is a few instructions that call nothing, so that it can see no more than variables.
+    /// Whether `function` calls nothing, so that it can see no more than variables.
     #[inline]
     pub fn calls_nothing(&self, function: Val) -> bool {
-        const MOST: u32 = 24;
         let &crate::heap::Object::Closure { entry, .. } = self.object(function) else { return false };
-        for at in entry + 1..entry + MOST {
-            match self.code[at] {
-                Op::Return => return true,
-                Op::Const(_)
-                | Op::Local(_)
-                | Op::SetLocal(_)
-                | Op::StoreLocal(_)
-                | Op::Captured(_)
-                | Op::SetCaptured(_)
-                | Op::Global(_)
-                | Op::SetGlobal(_)
-                | Op::StoreGlobal(_)
-                | Op::Pop
-                | Op::Slide(_)
-                | Op::Single
-                | Op::Add(_)
-                | Op::Subtract(_)
-                | Op::Multiply(_)
-                | Op::Eq(_)
-                | Op::Not
-                | Op::Cons
-                | Op::Car
-                | Op::Cdr => {}
-                _ => return false,
-            }
+        matches!(self.code[entry], Op::Entry { blind: true, .. })
+    }
+}
+
+/// Notes in the entry of each function among `ops` whether it runs straight to its end without a call.
+pub(crate) fn mark_blind<'a>(ops: impl DoubleEndedIterator<Item = &'a mut Op>) {
+    let mut straight = false;
+    for op in ops.rev() {
+        match op {
+            Op::Return => straight = true,
+            Op::Entry { blind, .. } => *blind = std::mem::take(&mut straight),
+            Op::Const(_)
+            | Op::Local(_)
+            | Op::SetLocal(_)
+            | Op::StoreLocal(_)
+            | Op::Captured(_)
+            | Op::SetCaptured(_)
+            | Op::Global(_)
+            | Op::SetGlobal(_)
+            | Op::StoreGlobal(_)
+            | Op::Pop
+            | Op::Slide(_)
+            | Op::Single
+            | Op::Add(_)
+            | Op::Subtract(_)
+            | Op::Multiply(_)
+            | Op::Eq(_)
+            | Op::Not
+            | Op::Cons
+            | Op::Car
+            | Op::Cdr => {}
+            _ => straight = false,
         }
-        false
     }
 }
 
@@ -147,6 +154,8 @@ impl Op {
             (Op::SetLocal(slot), Op::Pop) => return Some(Op::StoreLocal(slot)),
             (Op::SetGlobal(slot), Op::Pop) => return Some(Op::StoreGlobal(slot)),
             (Op::Slide(_), Op::Return) => return Some(Op::Return),
+            (Op::Not, Op::JumpIfNil(target)) => return Some(Op::JumpIfTrue(target)),
+            (Op::Not, Op::JumpIfTrue(target)) => return Some(Op::JumpIfNil(target)),
             (Op::Local(slot), _) => Operand::Local(slot),
             (Op::Const(value), _) => Operand::Int(value.as_int()?.try_into().ok()?),
             _ => return None,

@@ -159,8 +159,9 @@ impl Lisp {
     }
 
     /// Checks the number of arguments from `base` up, and fills the slots of optional and rest parameters.
+    #[inline(never)]
     fn arrange_arguments(&mut self, entry: u32, base: usize) -> Res<()> {
-        let Op::Entry { name, required, optional, rest } = self.code[entry] else {
+        let Op::Entry { name, required, optional, rest, .. } = self.code[entry] else {
             return fail("this function's code is damaged");
         };
         let (count, fixed) = (self.stack.len() - base, required as usize + optional as usize);
@@ -175,6 +176,7 @@ impl Lisp {
         Ok(())
     }
 
+    #[inline(always)]
     fn call_builtin(&mut self, host: &mut dyn Host, index: usize, base: usize) -> Res<()> {
         self.several = false;
         self.with_arguments(base, |lisp, arguments| match BUILTINS.get(index) {
@@ -347,6 +349,7 @@ impl Lisp {
     }
 
     /// Puts the newest frame in the place of its caller's, if the caller has only to return.
+    #[cold]
     fn replace_caller(&mut self) {
         let (callee, caller) = (*self.frame(), self.frames[self.frames.len() - 2]);
         let mut pc = caller.pc;
@@ -444,6 +447,7 @@ impl Lisp {
         self.dynamic.push(Dynamic::Exit { tag, frames: self.frames.len(), stack: self.stack.len() });
     }
 
+    #[cold]
     fn leave_closures(&mut self, target: u32, carry: bool) -> Res<Val> {
         let mark = self.pop();
         match self.dynamic.get(height(mark) - 1) {

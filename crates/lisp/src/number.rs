@@ -117,12 +117,16 @@ impl Lisp {
         if let Kind::Single(x) = value.kind() { Some(x) } else { self.as_f64(value).map(|x| x as f32) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_f64(&self, value: Val) -> Option<f64> {
-        match value.as_int() {
-            Some(n) => Some(n as f64),
-            None if value.is_symbol() => None,
-            None => self.as_number(value).map(|number| number.to_f64()),
+        value.as_int().map_or_else(|| self.other_as_f64(value), |n| Some(n as f64))
+    }
+
+    fn other_as_f64(&self, value: Val) -> Option<f64> {
+        match value.kind() {
+            Kind::Single(x) => Some(x.into()),
+            Kind::Object(_) => self.as_number(value).map(|number| number.to_f64()),
+            _ => None,
         }
     }
 

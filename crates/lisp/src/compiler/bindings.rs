@@ -177,7 +177,7 @@ impl Compiler<'_> {
         let (Ok(required), Ok(optional)) = (signature.required.try_into(), signature.optional.try_into()) else {
             return fail("a function takes at most 65535 parameters");
         };
-        self.emit(Op::Entry { name: name.index(), required, optional, rest: signature.rest });
+        self.emit(Op::Entry { name: name.index(), required, optional, rest: signature.rest, blind: false });
         let (depth, outer) = (std::mem::replace(&mut self.depth, signature.slots.len() as u32), self.names.len());
         self.captures.push(Vec::new());
         let (mut body, mut dynamic) = (Body::of(self.lisp, forms), 0);

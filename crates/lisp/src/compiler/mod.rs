@@ -127,11 +127,12 @@ impl Lisp {
             strict: false,
         };
         let result = compiler.function_body(LAMBDA, parameters, &[form]);
-        let Compiler { ops, labels, .. } = compiler;
+        let Compiler { mut ops, labels, .. } = compiler;
         self.local_macros.truncate(macros);
         result?;
         let entry = self.code.len();
         self.counters.bytes += ops.len() as u64 * 20;
+        crate::code::mark_blind(ops.iter_mut().map(|(op, _)| op));
         for (mut op, position) in ops {
             if let Some(label) = op.address_mut() {
                 *label = entry + labels[*label as usize].unwrap_or(0);

@@ -132,11 +132,13 @@ impl Engine {
     }
 
     /// Adds finished text to the model's trace.
+    #[cold]
     pub fn emit(&mut self, lisp: &mut Lisp, text: &str) -> Res<()> {
         self.send(lisp, Channel::Model, text)
     }
 
     /// Adds finished text to the trace of every model that has one, but once to each place.
+    #[cold]
     pub fn emit_for_all(&mut self, lisp: &mut Lisp, text: &str) -> Res<()> {
         let mut written = Vec::new();
         self.each_model(lisp, |engine, lisp| {
@@ -161,6 +163,7 @@ impl Engine {
     }
 
     /// A line of the trace.
+    #[cold]
     pub fn trace(&mut self, lisp: &mut Lisp, control: &str, arguments: &[Val]) -> Res<()> {
         if self.verbose() { self.line(lisp, Channel::Model, control, arguments) } else { Ok(()) }
     }
@@ -174,6 +177,7 @@ impl Engine {
     }
 
     /// A line of a command's output.
+    #[cold]
     pub fn say(&mut self, lisp: &mut Lisp, control: &str, arguments: &[Val]) -> Res<()> {
         if self.talkative() { self.line(lisp, Channel::Command, control, arguments) } else { Ok(()) }
     }
@@ -199,11 +203,13 @@ impl Engine {
     }
 
     /// As [`Engine::say`], for finished text.
+    #[cold]
     pub fn say_text(&mut self, lisp: &mut Lisp, text: &str) -> Res<()> {
         self.say(lisp, &literal(text), &[])
     }
 
     /// A warning that is always printed.
+    #[cold]
     pub fn warn(&mut self, lisp: &mut Lisp, control: &str, arguments: &[Val]) -> Res<()> {
         if !self.output.is_read() || self.output.warnings_off {
             return Ok(());
@@ -221,6 +227,7 @@ impl Engine {
     }
 
     /// A warning that is part of the trace.
+    #[cold]
     pub fn caution(&mut self, lisp: &mut Lisp, control: &str, arguments: &[Val]) -> Res<()> {
         if !self.verbose() || !self.model.settings.warnings {
             return Ok(());
@@ -234,6 +241,7 @@ impl Engine {
     }
 
     /// As [`Engine::caution`], unless that has been given with this `tag` since the reset.
+    #[cold]
     pub fn caution_once(&mut self, lisp: &mut Lisp, tag: Val, control: &str, arguments: &[Val]) -> Res<()> {
         let warned = self.model.streams.warned;
         if !self.verbose() || !self.model.settings.warnings {
@@ -249,6 +257,7 @@ impl Engine {
     }
 
     /// Warns that a command cannot be carried out, notes that as an error, and gives the command's `nil`.
+    #[cold]
     pub fn refuse(&mut self, lisp: &mut Lisp, control: &str, arguments: &[Val]) -> Res<Val> {
         let message = lisp.format(control, arguments, 0)?;
         self.report(lisp, 0, Diagnostic::error(message.split_whitespace().collect::<Vec<_>>().join(" ")));
@@ -256,6 +265,7 @@ impl Engine {
     }
 
     /// Notes a problem at `position`, or failing that at the call in progress.
+    #[cold]
     pub fn report(&mut self, lisp: &Lisp, position: Position, problem: Diagnostic) {
         self.output.note(problem.at(lisp.locate(if position == 0 { lisp.caller() } else { position })));
     }

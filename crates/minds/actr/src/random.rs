@@ -145,8 +145,12 @@ impl Stream {
     }
 
     /// A time in milliseconds, moved by up to one part in `parts` either way.
+    #[inline]
     pub fn vary(&mut self, time: i64, parts: Option<f64>) -> i64 {
-        let Some(parts) = parts.filter(|parts| time != 0 && *parts != 0.0) else { return time };
+        parts.filter(|parts| time != 0 && *parts != 0.0).map_or(time, |parts| self.move_time(time, parts))
+    }
+
+    fn move_time(&mut self, time: i64, parts: f64) -> i64 {
         let reach = ((time as f64 / parts).round_ties_even() as i64).clamp(0, 1 << 30);
         time - reach + self.below(2 * reach as usize + 1) as i64
     }

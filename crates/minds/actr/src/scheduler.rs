@@ -141,7 +141,7 @@ impl Engine {
     }
 
     /// Runs the next event in its own model, with its hooks and its line of the trace.
-    #[inline(never)]
+    #[cold]
     fn run_watched(&mut self, lisp: &mut Lisp) -> Res<bool> {
         let Some(&Event { id, model, .. }) = self.agenda.peek() else { return Ok(true) };
         self.switch_to(model);
@@ -198,7 +198,7 @@ impl Engine {
 
     /// Whether an event scheduled now with `priority` would be the next to run, and would not show in the trace.
     /// Such an event may be carried out on the spot.
-    #[inline]
+    #[inline(always)]
     pub fn runs_next_unseen(&self, priority: f32, detail: Detail) -> bool {
         !self.counts_events
             && !self.shows(detail)

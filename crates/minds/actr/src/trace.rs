@@ -10,6 +10,7 @@ const MODULE_WIDTH: usize = 22;
 
 impl Engine {
     /// A line of the trace. With several models it has a column for them, in which no `model` shows as a rule.
+    #[cold]
     pub fn trace_line(&self, lisp: &Lisp, time: Option<i64>, model: Option<&str>, module: &str, text: &str) -> String {
         let mut line = time.map_or(" ".into(), |time| format!("{:>10} ", clock_text(time)));
         if self.roster.len() > 1 {

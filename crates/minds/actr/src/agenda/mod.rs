@@ -196,7 +196,7 @@ impl Agenda {
         self.add_cycle_event(time, priority, Detail::Medium, || Action::Resolve)
     }
 
-    /// Adds one of the two events of every production cycle. Each is usually the next to run, and is made in place.
+    /// Adds one of the two events of every production cycle. Each is usually the next to run.
     #[inline(always)]
     pub fn add_cycle_event(&mut self, time: i64, priority: f32, detail: Detail, action: impl Fn() -> Action) -> u32 {
         let (id, model) = (self.next_id(), self.model);
@@ -211,7 +211,7 @@ impl Agenda {
             action: action(),
         };
         if self.waiting == Waiting::No && self.followers.is_empty() && self.peek().is_none_or(|next| next.time > time) {
-            self.events.resize_with(self.events.len() + 1, event);
+            self.events.push(event());
         } else {
             self.insert_slowly(event());
         }

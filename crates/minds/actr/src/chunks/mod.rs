@@ -243,7 +243,10 @@ impl Engine {
         if chunk.immutable || chunk.reusable || chunk.deleted {
             return false;
         }
-        self.model.chunks.aliases(id).into_iter().chain([id]).for_each(|id| self.forget_chunk(id));
+        if chunk.aliased {
+            self.model.chunks.aliases(id).into_iter().for_each(|id| self.forget_chunk(id));
+        }
+        self.forget_chunk(id);
         true
     }
 

@@ -192,6 +192,7 @@ impl Engine {
     }
 
     /// Notes the error that ended a command.
+    #[cold]
     fn failure(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val], problem: Diagnostic) -> Failure {
         let given = lisp.list(arguments);
         let (name, given) = (quoted(name), lisp.describe(given));

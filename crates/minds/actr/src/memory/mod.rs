@@ -227,9 +227,10 @@ impl Engine {
             associated,
         });
         *memory.by_content.entry(key) = id;
-        let count = chunks[id].slots.iter().len();
-        for index in 0..count {
-            let Some(cue) = chunks.find(chunks[id].slots.value_at(index)) else { continue };
+        let is_news = |cue: &ChunkId| associated || !(chunks[*cue].immutable || chunks[*cue].remembered);
+        let mut cues = SmallVec::<[ChunkId; 8]>::new();
+        chunks[id].slots.values().filter_map(|value| chunks.find(value)).filter(is_news).for_each(|cue| cues.push(cue));
+        for &cue in &cues {
             if associated {
                 memory.index.post(ANY_SLOT, chunks[cue].name.bits(), entry);
             }
@@ -343,6 +344,7 @@ impl Engine {
     }
 
     /// Also indexes the chunks that hold `merged` under its new name.
+    #[cold]
     fn alias_in_index(&mut self, lisp: &mut Lisp, merged: ChunkId, kept: ChunkId) -> Res<()> {
         self.update_index(lisp);
         self.settle_all(lisp)?;

@@ -165,6 +165,7 @@ impl Engine {
     }
 
     /// Calls a module with its instance and `arguments`. Gives nothing if it has no such function.
+    #[cold]
     pub fn call_back(
         &mut self,
         lisp: &mut Lisp,
@@ -247,6 +248,7 @@ impl Engine {
     }
 
     /// Gives a custom module a request, a request to change its buffer, or warning of a request.
+    #[cold]
     pub fn send_to_custom_module(
         &mut self,
         lisp: &mut Lisp,

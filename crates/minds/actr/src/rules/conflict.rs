@@ -7,6 +7,28 @@ use crate::engine::{END_OF_TIME, Engine};
 use crate::modules::custom::Callback;
 use mindwright_lisp::{Lisp, Res, Val};
 
+impl Scratch {
+    #[cold]
+    fn first() -> Box<Scratch> {
+        Box::default()
+    }
+
+    /// Finds the best of the matches that reach `highest`: all that tie, or only the last.
+    #[inline(never)]
+    fn rank_exactly(&mut self, mut highest: f32, keeps_ties: bool) {
+        for candidate in &self.matches {
+            let utility = candidate.utility.value();
+            if utility >= highest {
+                if utility > highest || !keeps_ties {
+                    self.best.clear();
+                }
+                highest = utility;
+                self.best.push(candidate.rule);
+            }
+        }
+    }
+}
+
 impl Engine {
     pub fn resolve(&mut self, lisp: &mut Lisp) -> Res<()> {
         let book = self.model.rules.book.lend();
@@ -29,7 +51,7 @@ impl Engine {
     #[inline(always)]
     pub(super) fn resolve_among(&mut self, lisp: &mut Lisp, book: &Book) -> Res<()> {
         self.agenda.waiting = Waiting::No;
-        let mut scratch = self.model.rules.scratch.0.take().unwrap_or_default();
+        let mut scratch = self.model.rules.scratch.0.take().unwrap_or_else(Scratch::first);
         scratch.candidates.clear();
         scratch.matches.clear();
         scratch.bindings.clear();
@@ -60,7 +82,7 @@ impl Engine {
             if !pauses && (!rule.announces || self.customs.is_empty()) && self.runs_next_unseen(FIRST, Detail::High) {
                 self.select(chosen.rule);
             } else {
-                self.schedule(0, Action::Rules(Step::Select(chosen.rule))).priority(FIRST).add();
+                self.select_soon(chosen.rule);
             }
             if rule.announces || pauses {
                 self.herald(lisp, rule, pauses)?;
@@ -98,7 +120,7 @@ impl Engine {
     }
 
     /// Matches in a model that has searches, partial matching or a trace of it. The last two try every rule in full.
-    #[inline(never)]
+    #[cold]
     fn find_matches_specially(&mut self, lisp: &mut Lisp, book: &Book, scratch: &mut Scratch) -> Res<()> {
         self.forget_searches();
         self.model.rules.mismatches.clear();
@@ -133,8 +155,6 @@ impl Engine {
     /// Gives each match its utility, and leaves the best in `scratch.best` with the winner first.
     #[inline(always)]
     fn rank(&mut self, lisp: &mut Lisp, scratch: &mut Scratch) -> Res<()> {
-        let (threshold, random_ties) = (self.model.settings.least_utility, self.model.settings.random_ties);
-        let mut highest = threshold.unwrap_or(f32::NEG_INFINITY);
         scratch.best.clear();
         // The leader is the rule with the highest floor. If no other's ceiling reaches that, no logarithm is needed.
         let (mut leader, mut floor, mut ceilings) = (0, f32::NEG_INFINITY, [f32::NEG_INFINITY; 2]);
@@ -151,19 +171,13 @@ impl Engine {
                 [ceilings[0], if high > ceilings[1] { high } else { ceilings[1] }]
             };
         }
-        let clear = floor > ceilings[1] && floor > highest;
-        scratch.best.extend(clear.then_some(leader));
-        for candidate in if clear { &[] } else { &scratch.matches[..] } {
-            let utility = candidate.utility.value();
-            if utility >= highest {
-                if utility > highest || !random_ties {
-                    scratch.best.clear();
-                }
-                highest = utility;
-                scratch.best.push(candidate.rule);
-            }
+        let threshold = self.model.settings.least_utility.unwrap_or(f32::NEG_INFINITY);
+        if floor > ceilings[1] && floor > threshold {
+            scratch.best.push(leader);
+        } else {
+            scratch.rank_exactly(threshold, self.model.settings.random_ties);
         }
-        if random_ties && !scratch.best.is_empty() {
+        if self.model.settings.random_ties && !scratch.best.is_empty() {
             self.random.permute(&mut scratch.best);
         }
         Ok(())
@@ -232,6 +246,11 @@ impl Engine {
         Ok(verdict.into())
     }
 
+    #[cold]
+    fn select_soon(&mut self, rule: RuleId) {
+        self.schedule(0, Action::Rules(Step::Select(rule))).priority(FIRST).add();
+    }
+
     /// Does what cannot wait until a chosen rule fires.
     #[inline(never)]
     fn herald(&mut self, lisp: &mut Lisp, rule: &Rule, pauses: bool) -> Res<()> {
@@ -243,14 +262,19 @@ impl Engine {
             }
         }
         if pauses {
-            self.schedule(0, Action::Rules(Step::Show(rule.id)))
-                .priority(FIRST)
-                .by(Module::Procedural, Detail::Never)
-                .add();
-            let details = lisp.string(format!("PRODUCTION {}", lisp.name(rule.name.value)));
-            self.schedule(0, Action::Break(details)).priority(FIRST).by(Module::None, Detail::Low).quietly();
+            self.pause_at(lisp, rule);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn pause_at(&mut self, lisp: &mut Lisp, rule: &Rule) {
+        self.schedule(0, Action::Rules(Step::Show(rule.id)))
+            .priority(FIRST)
+            .by(Module::Procedural, Detail::Never)
+            .add();
+        let details = lisp.string(format!("PRODUCTION {}", lisp.name(rule.name.value)));
+        self.schedule(0, Action::Break(details)).priority(FIRST).by(Module::None, Detail::Low).quietly();
     }
 
     /// Tells a module that wants to know of a request that the selected rule will make.

@@ -117,7 +117,7 @@ impl Engine {
     }
 
     /// Ends an expression whose function has given a `list`: of its values, or of the arguments of its command.
-    #[inline(never)]
+    #[cold]
     fn bind_values(
         &mut self,
         lisp: &mut Lisp,

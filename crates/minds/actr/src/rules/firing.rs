@@ -77,13 +77,16 @@ impl Engine {
                 }
                 Effect::Output(form) if self.verbose() => self.print_output(lisp, rule, *form, bindings)?,
                 Effect::Output(_) => {}
-                Effect::Stop => {
-                    let details = lisp.string("Stopped by !stop!");
-                    self.schedule(0, Action::Break(details)).priority(LAST).by(Module::None, Detail::Low).quietly();
-                }
+                Effect::Stop => self.stop_soon(lisp),
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn stop_soon(&mut self, lisp: &mut Lisp) {
+        let details = lisp.string("Stopped by !stop!");
+        self.schedule(0, Action::Break(details)).priority(LAST).by(Module::None, Detail::Low).quietly();
     }
 
     /// Makes a modification without an event, if that event would run next and nothing could tell.
@@ -122,6 +125,7 @@ impl Engine {
         at_once
     }
 
+    #[cold]
     fn replace_nil(&mut self, lisp: &mut Lisp, rule: &Rule, expression: u32, bindings: &mut [Val]) -> Res<()> {
         for output in rule.expressions[expression as usize].outputs.iter().map(|output| *output as usize) {
             if bindings[output].is_nil() {
@@ -134,6 +138,7 @@ impl Engine {
     }
 
     /// Carries out an `!output!`.
+    #[cold]
     fn print_output(&mut self, lisp: &mut Lisp, rule: &Rule, form: Val, bindings: &[Val]) -> Res<()> {
         let value = lisp.free_of_charge(|lisp| instantiate(lisp, rule, bindings, form))?;
         match lisp.as_str(lisp.first(form)).map(str::to_owned) {
@@ -190,6 +195,7 @@ impl Engine {
     }
 
     /// Drops a request that could not be put together.
+    #[cold]
     pub fn refuse_request(&mut self, lisp: &mut Lisp) -> Res<()> {
         self.warn(lisp, "schedule-module-request called with an invalid chunk-spec NIL", &[])
     }
@@ -244,6 +250,7 @@ impl Engine {
     }
 
     /// The slot that the value of `variable` names, which is declared if it is new.
+    #[cold]
     fn slot_named(&mut self, lisp: &mut Lisp, name: Val, variable: Val) -> Res<Option<Slot>> {
         if let Some(slot) = self.model.schema.slot(name) {
             return Ok(Some(slot));

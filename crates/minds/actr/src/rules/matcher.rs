@@ -59,6 +59,7 @@ impl Engine {
     }
 
     /// Answers a query whose value was not known when its rule was compiled.
+    #[cold]
     fn ask_any(&mut self, lisp: &mut Lisp, buffer: BufferId, name: Val, value: Val) -> Res<bool> {
         let value = if lisp.word(name) == "ERROR" { Val::T } else { value };
         match self.standard_query(lisp, buffer, name, value) {

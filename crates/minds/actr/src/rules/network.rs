@@ -39,6 +39,23 @@ struct Branch {
 }
 
 impl Branch {
+    /// How many of the edges start at `x` or before.
+    #[inline(always)]
+    fn started(&self, x: u64) -> usize {
+        self.edges.partition_point(|((first, _), _)| *first <= x)
+    }
+
+    /// The node that `x` leads to, in a branch whose edges do not overlap.
+    #[inline(always)]
+    fn follow(&self, x: u64) -> Option<u32> {
+        let near = if self.edges.len() <= 6 {
+            self.edges.iter().rfind(|((first, _), _)| *first <= x)
+        } else {
+            self.edges[..self.started(x)].last()
+        };
+        near.filter(|((_, last), _)| x <= *last).map(|(_, child)| *child)
+    }
+
     /// The node that `edge` leads to, which is `new` if the edge is.
     fn add(&mut self, edge: Edge, new: u32) -> u32 {
         let index = self.edges.partition_point(|(known, _)| *known < edge);
@@ -192,41 +209,50 @@ impl Network {
         if let Some(root) = self.nodes.first() {
             self.visit(root, lisp, model, found);
         }
-        if !found.is_sorted() {
+        if found.len() > 1 && !found.is_sorted() {
             found.sort_unstable();
         }
     }
 
     fn visit<'a>(&'a self, mut node: &'a Node, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
-        let read =
-            |buffer: BufferId, slot| model.buffers[buffer].chunk.map(|chunk| model.chunks[chunk].slots.get(slot));
-        loop {
+        'descend: loop {
             node.rules.iter().for_each(|rule| found.push(*rule));
-            // The last child that applies is visited by this loop, and only the others by recursion.
-            let mut next = None;
-            let mut follow = |child: u32| {
-                if let Some(earlier) = next.replace(&self.nodes[child as usize]) {
-                    self.visit(earlier, lisp, model, found);
-                }
-            };
-            for Branch { probe, edges, overlaps } in &node.branches {
-                let Some(x) = (match *probe {
-                    Probe::Holds(buffer) => Some(model.buffers[buffer].chunk.is_some().into()),
-                    Probe::Value(buffer, slot) => read(buffer, slot).map(|value| model.chunks.fingerprint(lisp, value)),
-                    Probe::Number(buffer, slot) => read(buffer, slot).and_then(|value| lisp.as_f64(value)).map(ordered),
-                }) else {
-                    continue;
-                };
-                let started = &edges[..edges.partition_point(|((first, _), _)| *first <= x)];
-                for ((_, last), child) in if *overlaps { started } else { &started[started.len().saturating_sub(1)..] }
-                {
-                    if x <= *last {
-                        follow(*child);
+            let mut branches = node.branches.iter();
+            while let Some(branch) = branches.next() {
+                let Some(x) = branch.probe.read(lisp, model) else { continue };
+                if branch.overlaps {
+                    self.visit_all(branch, x, lisp, model, found);
+                } else if let Some(child) = branch.follow(x).map(|child| &self.nodes[child as usize]) {
+                    // The last branch's child is visited by this loop, and only the others by recursion.
+                    if branches.len() == 0 {
+                        node = child;
+                        continue 'descend;
                     }
+                    self.visit(child, lisp, model, found);
                 }
             }
-            let Some(child) = next else { return };
-            node = child;
+            return;
+        }
+    }
+
+    #[inline(never)]
+    fn visit_all(&self, branch: &Branch, x: u64, lisp: &Lisp, model: &Model, found: &mut Vec<RuleId>) {
+        for (_, child) in branch.edges[..branch.started(x)].iter().filter(|((_, last), _)| x <= *last) {
+            self.visit(&self.nodes[*child as usize], lisp, model, found);
+        }
+    }
+}
+
+impl Probe {
+    #[inline(always)]
+    fn read(self, lisp: &Lisp, model: &Model) -> Option<u64> {
+        let (Probe::Holds(buffer) | Probe::Value(buffer, _) | Probe::Number(buffer, _)) = self;
+        let chunk = model.buffers[buffer].chunk;
+        let (Probe::Value(_, slot) | Probe::Number(_, slot)) = self else { return Some(chunk.is_some().into()) };
+        let value = model.chunks[chunk?].slots.get(slot);
+        match self {
+            Probe::Number(..) => lisp.as_f64(value).map(ordered),
+            _ => Some(model.chunks.fingerprint(lisp, value)),
         }
     }
 }

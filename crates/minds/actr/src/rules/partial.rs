@@ -32,6 +32,7 @@ impl Engine {
 
     /// Whether what a slot holds is near enough to what `rule` wants. If so, that is noted.
     #[inline(never)]
+    #[cold]
     pub(super) fn resembles(
         &mut self,
         lisp: &mut Lisp,

@@ -195,6 +195,7 @@ impl Engine {
 
     /// Makes `tests`, the first of which is a search. The buffer shows each chunk tried until they are over.
     #[inline(never)]
+    #[cold]
     pub(super) fn search_set<'a>(
         &mut self,
         lisp: &mut Lisp,

@@ -118,7 +118,7 @@ impl Engine {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn hooked_utility(&mut self, lisp: &mut Lisp, id: RuleId) -> Res<Val> {
         let name = self.model.rules.name(id);
         if let Some(hook) = self.model.settings.utility_hook.some() {

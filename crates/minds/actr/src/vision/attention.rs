@@ -97,6 +97,7 @@ impl Engine {
     }
 
     /// What tells a device where to draw attention.
+    #[cold]
     pub(super) fn focus_news(&self, lisp: &mut Lisp) -> Val {
         let parts = match self.model.vision.attention.focus {
             Some([x, y, _]) => {

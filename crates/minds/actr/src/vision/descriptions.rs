@@ -281,6 +281,7 @@ impl Engine {
         forgotten.map_or(name, |id| lisp.make_symbol(&id.text()))
     }
 
+    #[cold]
     pub(super) fn apply_modification(&mut self, lisp: &mut Lisp, feature: &mut Feature, list: Val) -> Res<()> {
         let pairs = lisp.items(list)?;
         let (entries, schema) = (entries(lisp, &pairs), &self.model.schema);

@@ -108,6 +108,7 @@ impl Engine {
         self.warn(lisp, text, &[self.model.schema.name(slot), command]).map(|()| Val::NIL)
     }
 
+    #[cold]
     fn spec_text(&self, lisp: &mut Lisp, spec: &Spec) -> Val {
         let line = |test: &Constraint| {
             let sign = if test.relation == Relation::Is { "" } else { test.relation.sign() };

@@ -105,6 +105,7 @@ impl Engine {
     }
 
     /// What the attended feature has in the slot of `test`; nothing, after a warning, if there is no such value.
+    #[cold]
     fn current_value(&mut self, lisp: &mut Lisp, test: Constraint) -> Res<Option<Val>> {
         let vision = &self.model.vision;
         let text = match self.source_of(vision.attention.marker).and_then(|id| vision.visicon.recall(id)) {
@@ -124,8 +125,11 @@ impl Engine {
                 None => lisp.as_f64(feature.traits.get(test.slot)).unwrap_or(f64::NAN),
             }
         };
-        let better = if test.value == vision.words.lowest { f64::min } else { f64::max };
-        let extreme = found.iter().map(|index| number(*index)).fold(f64::NAN, better);
+        let numbers = found.iter().map(|index| number(*index));
+        let extreme = match test.value == vision.words.lowest {
+            true => numbers.fold(f64::NAN, f64::min),
+            false => numbers.fold(f64::NAN, f64::max),
+        };
         if extreme.is_nan() {
             let shown = [lisp.intern(test.relation.sign()), self.model.schema.name(test.slot), test.value];
             let text =
@@ -143,6 +147,7 @@ impl Engine {
         Ok(())
     }
 
+    #[cold]
     fn keep_nearest(&mut self, lisp: &mut Lisp, found: &mut Candidates, nearest: Val, centre: Val) -> Res<()> {
         let word = lisp.word(nearest);
         let axis = ["CURRENT-X", "CURRENT-Y", "CURRENT-DISTANCE"].iter().position(|name| *name == word);

@@ -155,6 +155,7 @@ impl Engine {
     }
 
     /// Leaves the slots that hold a chunk which is about to be deleted with a name that is not interned.
+    #[cold]
     fn disown(&mut self, lisp: &mut Lisp, chunk: ChunkId) -> Res<()> {
         let (chunks, mut uses) = (&self.model.chunks, Vec::new());
         let name = chunks[chunk].name;

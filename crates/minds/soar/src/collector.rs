@@ -1,0 +1,178 @@
+//! Frees the identifiers, elements, preferences and instances that nothing holds. It runs only between waves.
+//!
+//! A substate keeps the whole history of what is in it, for chunks to be learnt from. The top state keeps none.
+
+use crate::agent::Agent;
+use crate::arena::Handle;
+use crate::matcher::{Instance, InstanceId, Stage};
+use crate::memory::{PreferenceId, Role, Status, TOP, WmeId};
+use crate::value::{Id, Val};
+
+/// At least this many records are made between collections.
+const FEWEST: usize = 160;
+
+/// What has been found to be held. A module that keeps a handle from one wave to the next must give it here.
+pub(crate) struct Roots {
+    ids: Vec<bool>,
+    wmes: Vec<bool>,
+    preferences: Vec<bool>,
+    instances: Vec<bool>,
+    /// Those that are marked and whose own handles are not.
+    left: Vec<Record>,
+}
+
+#[derive(Clone, Copy)]
+enum Record {
+    Wme(WmeId),
+    Preference(PreferenceId),
+    Instance(InstanceId),
+}
+
+impl Roots {
+    #[inline]
+    pub fn id(&mut self, id: Id) {
+        self.ids[id.index()] = true;
+    }
+
+    #[inline]
+    pub fn value(&mut self, value: Val) {
+        value.id().into_iter().for_each(|id| self.id(id));
+    }
+
+    #[inline]
+    pub fn wme(&mut self, wme: WmeId) {
+        if !std::mem::replace(&mut self.wmes[wme.index()], true) {
+            self.left.push(Record::Wme(wme));
+        }
+    }
+
+    #[inline]
+    pub fn preference(&mut self, preference: PreferenceId) {
+        if !std::mem::replace(&mut self.preferences[preference.index()], true) {
+            self.left.push(Record::Preference(preference));
+        }
+    }
+
+    #[inline]
+    pub fn instance(&mut self, instance: InstanceId) {
+        if !std::mem::replace(&mut self.instances[instance.index()], true) {
+            self.left.push(Record::Instance(instance));
+        }
+    }
+}
+
+/// No marks, but for the blank record.
+fn unmarked(count: usize) -> Vec<bool> {
+    let mut marks = vec![false; count];
+    marks[0] = true;
+    marks
+}
+
+impl Agent {
+    #[inline]
+    pub(crate) fn records(&self) -> usize {
+        let memory = &self.memory;
+        memory.wmes.in_use()
+            + memory.preferences.in_use()
+            + memory.objects.in_use()
+            + self.matcher.agenda.instances.in_use()
+    }
+
+    /// Memory must be settled.
+    pub(crate) fn collect(&mut self) {
+        let levels: Vec<Id> = self.states.iter().map(|state| state.id).collect();
+        let has_ended =
+            |instance: &Instance| levels.get(usize::from(instance.level).wrapping_sub(1)) != Some(&instance.state);
+        self.matcher.dismantle(&mut self.network, &mut self.memory, |it| it.stage != Stage::Fired || has_ended(it));
+        self.matcher.agenda.forget_blocked();
+        let mut roots = self.roots();
+        while let Some(record) = roots.left.pop() {
+            self.follow(record, &mut roots);
+        }
+        for state in &mut self.states {
+            state.instances.retain(|instance| roots.instances[instance.index()]);
+            state.preferences.retain(|preference| roots.preferences[preference.index()]);
+        }
+        let (memory, matcher) = (&mut self.memory, &mut self.matcher);
+        memory.sweep_slots(&roots.ids, |watcher| matcher.is_waiting(watcher));
+        memory.objects.sweep(&roots.ids, |object| object.letter = 0);
+        memory.wmes.sweep(&roots.wmes, |_| ());
+        memory.preferences.sweep(&roots.preferences, |_| ());
+        matcher.agenda.instances.sweep(&roots.instances, |instance| {
+            instance.tested.clear();
+            instance.notes = None;
+        });
+        self.collect_at = if self.collects_always { 0 } else { self.records() + self.records().max(FEWEST) };
+    }
+
+    fn roots(&self) -> Roots {
+        let (memory, instances) = (&self.memory, &self.matcher.agenda.instances);
+        let mut roots = Roots {
+            ids: unmarked(memory.objects.end()),
+            wmes: unmarked(memory.wmes.end()),
+            preferences: unmarked(memory.preferences.end()),
+            instances: unmarked(instances.end()),
+            left: Vec::with_capacity(memory.wmes.end()),
+        };
+        memory.wmes.iter().filter(|(_, wme)| wme.status != Status::Gone).for_each(|(wme, _)| roots.wme(wme));
+        instances.iter().filter(|(_, it)| it.stage != Stage::Over).for_each(|(instance, _)| roots.instance(instance));
+        roots.instance(self.firing.instance);
+        [self.io.input, self.io.output].into_iter().for_each(|id| roots.id(id));
+        for state in &self.states {
+            state
+                .preferences
+                .iter()
+                .filter(|it| memory.preferences[**it].in_force)
+                .for_each(|it| roots.preference(*it));
+            let ports = state.smem.elements.iter().chain(&state.epmem.elements);
+            ports.chain(state.dependencies.iter().flatten()).for_each(|wme| roots.wme(*wme));
+            roots.id(state.reward_link);
+        }
+        self.chunking_roots(&mut roots);
+        self.reinforcement_roots(&mut roots);
+        self.semantic_roots(&mut roots);
+        self.episodic_roots(&mut roots);
+        self.activation_roots(&mut roots);
+        self.shell_roots(&mut roots);
+        self.body_roots(&mut roots);
+        roots
+    }
+
+    #[inline]
+    fn follow(&mut self, record: Record, roots: &mut Roots) {
+        let memory = &mut self.memory;
+        match record {
+            Record::Wme(handle) => {
+                let wme = &memory.wmes[handle];
+                wme.triple().into_iter().chain([wme.dependent.into()]).for_each(|value| roots.value(value));
+                roots.preference(wme.support);
+                memory.preferences_of(handle).for_each(|preference| roots.preference(preference));
+            }
+            Record::Preference(handle) => {
+                let result = memory.preferences[memory.preferences[handle].original].instance;
+                if memory.objects[self.matcher.agenda.instances[result].state].role != Role::State {
+                    memory.preferences[handle].original = PreferenceId::NONE;
+                }
+                let it = &memory.preferences[handle];
+                [it.id.into(), it.attribute, it.value, it.referent].into_iter().for_each(|value| roots.value(value));
+                [it.copy, it.original, it.sibling].into_iter().for_each(|other| roots.preference(other));
+                roots.wme(it.entry);
+                roots.instance(it.instance);
+            }
+            Record::Instance(handle) => {
+                let instance = &mut self.matcher.agenda.instances[handle];
+                roots.id(instance.state);
+                roots.preference(instance.preferences);
+                if instance.level == TOP || memory.objects[instance.state].role != Role::State {
+                    instance.tested.clear();
+                    instance.notes.take_if(|_| instance.stage != Stage::Fired);
+                }
+                for tested in &instance.tested {
+                    roots.wme(tested.wme);
+                    roots.preference(tested.support);
+                }
+                instance.notes.iter().for_each(|notes| notes.roots(roots));
+            }
+        }
+    }
+}

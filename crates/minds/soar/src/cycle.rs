@@ -1,0 +1,206 @@
+//! The decision cycle: its five phases, its counts, and why a run stops.
+
+use crate::agent::Agent;
+use crate::memory::Level;
+use crate::waves::Wave;
+use mindwright_core::{Diagnostic, Limits};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Phase {
+    #[default]
+    Input,
+    Propose,
+    Decide,
+    Apply,
+    Output,
+}
+
+/// Why an agent runs no further until it is initialised.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Halt {
+    /// A rule called `halt`.
+    Asked,
+    /// Its substates went deeper than `max-goal-depth`.
+    TooDeep(Box<Diagnostic>),
+    /// It broke one of the host's limits.
+    Fault(Box<Diagnostic>),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cycle {
+    /// The phase that is running or is next.
+    pub phase: Phase,
+    pub halt: Option<Halt>,
+    /// Whether the run should stop after this phase. Whoever runs the agent clears it.
+    pub is_interrupted: bool,
+    /// How many decision phases have begun, and how many output phases have ended.
+    pub decisions: u64,
+    pub outputs: u64,
+    pub firings: u64,
+    /// All waves, and those of them that fired matches with o-support.
+    pub elaborations: u64,
+    pub applications: u64,
+    /// How often it has been initialised.
+    pub restarts: u64,
+    /// The waves of this phase so far.
+    pub waves: u64,
+    pub wave: Wave,
+    /// The highest state whose operator preferences have changed since the last decision.
+    pub highest_stirred: Option<Level>,
+    /// Whether any state has an `interrupted_wave`.
+    pub has_interrupted_waves: bool,
+    /// The work that had been done when this cycle began.
+    pub work_before: u64,
+}
+
+impl Agent {
+    /// Runs one phase; or with `one_wave`, no more than one wave of it. The agent must not have halted.
+    #[inline]
+    pub fn run_phase(&mut self, one_wave: bool) {
+        let phase = self.cycle.phase;
+        if self.trace.follows_phases && self.cycle.waves == 0 {
+            self.trace_phase();
+        }
+        self.cycle.phase = match phase {
+            Phase::Input => {
+                self.cycle.work_before = self.work();
+                self.chunking.begin_cycle();
+                self.settle();
+                Phase::Propose
+            }
+            Phase::Propose | Phase::Apply if !self.elaborate(one_wave) => phase,
+            Phase::Propose => Phase::Decide,
+            Phase::Decide => {
+                self.cycle.decisions += 1;
+                self.decide();
+                self.after_decision();
+                Phase::Apply
+            }
+            Phase::Apply => Phase::Output,
+            Phase::Output => {
+                self.serve_modules();
+                self.cycle.outputs += 1;
+                self.tidy();
+                Phase::Input
+            }
+        };
+        self.cycle.is_interrupted |= self.matcher.agenda.interrupter.take().is_some();
+        if self.cycle.halt.is_some() {
+            self.reinforce_at_halt();
+        }
+    }
+
+    /// Runs phases until `phase` is next, or the agent halts or is interrupted. At least one runs.
+    #[inline]
+    pub fn run_until(&mut self, phase: Phase) {
+        while self.cycle.halt.is_none() {
+            self.run_phase(false);
+            if self.cycle.phase == phase || self.cycle.is_interrupted {
+                return;
+            }
+        }
+    }
+
+    /// Gives whether the phase is over.
+    fn elaborate(&mut self, one_wave: bool) -> bool {
+        let mut goes_on = self.cycle.waves > 0 || self.plan_first_wave();
+        while goes_on {
+            self.run_wave();
+            if self.semantic.is_on {
+                self.serve_semantic(true);
+            }
+            (self.cycle.waves, self.cycle.elaborations) = (self.cycle.waves + 1, self.cycle.elaborations + 1);
+            self.cycle.applications += u64::from(self.cycle.wave.applies);
+            self.tidy();
+            goes_on = self.plan_wave();
+            if goes_on && (one_wave || self.cycle.halt.is_some()) {
+                return false;
+            }
+        }
+        self.cycle.waves = 0;
+        true
+    }
+
+    fn after_decision(&mut self) {
+        self.reduce_exploration();
+        if self.trace.follows_decisions {
+            self.trace_decision();
+        }
+        if self.episodic.is_on {
+            self.serve_episodic();
+        }
+    }
+
+    fn serve_modules(&mut self) {
+        if self.semantic.is_on {
+            self.serve_semantic(false);
+        }
+        if self.activation.is_on {
+            self.update_activation();
+        }
+        if self.episodic.is_on {
+            self.serve_episodic();
+        }
+        if self.activation.is_on {
+            self.update_activation();
+            self.forget();
+        }
+        self.age_rules();
+    }
+
+    /// A count of partial matches, changes and waves.
+    #[inline]
+    fn work(&self) -> u64 {
+        self.matcher.work + self.memory.timetag + self.cycle.elaborations
+    }
+
+    /// Collects if that is due, and holds the agent to its limits.
+    #[inline]
+    fn tidy(&mut self) {
+        if self.records() >= self.collect_at {
+            self.collect();
+            if self.bytes() >> 20 >= self.limits.memory_mib {
+                self.break_limit(
+                    format!("the agent needs more than {} MiB of memory", self.limits.memory_mib),
+                    "memory_mib",
+                );
+            }
+        }
+        if self.matcher.has_overflowed
+            || self.work() - self.cycle.work_before > self.limits.step_work.saturating_mul(WORK_PER_UNIT)
+        {
+            self.stop_runaway();
+        }
+    }
+
+    #[cold]
+    fn stop_runaway(&mut self) {
+        let (message, limit) = match self.matcher.has_overflowed {
+            true => (format!("the matches of its rules need more than {} MiB", self.limits.memory_mib), "memory_mib"),
+            false => (format!("one decision took more than {} units of work", self.limits.step_work), "step_work"),
+        };
+        self.break_limit(message, limit);
+    }
+
+    /// Halts the agent for breaking the limit called `limit`.
+    #[cold]
+    pub fn break_limit(&mut self, message: String, limit: &str) {
+        let problem = Diagnostic::error(message).help(Limits::how_to_raise(limit)).at(self.busiest_rule());
+        self.cycle.halt.get_or_insert(Halt::Fault(Box::new(problem)));
+    }
+
+    /// Where the rule with the most matches that wait to fire was written; or else the rule that fired last.
+    pub fn busiest_rule(&self) -> Option<mindwright_core::Location> {
+        let (agenda, mut counts) = (&self.matcher.agenda, mindwright_core::Map::<_, u64>::default());
+        for instance in agenda.levels.iter().flat_map(|level| &level.firings).flat_map(|queue| queue.iter()) {
+            *counts.entry(agenda.instances[instance].rule).or_default() += 1;
+        }
+        let busiest = counts.into_iter().max_by_key(|(_, count)| *count).and_then(|(rule, _)| rule);
+        let rule = busiest.or(agenda.instances[self.firing.instance].rule)?;
+        self.rules[rule].production.location.as_deref().cloned()
+    }
+}
+
+/// How many partial matches or changes count as one unit of the `step_work` limit.
+const WORK_PER_UNIT: u64 = 8;

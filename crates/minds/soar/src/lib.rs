@@ -1,0 +1,30 @@
+//! The Soar 9.6 architecture.
+//!
+//! Internal: only the `mindwright` crate is a stable interface.
+//! Never here: any one game, the wall clock, or a file that the host has not granted.
+
+mod activation;
+mod agent;
+mod arena;
+mod body;
+mod chunking;
+mod collector;
+mod commands;
+mod cycle;
+mod decision;
+mod dependencies;
+mod episodic;
+mod firing;
+mod functions;
+mod matcher;
+mod memory;
+mod production;
+mod reinforcement;
+mod rules;
+mod selection;
+mod semantic;
+mod states;
+mod syntax;
+mod trace;
+mod value;
+mod waves;

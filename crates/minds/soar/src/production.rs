@@ -1,0 +1,152 @@
+//! A rule as it was written or learnt, with its shorthand spelt out: one attribute to a condition, one preference to an
+//! action. The parser, the chunker and templates make these, and the printer and the planner read them.
+
+use crate::functions::FunctionId;
+use crate::value::Val;
+use mindwright_core::Location;
+use serde::{Deserialize, Serialize};
+
+/// A place in [`Production::variables`].
+pub(crate) type Variable = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Term {
+    /// It is an identifier only in a justification.
+    Constant(Val),
+    Variable(Variable),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+    SameType,
+    /// Both are instances of one long-term memory.
+    SameMemory,
+    NotSameMemory,
+}
+
+/// A test that binds nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Check {
+    Compare(Relation, Term),
+    OneOf(Vec<Val>),
+    /// Whether it must be an instance of a long-term memory, or must not.
+    IsMemory(bool),
+}
+
+/// The tests of an identifier, an attribute or a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Field {
+    /// What it equals. That is a variable of its own if the rule does not say.
+    pub term: Term,
+    pub checks: Vec<Check>,
+}
+
+impl From<Term> for Field {
+    fn from(term: Term) -> Field {
+        Field { term, checks: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Pattern {
+    /// The identifier, attribute and value.
+    pub fields: [Field; 3],
+    pub is_state: bool,
+    pub acceptable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Condition {
+    Has(Pattern),
+    Lacks(Pattern),
+    LacksAll(Vec<Condition>),
+}
+
+impl Condition {
+    pub fn positive(&self) -> Option<&Pattern> {
+        if let Condition::Has(pattern) = self { Some(pattern) } else { None }
+    }
+
+    /// Visits each of its patterns, however deeply it is negated.
+    pub fn each_pattern<'a>(&'a self, visit: &mut impl FnMut(&'a Pattern)) {
+        match self {
+            Condition::Has(pattern) | Condition::Lacks(pattern) => visit(pattern),
+            Condition::LacksAll(inner) => inner.iter().for_each(|condition| condition.each_pattern(visit)),
+        }
+    }
+}
+
+/// The kinds of preference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    #[default]
+    Acceptable,
+    Require,
+    Reject,
+    Prohibit,
+    Indifferent,
+    Best,
+    Worst,
+    /// A rule's action of this kind makes a `Numeric` preference if its referent is a number.
+    IndifferentTo,
+    Better,
+    Worse,
+    Numeric,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Expression {
+    Term(Term),
+    Call(FunctionId, Vec<Expression>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Action {
+    Prefer {
+        /// The identifier, attribute and value.
+        fields: [Expression; 3],
+        kind: Kind,
+        referent: Option<Expression>,
+    },
+    Evaluate(Expression),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Class {
+    #[default]
+    User,
+    Default,
+    Chunk,
+    Justification,
+    Template,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Production {
+    pub name: Val,
+    pub documentation: Option<String>,
+    pub class: Class,
+    /// Whether it declares `:o-support` or `:i-support`.
+    pub persists: Option<bool>,
+    /// Whether a match of it stops the run.
+    pub interrupts: bool,
+    /// The name of each variable, without its brackets. A new identifier takes the first letter.
+    pub variables: Vec<Val>,
+    pub conditions: Vec<Condition>,
+    /// They run in this order.
+    pub actions: Vec<Action>,
+    pub location: Option<Box<Location>>,
+}
+
+impl Production {
+    /// Its conditions that are not negated.
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.conditions.iter().filter_map(Condition::positive)
+    }
+}

@@ -5,21 +5,27 @@ use crate::collector::Roots;
 use crate::matcher::InstanceId;
 use crate::memory::{Level, PreferenceId};
 use crate::rules::RuleId;
-use mindwright_core::share;
+use mindwright_core::{Random, share};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reinforcement {
     pub is_on: bool,
+    /// The agent's one random stream.
+    pub random: Random,
 }
 
-share!(Reinforcement { shared: [], own: [is_on] });
+share!(Reinforcement { shared: [], own: [is_on, random] });
 
 /// What one state holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Local {}
 
 impl Agent {
+    /// Starts the random stream again.
+    pub fn seed(&mut self, seed: u64) {
+        self.reinforcement.random = Random::new(seed);
+    }
     /// Picks one of the candidates, of which there is at least one, and learns from what they are worth.
     pub fn choose(&mut self, level: Level, candidates: &[PreferenceId]) -> PreferenceId {
         candidates[0]

@@ -19,6 +19,7 @@ mod functions;
 mod matcher;
 mod memory;
 mod production;
+mod recall;
 mod reinforcement;
 mod rules;
 mod selection;

@@ -44,7 +44,7 @@ impl Dabbling {
         let allowed = match change {
             Change::Appear { kind, .. } => match declared(*kind).map(|kind| kind.count) {
                 Some(Count::One) => self.percepts.iter().all(|(_, object)| object.kind != *kind),
-                Some(count) => count == Count::Many,
+                Some(count) => count != Count::Event,
                 None => step.role.open,
             },
             Change::Set { object, attribute, value } | Change::Add { object, attribute, value } => {
@@ -95,7 +95,7 @@ impl Dabbling {
             Type::Word(words) => Value::Word(*words.get(self.pick(words.len()))?),
             Type::Text => Value::Text(Arc::new(format!("text {}", self.pick(10)))),
             Type::Array => Value::Array(Arc::new(vec![Value::Number(self.random.unit())])),
-            Type::Link => {
+            Type::Link | Type::LinkTo(_) => {
                 let at = self.pick(self.percepts.iter().count());
                 Value::Link(self.percepts.iter().nth(at)?.0)
             }

@@ -39,6 +39,7 @@ pub struct Role {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PerceptKind {
+    /// The kind `self` is for the agent's own attributes, which a mind may show with no object around them.
     pub name: Symbol,
     pub about: String,
     pub count: Count,
@@ -52,6 +53,8 @@ pub enum Count {
     One,
     /// Any number of objects.
     Many,
+    /// Any number of objects, each only a part of others and reached through their links.
+    Part,
     /// None: it is an event that passes.
     Event,
 }
@@ -81,7 +84,10 @@ pub enum Type {
     Word(Vec<Symbol>),
     Text,
     Array,
+    /// A link to an object of any kind.
     Link,
+    /// A link to an object of this kind, so that a mind's tests can be checked beyond it.
+    LinkTo(Symbol),
     /// Any number of values at once, each added and removed on its own.
     Several(Box<Type>),
 }
@@ -132,7 +138,7 @@ impl Type {
             | (Type::Number, Value::Whole(_) | Value::Number(_))
             | (Type::Text, Value::Text(_))
             | (Type::Array, Value::Array(_))
-            | (Type::Link, Value::Link(_)) => true,
+            | (Type::Link | Type::LinkTo(_), Value::Link(_)) => true,
             _ => false,
         }
     }
@@ -148,6 +154,7 @@ impl Type {
             Type::Text => "text".to_owned(),
             Type::Array => "an array".to_owned(),
             Type::Link => "a link to an object".to_owned(),
+            Type::LinkTo(kind) => format!("a link to an object of the kind {}", symbols.name(*kind)),
             Type::Several(each) => format!("several values, each {}", each.describe(symbols)),
         }
     }

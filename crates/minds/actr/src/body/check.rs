@@ -113,7 +113,7 @@ impl Engine {
             let fits = match &field.holds {
                 _ if held.is_nil() || is_variable(lisp, held) => true,
                 Type::Flag => held == Val::T,
-                Type::Number | Type::Link => {
+                Type::Number | Type::Link | Type::LinkTo(_) => {
                     lisp.is_number(held) || searching && (held == wiring.lowest || held == wiring.highest)
                 }
                 Type::Word(words) => words.iter().any(|word| symbols.name(*word).eq_ignore_ascii_case(&text)),

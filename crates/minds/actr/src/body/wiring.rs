@@ -161,7 +161,7 @@ impl Engine {
         wanted: &Type,
     ) -> Res<Value> {
         Ok(match (value.as_int(), wanted) {
-            (Some(id @ 0..=0xffff_ffff), Type::Link) => Value::Link(ObjectId(id as u32)),
+            (Some(id @ 0..=0xffff_ffff), Type::Link | Type::LinkTo(_)) => Value::Link(ObjectId(id as u32)),
             (Some(whole), _) => Value::Whole(whole),
             (_, Type::Text) if lisp.as_str(value).is_none() => Value::Text(Arc::new(lisp.princ(value).to_lowercase())),
             _ if value.is_cons() || value.is_nil() && *wanted == Type::Array => {

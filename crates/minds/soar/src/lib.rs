@@ -29,3 +29,5 @@ mod syntax;
 mod trace;
 mod value;
 mod waves;
+
+pub use functions::{HostFunction, Value};

@@ -101,6 +101,7 @@ words! {
     ATTRIBUTE "attribute" IMPASSE "impasse" CHOICES "choices" MULTIPLE "multiple" QUIESCENCE "quiescence"
     TIE "tie" CONFLICT "conflict" CONSTRAINT_FAILURE "constraint-failure" NO_CHANGE "no-change"
     ITEM "item" ITEM_COUNT "item-count" NON_NUMERIC "non-numeric" NON_NUMERIC_COUNT "non-numeric-count"
+    NEW_LINE "\n" X "x" Y "y" ID "id"
     IO "io" INPUT_LINK "input-link" OUTPUT_LINK "output-link" REWARD_LINK "reward-link"
     EPMEM "epmem" SMEM "smem" COMMAND "command" RESULT "result" PRESENT_ID "present-id"
 }

@@ -109,6 +109,11 @@ impl Agent {
     /// Roughly how much memory it holds.
     pub fn bytes(&self) -> u64 {
         let own = self.memory.bytes() + self.matcher.bytes() + self.network.size() * 256;
-        own as u64 + self.symbols.bytes + self.semantic.bytes() + self.episodic.bytes() + self.trace.bytes()
+        own as u64
+            + self.activation.bytes()
+            + self.symbols.bytes
+            + self.semantic.bytes()
+            + self.episodic.bytes()
+            + self.trace.bytes()
     }
 }

@@ -93,6 +93,7 @@ impl Agent {
             state.instances.retain(|instance| roots.instances[instance.index()]);
             state.preferences.retain(|preference| roots.preferences[preference.index()]);
         }
+        self.activation.sweep(&roots.wmes, &roots.instances);
         let (memory, matcher) = (&mut self.memory, &mut self.matcher);
         memory.sweep_slots(&roots.ids, |watcher| matcher.is_waiting(watcher));
         memory.objects.sweep(&roots.ids, |object| object.letter = 0);
@@ -132,7 +133,7 @@ impl Agent {
         self.reinforcement_roots(&mut roots);
         self.semantic_roots(&mut roots);
         self.episodic_roots(&mut roots);
-        self.activation_roots(&mut roots);
+
         self.shell_roots(&mut roots);
         self.body_roots(&mut roots);
         roots
@@ -164,7 +165,11 @@ impl Agent {
                 roots.id(instance.state);
                 roots.preference(instance.preferences);
                 if instance.level == TOP || memory.objects[instance.state].role != Role::State {
-                    instance.tested.clear();
+                    // Activation spreads back along i-support that is still in force.
+                    let is_in_force = instance.stage != Stage::Over || instance.rule.is_none();
+                    if !(self.activation.is_on && !instance.persists && is_in_force) {
+                        instance.tested.clear();
+                    }
                     instance.notes.take_if(|_| instance.stage != Stage::Fired);
                 }
                 for tested in &instance.tested {
@@ -172,6 +177,7 @@ impl Agent {
                     roots.preference(tested.support);
                 }
                 instance.notes.iter().for_each(|notes| notes.roots(roots));
+                self.activation.origins_of(handle).iter().for_each(|wme| roots.wme(*wme));
             }
         }
     }

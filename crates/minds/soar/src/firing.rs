@@ -69,7 +69,7 @@ impl Agent {
         self.firing.instance = instance;
         self.matcher.agenda.instances[instance].stage = Stage::Fired;
         let level = self.matcher.agenda.instances[instance].level;
-        if level > TOP {
+        if level > TOP || self.activation.is_on {
             self.remember_tests(instance);
         }
         if self.trace.follows_rules {

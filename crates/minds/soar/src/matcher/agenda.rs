@@ -49,7 +49,8 @@ pub(crate) struct Instance {
     pub is_depended_on: bool,
     /// The last preference that it made.
     pub preferences: PreferenceId,
-    /// In the order of [`Production::patterns`](crate::production::Production::patterns). Kept only in substates.
+    /// In the order of [`Production::patterns`](crate::production::Production::patterns). Kept only in substates,
+    /// and for activation.
     pub tested: Vec<Tested>,
     pub notes: Option<Box<Notes>>,
     pub token: TokenId,

@@ -108,7 +108,7 @@ impl Agent {
 
     /// Roughly how much memory it holds.
     pub fn bytes(&self) -> u64 {
-        let own = self.memory.bytes() + self.matcher.bytes() + self.network.size() * 256;
+        let own = self.reinforcement.bytes() + self.memory.bytes() + self.matcher.bytes() + self.network.size() * 256;
         own as u64
             + self.activation.bytes()
             + self.symbols.bytes

@@ -130,7 +130,6 @@ impl Agent {
             roots.id(state.reward_link);
         }
         self.chunking_roots(&mut roots);
-        self.reinforcement_roots(&mut roots);
         self.semantic_roots(&mut roots);
         self.episodic_roots(&mut roots);
 

@@ -266,5 +266,6 @@ impl Agent {
         }
         self.matcher.agenda.instances[instance].stage = Stage::Over;
         self.withdraw_made(instance, false);
+        self.note_use(instance);
     }
 }

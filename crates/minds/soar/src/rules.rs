@@ -49,6 +49,8 @@ pub(crate) struct Rule {
     pub is_template: bool,
     /// Equal for rules that differ only in names and in the order of conditions.
     fingerprint: u64,
+    /// The same, of its conditions alone.
+    pub conditions: u64,
 }
 
 /// Why a rule was not added.
@@ -238,7 +240,8 @@ impl Agent {
             (Vec::from_iter(compiler.inputs), compiler.created.len() as u32, compiler.calls);
         let is_template = production.class == Class::Template;
         let outline = outline(&acts, &calls, self.ignores_values_in_duplicates());
-        let fingerprint = rustc_hash::FxBuildHasher.hash_one((&plan.steps, &inputs, outline, is_template));
+        let conditions = plan.fingerprint();
+        let fingerprint = rustc_hash::FxBuildHasher.hash_one((conditions, &inputs, outline, is_template));
         if let Some(same) = self.rules.by_fingerprint.get(&fingerprint).flatten() {
             return Err(same);
         }
@@ -256,6 +259,7 @@ impl Agent {
             calls,
             is_template,
             fingerprint,
+            conditions,
         });
         self.rules.firings.push(0);
         (*self.rules.by_name.entry(name), *self.rules.by_fingerprint.entry(fingerprint)) = (Some(id), Some(id));

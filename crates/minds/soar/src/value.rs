@@ -103,6 +103,7 @@ words! {
     ITEM "item" ITEM_COUNT "item-count" NON_NUMERIC "non-numeric" NON_NUMERIC_COUNT "non-numeric-count"
     NEW_LINE "\n" X "x" Y "y" ID "id"
     IO "io" INPUT_LINK "input-link" OUTPUT_LINK "output-link" REWARD_LINK "reward-link"
+    REWARD "reward" VALUE "value"
     EPMEM "epmem" SMEM "smem" COMMAND "command" RESULT "result" PRESENT_ID "present-id"
 }
 

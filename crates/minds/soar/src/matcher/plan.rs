@@ -94,6 +94,13 @@ pub(crate) struct Plan {
     pub depths: Vec<Depth>,
 }
 
+impl Plan {
+    /// Equal for conditions that differ only in names and in order.
+    pub fn fingerprint(&self) -> u64 {
+        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &self.steps)
+    }
+}
+
 /// `many` holds the attributes that are declared to have many values.
 pub(crate) fn plan(conditions: &[Condition], variables: usize, many: &Map<Val, u32>) -> Result<Plan, Flaw> {
     let mut planner = Planner { places: vec![None; variables], depth: 0, many };

@@ -1,6 +1,6 @@
 //! The mind's side of the seam.
 
-use crate::{Action, ActionId, Arguments, Change, Diagnostic, Order, Role, Symbol, Symbols, Time};
+use crate::{Action, ActionId, Arguments, Change, Diagnostic, Diagnostics, Order, Role, Symbol, Symbols, Time};
 
 /// A mind's source, checked and compiled once, and shared by all its instances and threads.
 pub trait Blueprint: Send + Sync {
@@ -46,6 +46,10 @@ pub struct Step<'a> {
     pub next_action: &'a mut ActionId,
     /// Where the mind's own trace goes, if anyone is reading. Tracing must not change what it does.
     pub trace: Option<&'a mut String>,
+    /// For mistakes that the mind survives.
+    pub warnings: &'a mut Diagnostics,
+    /// The mind sets this when it has halted of its own accord. It is not stepped again, and the game goes on.
+    pub has_halted: bool,
 }
 
 impl Step<'_> {

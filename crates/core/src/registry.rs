@@ -7,11 +7,22 @@ use std::sync::Arc;
 /// What a mind is loaded from and checked against.
 pub struct MindRequest<'a> {
     pub source: &'a Arc<Source>,
+    /// Where the files that it includes are read from, and its own path there.
+    pub shelf: &'a Arc<Shelf>,
+    pub path: &'a str,
     pub interface: &'a Interface,
     pub role: &'a Role,
     /// The scenario's values for the mind's own parameters.
     pub settings: &'a [Entry],
     pub limits: Limits,
+}
+
+impl<'a> MindRequest<'a> {
+    /// For a mind in the interface's first role, with no settings and the default limits.
+    pub fn new(source: &'a Arc<Source>, shelf: &'a Arc<Shelf>, interface: &'a Interface) -> MindRequest<'a> {
+        let (path, role) = (source.name(), &interface.roles[0]);
+        MindRequest { source, shelf, path, interface, role, settings: &[], limits: Limits::default() }
+    }
 }
 
 /// What a world is loaded from.

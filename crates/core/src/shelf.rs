@@ -13,7 +13,16 @@ pub struct Shelf {
     folder: Option<PathBuf>,
     /// That folder's absolute path, with a `/` at its end.
     home: String,
+    /// Whether files outside that folder are read from the disk even though the folder itself is not.
+    reads_outside: bool,
     held: Mutex<Map<String, Arc<Source>>>,
+}
+
+/// A shelf with no files.
+impl Default for Shelf {
+    fn default() -> Shelf {
+        Shelf { folder: None, home: "/".into(), reads_outside: false, held: Mutex::default() }
+    }
 }
 
 impl Shelf {
@@ -25,9 +34,24 @@ impl Shelf {
 
     /// Only these files, as if the scenario's folder were at the absolute path `home`.
     pub fn holding(home: &str, files: Map<String, Arc<Source>>) -> Shelf {
-        let shelf = Shelf { folder: None, home: format!("{}/", home.trim_end_matches('/')), held: Mutex::default() };
+        let shelf = Shelf { home: format!("{}/", home.trim_end_matches('/')), ..Shelf::default() };
         files.into_iter().for_each(|(path, source)| _ = shelf.held().insert(shelf.shortest(&path), source));
         shelf
+    }
+
+    /// Lets it read files outside its folder from the disk, such as a user's mind in a built-in scenario.
+    pub fn reading_outside(self) -> Shelf {
+        Shelf { reads_outside: true, ..self }
+    }
+
+    /// The path on this shelf of a file that a user names: from the working folder if it is there, or else as it is.
+    pub fn find_named(&self, name: &str) -> String {
+        let reaches_disk = self.folder.is_some() || self.reads_outside;
+        let found = Path::new(name).is_relative().then(|| Path::new(name).canonicalize().ok()).flatten();
+        match found.filter(|path| reaches_disk && path.is_file()) {
+            Some(path) => self.shortest(&path.to_string_lossy()),
+            None => name.to_owned(),
+        }
     }
 
     pub fn home(&self) -> &str {
@@ -63,6 +87,9 @@ impl Shelf {
         let source = match (held.get(&path), &self.folder) {
             (Some(source), _) => return Ok(source.clone()),
             (None, Some(folder)) => Source::read(&folder.join(&path), limits)?,
+            (None, None) if self.reads_outside && Path::new(&path).is_absolute() => {
+                Source::read(Path::new(&path), limits)?
+            }
             (None, None) => {
                 return Err(Diagnostic::error(format!("there is no file {path}")).suggest(&path, held.keys()));
             }

@@ -6,12 +6,14 @@ use crate::scenario::{Axis, Scenario};
 use crate::summary::{Summary, Tally};
 use crate::table::{self, Row};
 use crate::{goal, report, words};
-use mindwright_core::{Diagnostic, Diagnostics, Limits, saved};
+use mindwright_core::{Diagnostic, Diagnostics, Limits, Set, saved};
 use std::fs::{File, OpenOptions};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 const MOST_JOBS: usize = 1024;
+/// How many different warnings from games are passed on.
+const MOST_WARNINGS: usize = 10;
 
 /// News from a playtest in progress.
 #[derive(Clone, Debug)]
@@ -185,13 +187,19 @@ impl<'a> Playtest<'a> {
                 folder::write_files(&run_files.join(row.to_string()), &outcome.files)?;
             }
             let fault = outcomes.iter().find_map(|outcome| outcome.faults.first().cloned());
+            let warnings: Set<Diagnostic> = outcomes.iter().flat_map(|it| it.warnings.iter().cloned()).collect();
             let rows: Vec<Row> = outcomes.into_iter().map(Row::from).collect();
             rows.iter().zip(batch.seeds()).for_each(|(row, seed)| row.write(&prefix, seed, &mut text));
-            Ok::<_, Diagnostic>((rows, text, cycles, fault))
+            Ok::<_, Diagnostic>((rows, text, cycles, fault, warnings))
         };
-        let mut warned = false;
+        let (mut warned, mut shown) = (false, Set::default());
         play_all(scenario, self.jobs, batches, prepare, |batch, prepared| {
-            let (rows, text, cycles, fault) = prepared?;
+            let (rows, text, cycles, fault, warnings) = prepared?;
+            for warning in warnings {
+                if shown.len() < MOST_WARNINGS && shown.insert(warning.clone()) {
+                    (self.progress)(Progress::Warning(&warning));
+                }
+            }
             if let Some(fault) = fault.filter(|_| !warned) {
                 (self.progress)(Progress::Warning(&fault));
                 warned = true;

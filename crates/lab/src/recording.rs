@@ -53,7 +53,11 @@ impl Scenario {
             game.start_tracing();
             while (game.step(), reader(&game.take_trace())).0 {}
         }
-        let outcome = game.play();
+        let mut outcome = game.play();
+        if !self.is_experiment() {
+            let in_play = std::mem::replace(&mut outcome.warnings, self.check_defaults());
+            outcome.warnings.absorb(in_play);
+        }
         let limits = { self.limits }.by_name().iter().map(|(name, limit)| format!("{name}={limit}")).collect();
         let recording = Recording {
             scenario: self.source.clone(),
@@ -119,6 +123,11 @@ impl Played {
 
     pub fn faults(&self) -> &[Diagnostic] {
         &self.outcome.faults
+    }
+
+    /// What may be wrong with its minds, and the mistakes that they made and survived.
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.outcome.warnings.iter()
     }
 
     /// The files that an experiment wrote: each a relative path and its text. They are not on disk yet.

@@ -75,7 +75,8 @@ impl BuiltIn {
     pub(crate) fn open(&self, limits: &[String]) -> Result<Scenario, Diagnostics> {
         let files = self.files.iter().map(|(path, text)| (path.to_string(), Source::new(path, text))).collect();
         let source = Source::new(&format!("{}.toml", self.name), self.scenario);
-        Scenario::parse(self.name, source, Shelf::holding(&format!("/{}", self.name), files), crate::registry(), limits)
+        let shelf = Shelf::holding(&format!("/{}", self.name), files).reading_outside();
+        Scenario::parse(self.name, source, shelf, crate::registry(), limits)
     }
 
     /// Writes its files into `folder`, and gives their paths. If any exists, it writes none.

@@ -6,8 +6,8 @@
 use crate::Setup;
 use crate::agent::{Agent, Purpose};
 use mindwright_core::{
-    Action, AgentId, Diagnostic, Effects, Ending, Measures, Mind, Order, Random, Scene, Step, Symbols, Time, Timing,
-    World,
+    Action, AgentId, Diagnostic, Diagnostics, Effects, Ending, Measures, Mind, Order, Random, Scene, Step, Symbols,
+    Time, Timing, World,
 };
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -41,6 +41,8 @@ pub struct Outcome {
     /// Rule firings, ticks and decisions of all the minds.
     pub cycles: u64,
     pub faults: Vec<Diagnostic>,
+    /// Mistakes that minds made and survived.
+    pub warnings: Diagnostics,
     /// What the world wrote: each a relative path and its text.
     pub files: Vec<(String, String)>,
 }
@@ -58,9 +60,10 @@ pub(crate) struct State {
     pub world_due: Option<Time>,
     pub symbols: Symbols,
     pub digest: u64,
-    /// The cycles of minds that have left or faulted, and of the world's own subjects.
+    /// The cycles of minds that have left, halted or faulted, and of the world's own subjects.
     pub past_cycles: u64,
     pub faults: Vec<Diagnostic>,
+    pub warnings: Diagnostics,
     pub files: Vec<(String, String)>,
 }
 
@@ -68,7 +71,7 @@ pub struct Game {
     pub(crate) setup: Setup,
     pub(crate) state: State,
     pub(crate) world: Box<dyn World>,
-    /// By agent. `None` once it has left or faulted.
+    /// By agent. `None` once it has left, halted or faulted.
     pub(crate) minds: Vec<Option<Box<dyn Mind>>>,
     /// Entries whose time is no longer the agent's `due` are skipped.
     queue: BinaryHeap<Reverse<(Time, AgentId)>>,
@@ -105,6 +108,7 @@ impl Game {
         self.spare.extend(seats.filter_map(|(agent, mind)| Some((agent, mind?))).rev());
         state.orders.clear();
         state.faults.clear();
+        state.warnings = Diagnostics::default();
         state.files.clear();
         state.symbols.clone_from(&self.setup.stage.interface().symbols);
         (state.seed, state.now, state.world_due) = (seed, Time::ZERO, Some(Time::ZERO));
@@ -186,6 +190,7 @@ impl Game {
             measures,
             cycles: state.past_cycles + self.minds.iter().flatten().map(|mind| mind.cycles()).sum::<u64>(),
             faults: state.faults.clone(),
+            warnings: state.warnings.clone(),
             files: state.files.clone(),
         }
     }
@@ -205,7 +210,7 @@ impl Game {
     }
 
     fn think(&mut self, id: AgentId) {
-        let State { now, agents, orders, symbols, digest, .. } = &mut self.state;
+        let State { now, agents, orders, symbols, digest, warnings, .. } = &mut self.state;
         let (now, agent) = (*now, &mut agents[id.0 as usize]);
         let (Some(mind), Some(casting)) = (&mut self.minds[id.0 as usize], &self.setup.cast[agent.role as usize])
         else {
@@ -216,7 +221,7 @@ impl Game {
             agent.sense(id, &mut *self.world);
         }
         let mut thoughts = self.trace.as_ref().map(|_| String::new());
-        let asked = mind.step(&mut Step {
+        let mut step = Step {
             now: Time(now.0 - agent.joined.0),
             waiting_since: agent.waiting_since.map(|since| Time(since.0 - agent.joined.0)),
             changes: &agent.inbox,
@@ -225,7 +230,10 @@ impl Game {
             orders: &mut self.given,
             next_action: &mut agent.next_action,
             trace: thoughts.as_mut(),
-        });
+            warnings,
+            has_halted: false,
+        };
+        let (asked, has_halted) = (mind.step(&mut step), step.has_halted);
         agent.inbox.clear();
         if let (Some(trace), Some(thoughts)) = (&mut self.trace, thoughts) {
             write_trace(trace, &format!("{} {}", role.name, id.0), now, &thoughts, &self.given, symbols);
@@ -243,10 +251,10 @@ impl Game {
             orders.push((id, order));
         }
         match asked {
-            Ok(asked) => agent.rest(casting.pace, now, asked),
-            Err(fault) => {
+            Ok(asked) if !has_halted => agent.rest(casting.pace, now, asked),
+            ending => {
                 orders.extend(agent.running.drain(..).map(|action| (id, Order::Cancel(action))));
-                self.state.faults.push(fault);
+                self.state.faults.extend(ending.err());
                 self.dismiss(id);
             }
         }

@@ -154,6 +154,19 @@ fn a_faulty_mind_stops_with_its_actions_cancelled_while_the_other_goes_on() {
 }
 
 #[test]
+fn a_mind_may_warn_and_halt_without_a_fault() {
+    let (outcome, log) = play(Options::default(), Pace::Own, 2000, |step| {
+        open(step, 1)?;
+        step.warnings.push(Diagnostic::warning("tired"));
+        step.has_halted = true;
+        Ok(Some(step.now + ms(10)))
+    });
+    // Each of the two workers runs once, and its one action is cancelled.
+    assert_eq!((outcome.status, outcome.warnings.to_string()), (Status::TimedOut, "warning: tired".into()));
+    assert_eq!((outcome.measures.metrics[3], endings(&log)), (2.0, vec![]));
+}
+
+#[test]
 fn a_failing_world_or_a_stuck_clock_ends_the_game_with_a_fault() {
     let (outcome, _) = play(Options { fragile: true, ..Options::default() }, Pace::Own, 400, shout);
     assert_eq!((outcome.status, outcome.faults[0].message.as_str()), (Status::Faulted, "the yard fell down"));

@@ -85,6 +85,7 @@ fn operand(device: Device, setting: &Setting, field: &Field, symbols: &Symbols) 
     };
     match offered.iter().find(|(known, ..)| *known == name) {
         Some((_, operand, holds)) if field.holds == *holds || field.holds == Type::Any => Ok(operand.clone()),
+        Some((_, Operand::Target, _)) if matches!(field.holds, Type::LinkTo(_)) => Ok(Operand::Target),
         Some(_) => Err(field.refuse(name, symbols)),
         None => Err(Diagnostic::error(format!("this input gives no `{name}`"))
             .suggest(name, offered.iter().map(|(known, ..)| known))),

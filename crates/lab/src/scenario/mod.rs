@@ -94,9 +94,15 @@ impl Scenario {
 
     /// Gives a parameter these values: as its axis of the sweep, and the first as its value in a single game.
     /// A value may be a range, `FROM:TO:STEP`. Gives how many values there are.
+    /// A mind's file is looked for in the working folder first, and then in the scenario's.
     pub fn set(&mut self, name: &str, values: &[impl AsRef<str>]) -> Result<usize, Diagnostic> {
         let parameter = parameters::find_or_add(&mut self.parameters, name, &self.document)?;
-        let given = values.iter().map(|value| self.parameters[parameter].read(value.as_ref()));
+        let declared = &self.parameters[parameter];
+        let is_file = declared.choices.is_empty() && self.mind_paths().any(|path| path == format!("{{{name}}}"));
+        let given = values.iter().map(|value| match is_file {
+            true => declared.read(&self.shelf.find_named(value.as_ref())),
+            false => declared.read(value.as_ref()),
+        });
         let mut values: Vec<Choice> = given.collect::<Result<Vec<_>, _>>()?.concat();
         parameters::drop_repeats(&mut values);
         let Some(first) = values.first() else { return Err(Diagnostic::error(format!("`{name}` is given no value"))) };
@@ -200,9 +206,10 @@ impl Scenario {
 
     /// The problems of a mind that the scenario does not name, in the role that suits it best.
     pub fn check_mind(&self, source: &Arc<Source>) -> Diagnostics {
+        let (shelf, path) = (&self.shelf, &self.shelf.find_named(source.name()));
         let in_role = |role| {
             let (interface, mut problems) = (self.interface(), Diagnostics::default());
-            let request = MindRequest { source, interface, role, settings: &[], limits: self.limits };
+            let request = MindRequest { source, shelf, path, interface, role, settings: &[], limits: self.limits };
             problems.keep(self.registry.mind(source.name())).map(|load| load(&request, &mut problems));
             problems
         };

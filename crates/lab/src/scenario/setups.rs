@@ -108,11 +108,15 @@ impl Scenario {
         }
     }
 
+    /// Each agent's `mind`, as it is written.
+    pub(super) fn mind_paths(&self) -> impl Iterator<Item = &str> {
+        let agents = self.document.get("agents").and_then(|agents| agents.list().ok()).unwrap_or_default();
+        agents.iter().filter_map(|agent| agent.get("mind")?.text().ok())
+    }
+
     /// A point for each combination of the swept parameters that the minds' file names depend on.
     pub(super) fn casts(&self) -> impl Iterator<Item = Point> {
-        let agents = self.document.get("agents").and_then(|agents| agents.list().ok()).unwrap_or_default();
-        let used: Vec<&str> =
-            agents.iter().filter_map(|agent| agent.get("mind")?.text().ok()).flat_map(parameters::references).collect();
+        let used: Vec<&str> = self.mind_paths().flat_map(parameters::references).collect();
         let axes: Vec<Axis> =
             self.axes.iter().filter(|axis| used.contains(&&*self.parameters[axis.parameter].name)).cloned().collect();
         let size = axes.iter().fold(1, |size: u64, axis| size.saturating_mul(axis.values.len() as u64));
@@ -198,7 +202,8 @@ impl Scenario {
         cached(&self.compiled.minds, identity, problems, |found| {
             let mapped = agent.get("controls").map(|table| controls::apply(table, role, &interface.symbols, found));
             let role = mapped.as_ref().unwrap_or(role);
-            let request = MindRequest { source, interface, role, settings, limits: self.limits };
+            let (shelf, path) = (&self.shelf, agent.get("mind")?.text().ok()?);
+            let request = MindRequest { source, shelf, path, interface, role, settings, limits: self.limits };
             found.keep(self.registry.mind(source.name()))?(&request, found)
         })
     }

@@ -2,8 +2,8 @@
 
 use mindwright_battery::{cast_all, check, yard};
 use mindwright_core::{
-    ActionId, AgentId, Blueprint, Device, Diagnostics, Effects, Field, Limits, MindRequest, Operand, Order, Source,
-    Stage, Step, Time, Type,
+    ActionId, AgentId, Blueprint, Device, Diagnostics, Effects, Field, MindRequest, Operand, Order, Source, Stage,
+    Step, Time, Type,
 };
 use mindwright_sim::{Game, Pace, Setup};
 use std::sync::Arc;
@@ -34,8 +34,8 @@ const CLICKER: &str = r#"
 fn load(stage: &Arc<dyn Stage>, text: &str) -> (Option<Arc<dyn Blueprint>>, String) {
     let (interface, source, mut problems) =
         (stage.interface(), &Source::new("mind.lisp", text), Diagnostics::default());
-    let request =
-        MindRequest { source, interface, role: &interface.roles[0], settings: &[], limits: Limits::default() };
+    let shelf = Default::default();
+    let request = MindRequest::new(source, &shelf, interface);
     (mindwright_actr::load(&request, &mut problems), problems.to_string())
 }
 
@@ -92,14 +92,27 @@ fn a_cursor_move_gives_its_place_and_the_sight_there() {
         (define-chunks (spot screen-x 175 screen-y 90 distance 1080))
         (p point =goal> ==> -goal> +manual> cmd move-cursor loc spot))";
     let source = &Source::new("mind.lisp", text);
-    let request = MindRequest { source, interface, role: &role, settings: &[], limits: Limits::default() };
+    let shelf = Default::default();
+    let request = MindRequest { role: &role, ..MindRequest::new(source, &shelf, interface) };
     let mut mind = mindwright_actr::load(&request, &mut Diagnostics::default()).unwrap().spawn(1).unwrap();
     let (mut world, symbols, mut changes) = (stage.start(1), &mut interface.symbols.clone(), Vec::new());
     world.step(Time::ZERO, &[], symbols, &mut Effects::default()).unwrap();
     world.present(AgentId(0), &mut changes);
     let (orders, next_action, waiting_since) = (&mut Vec::new(), &mut ActionId(0), Some(Time::ZERO));
     let (now, changes, role) = (Time::from_millis(2000), &changes, &role);
-    mind.step(&mut Step { now, waiting_since, changes, role, symbols, orders, next_action, trace: None }).unwrap();
+    mind.step(&mut Step {
+        now,
+        waiting_since,
+        changes,
+        role,
+        symbols,
+        orders,
+        next_action,
+        trace: None,
+        warnings: &mut Diagnostics::default(),
+        has_halted: false,
+    })
+    .unwrap();
     let [Order::Start(action)] = &orders[..] else { panic!("{orders:?}") };
     let given: Vec<String> = action.arguments.iter().map(|(_, value)| value.describe(symbols)).collect();
     assert_eq!(given, ["#2", "175", "90"], "the second box spans 150 to 190");

@@ -33,13 +33,8 @@ fn load(stage: &Arc<dyn Stage>, text: &str, settings: &[(&str, f64)]) -> Result<
     };
     let (interface, settings, mut problems) =
         (stage.interface(), &settings.iter().map(entry).collect::<Vec<_>>(), Diagnostics::default());
-    let request = MindRequest {
-        source: &Source::new("mind.lisp", text),
-        interface,
-        role: &interface.roles[0],
-        settings,
-        limits: Limits::default(),
-    };
+    let (source, shelf) = (Source::new("mind.lisp", text), Arc::default());
+    let request = MindRequest { settings, ..MindRequest::new(&source, &shelf, interface) };
     mindwright_actr::load(&request, &mut problems).ok_or_else(|| problems.to_string())
 }
 

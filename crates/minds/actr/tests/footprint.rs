@@ -1,7 +1,7 @@
 //! What an instance holds beyond its blueprint. This file has one test, as it counts the whole process's memory.
 
 use mindwright_battery::yard;
-use mindwright_core::{ActionId, Diagnostics, Limits, MindRequest, Source, Step, Time};
+use mindwright_core::{ActionId, Diagnostics, MindRequest, Source, Step, Time};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -24,8 +24,8 @@ const FIFTY_RULES: &str = "
 fn an_instance_of_fifty_rules_takes_at_most_16_kib_after_playing() {
     let stage = yard::stage(yard::Options::default());
     let (interface, source) = (stage.interface(), &Source::new("fifty.lisp", FIFTY_RULES));
-    let request =
-        MindRequest { source, interface, role: &interface.roles[0], settings: &[], limits: Limits::default() };
+    let shelf = Default::default();
+    let request = MindRequest::new(source, &shelf, interface);
     let blueprint = mindwright_actr::load(&request, &mut Diagnostics::default()).unwrap();
     let (region, mut minds) = (Region::new(ALLOCATOR), Vec::new());
     for seed in 0..100 {
@@ -43,6 +43,8 @@ fn an_instance_of_fifty_rules_takes_at_most_16_kib_after_playing() {
                     orders,
                     next_action,
                     trace: None,
+                    warnings: &mut Diagnostics::default(),
+                    has_halted: false,
                 })
                 .unwrap();
         }

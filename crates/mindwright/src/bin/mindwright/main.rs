@@ -111,7 +111,7 @@ fn run(options: &arguments::Run, limits: &[String]) -> Done {
         }
         (None, None) => {}
     }
-    played.faults().iter().for_each(tell);
+    played.warnings().chain(played.faults()).for_each(tell);
     if digest.is_some_and(|digest| digest != played.digest()) {
         return Err(Diagnostic::error("this game differs from the one that was recorded")
             .help("another version of mindwright made the recording")

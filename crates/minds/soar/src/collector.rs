@@ -133,7 +133,6 @@ impl Agent {
         self.semantic_roots(&mut roots);
         self.episodic_roots(&mut roots);
 
-        self.shell_roots(&mut roots);
         self.body_roots(&mut roots);
         roots
     }

@@ -24,6 +24,7 @@ mod reinforcement;
 mod rules;
 mod selection;
 mod semantic;
+mod session;
 mod states;
 mod syntax;
 mod trace;
@@ -31,3 +32,7 @@ mod value;
 mod waves;
 
 pub use functions::{HostFunction, Value};
+
+pub use commands::{Files, Outcome};
+pub use session::Session;
+pub use trace::Listener;

@@ -1,49 +1,254 @@
-//! What an agent prints as it runs.
+//! What an agent prints and reports, and where that goes. Nothing is formatted unless somebody reads it.
+
+mod events;
+mod settings;
+mod text;
+
+pub(crate) use settings::{Topic, command, output_command};
 
 use crate::agent::Agent;
-use crate::collector::Roots;
-use crate::matcher::InstanceId;
-use crate::memory::WmeId;
 use crate::rules::RuleId;
-use mindwright_core::share;
+use mindwright_core::{Diagnostic, Set, Severity, Share, Shared, share};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Trace {
-    pub follows_decisions: bool,
-    pub follows_phases: bool,
-    pub follows_rules: bool,
-    pub follows_memory: bool,
+/// More problems of one severity than this are not kept.
+const MOST_PROBLEMS: usize = 200;
+
+/// Hears what an agent prints and what goes wrong, as it happens.
+pub trait Listener {
+    /// An error stops the run.
+    fn print(&self, text: &str) -> std::io::Result<()>;
+    fn report(&self, problem: &Diagnostic);
 }
 
-share!(Trace { shared: [], own: [follows_decisions, follows_phases, follows_rules, follows_memory] });
+/// It is not saved.
+#[derive(Clone, Default)]
+pub(crate) struct Audience {
+    listener: Option<Arc<dyn Listener + Send + Sync>>,
+    /// Takes the text in the listener's place.
+    captured: Option<String>,
+    /// Whether the last line is unfinished.
+    is_mid_line: bool,
+    /// The problems that have been reported, so that none is repeated.
+    problems: Set<Diagnostic>,
+    /// How many of those have been handed to the host.
+    taken: usize,
+}
+
+impl Share for Audience {
+    fn freeze(&mut self) {}
+
+    fn attach(&mut self, _: &Audience) {}
+}
+
+impl std::fmt::Debug for Audience {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "listener: {}", self.listener.is_some())
+    }
+}
+
+/// How much is shown of the elements that an instance matched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Detail {
+    #[default]
+    Nothing,
+    Timetags,
+    Elements,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    /// Whether somebody reads the trace and it shows such things. [`Trace::refresh`] works these out.
+    #[serde(skip)]
+    pub follows_decisions: bool,
+    #[serde(skip)]
+    pub follows_phases: bool,
+    #[serde(skip)]
+    pub follows_rules: bool,
+    #[serde(skip)]
+    pub follows_memory: bool,
+    #[serde(skip)]
+    audience: Audience,
+    /// A bit for each [`Topic`].
+    topics: u32,
+    detail: Detail,
+    /// The rules whose firings are shown whatever the topics.
+    pub watched: Shared<Set<RuleId>>,
+    /// A bit for each channel of `log` that is off.
+    closed_channels: u128,
+    pub print_depth: u64,
+    /// How many phases have reached `max-elaborations`.
+    pub overruns: u64,
+    #[serde(skip)]
+    has_reported_overrun: bool,
+}
+
+share!(Trace {
+    shared: [audience, watched],
+    own: [
+        follows_decisions,
+        follows_phases,
+        follows_rules,
+        follows_memory,
+        topics,
+        detail,
+        closed_channels,
+        print_depth,
+        overruns,
+        has_reported_overrun
+    ]
+});
+
+impl Default for Trace {
+    fn default() -> Trace {
+        let topics = [Topic::Decisions, Topic::Anything, Topic::Writes, Topic::Warnings];
+        Trace {
+            follows_decisions: false,
+            follows_phases: false,
+            follows_rules: false,
+            follows_memory: false,
+            audience: Audience::default(),
+            topics: topics.into_iter().map(Topic::bit).sum(),
+            detail: Detail::Nothing,
+            watched: Shared::default(),
+            closed_channels: 0,
+            print_depth: 1,
+            overruns: 0,
+            has_reported_overrun: false,
+        }
+    }
+}
 
 impl Trace {
     pub fn bytes(&self) -> u64 {
-        0
+        self.audience.captured.as_ref().map_or(0, |text| text.len() as u64)
+    }
+
+    #[inline]
+    fn is_on(&self, topic: Topic) -> bool {
+        self.topics & topic.bit() != 0
+    }
+
+    /// Whether this topic is on and somebody reads it.
+    #[inline]
+    pub fn shows(&self, topic: Topic) -> bool {
+        self.is_on(topic)
+            && self.is_on(Topic::Anything)
+            && (self.audience.listener.is_some() || self.audience.captured.is_some())
+    }
+
+    /// Whether what `log` writes to this channel is shown.
+    pub fn shows_channel(&self, channel: i64) -> bool {
+        self.shows(Topic::Writes) && (0..128).contains(&channel) && self.closed_channels >> channel & 1 == 0
+    }
+
+    pub fn refresh(&mut self) {
+        self.follows_decisions = self.shows(Topic::Decisions);
+        self.follows_phases = self.shows(Topic::Phases);
+        self.follows_memory = self.shows(Topic::Elements);
+        self.follows_rules = Topic::FIRINGS.iter().any(|topic| self.shows(*topic))
+            || !self.watched.is_empty() && self.shows(Topic::Anything);
+    }
+
+    pub fn listen(&mut self, listener: Option<Arc<dyn Listener + Send + Sync>>) {
+        self.audience.listener = listener;
+        self.refresh();
+    }
+
+    /// Adds what is printed from now on to `text`, or with nothing stops doing so. Gives what had been captured.
+    pub fn capture(&mut self, text: Option<String>) -> Option<String> {
+        let before = std::mem::replace(&mut self.audience.captured, text);
+        self.refresh();
+        before
+    }
+
+    /// The problems that no listener has heard and that have not been taken before.
+    pub fn take_problems(&mut self) -> Vec<Diagnostic> {
+        let taken = std::mem::replace(&mut self.audience.taken, self.audience.problems.len());
+        self.audience.problems.iter().skip(taken).cloned().collect()
+    }
+
+    /// Lets problems that have been handed to the host be reported again.
+    pub fn forget_problems(&mut self) {
+        self.audience.problems.drain(..std::mem::take(&mut self.audience.taken));
+    }
+
+    pub fn begin_run(&mut self) {
+        self.has_reported_overrun = false;
     }
 }
 
 impl Agent {
-    /// Prints what a rule writes.
-    pub fn write(&mut self, text: &str) {}
+    /// Prints text, whatever the settings.
+    pub fn print(&mut self, text: &str) {
+        let audience = &mut self.trace.audience;
+        audience.is_mid_line = text.bytes().last().map_or(audience.is_mid_line, |last| last != b'\n');
+        match (&mut audience.captured, &audience.listener) {
+            (Some(captured), _) => captured.push_str(text),
+            (None, Some(listener)) => self.cycle.is_interrupted |= listener.print(text).is_err(),
+            (None, None) => {}
+        }
+    }
+
+    /// Ends the last line if it is unfinished.
+    pub fn start_line(&mut self) {
+        if self.trace.audience.is_mid_line {
+            self.print("\n");
+        }
+    }
+
+    /// Prints a whole line of the trace. The caller has asked whether it [shows](Trace::shows) the topic.
+    pub fn trace_line(&mut self, line: &str) {
+        self.start_line();
+        self.print(line);
+        self.print("\n");
+    }
+
+    /// Prints what a rule writes. That is wasted unless the trace shows [`Topic::Writes`].
+    pub fn write(&mut self, text: &str) {
+        if self.trace.shows(Topic::Writes) {
+            self.print(text);
+        }
+    }
+
+    /// Reports a problem, once, and goes on. `output warnings off` silences those that are not errors.
+    pub fn warn(&mut self, problem: Diagnostic) {
+        let is_wanted = problem.severity == Severity::Error || self.trace.is_on(Topic::Warnings);
+        let audience = &mut self.trace.audience;
+        let known = audience.problems.iter().filter(|known| known.severity == problem.severity);
+        if !is_wanted || audience.problems.contains(&problem) || known.count() >= MOST_PROBLEMS {
+            return;
+        }
+        if let Some(listener) = &audience.listener {
+            listener.report(&problem);
+            audience.taken += 1;
+        }
+        audience.problems.insert(problem);
+    }
 
     /// Reports a mistake that a rule makes as it runs.
-    pub fn warn_of_rule(&mut self, rule: RuleId, message: &str) {}
+    pub fn warn_of_rule(&mut self, rule: RuleId, message: &str) {
+        let problem = match self.rules[rule].production.location.as_deref() {
+            Some(location) => Diagnostic::warning(message).at(location.clone()),
+            None => Diagnostic::warning(format!("in `{}`: {message}", self.rule_name(rule))),
+        };
+        self.warn(problem);
+    }
 
-    pub fn warn_of_endless_phase(&mut self) {}
+    #[cold]
+    pub fn warn_of_endless_phase(&mut self) {
+        self.trace.overruns += 1;
+        if !std::mem::replace(&mut self.trace.has_reported_overrun, true) {
+            let most = self.settings.max_elaborations;
+            let problem = Diagnostic::warning(format!("rules are still firing after {most} elaborations in one phase"));
+            let help =
+                "this rule may undo or feed its own conditions; if the chain does end, raise `soar max-elaborations`";
+            self.warn(problem.help(help).at(self.busiest_rule()));
+        }
+    }
 
-    pub fn trace_phase(&mut self) {}
-
-    pub fn trace_decision(&mut self) {}
-
-    pub fn trace_firing(&mut self, instance: InstanceId) {}
-
-    pub fn trace_fired(&mut self, instance: InstanceId) {}
-
-    pub fn trace_retraction(&mut self, instance: InstanceId) {}
-
-    pub fn trace_changes(&mut self) {}
-
-    pub fn trace_lost_dependency(&mut self, wme: WmeId) {}
+    pub fn warn_of_depth(&mut self, problem: Diagnostic) {
+        self.warn(problem.at(self.command_place()));
+    }
 }

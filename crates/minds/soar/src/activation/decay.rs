@@ -14,7 +14,7 @@ const BUSIEST: u32 = 49;
 const NEVER: u64 = 1 << 52;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct History {
+pub(crate) struct History {
     /// Cycles, and how many references each had, oldest first.
     recent: SmallVec<[(u64, u64); 2]>,
     /// How many references came before those.
@@ -60,7 +60,7 @@ struct Tables {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Decay {
+pub(crate) struct Decay {
     /// The power of its age that a reference is worth, from -1 to 0.
     pub exponent: f64,
     /// The activation below which an element has faded.

@@ -14,7 +14,7 @@ use crate::arena::Handle;
 use crate::matcher::InstanceId;
 use crate::memory::{Preference, PreferenceId, Source, Status, WmeId};
 use crate::production::Kind;
-use decay::{Decay, History};
+pub(crate) use decay::{Decay, History};
 use forgetting::Forgetting;
 use mindwright_core::{Map, Set, share};
 use serde::{Deserialize, Serialize};

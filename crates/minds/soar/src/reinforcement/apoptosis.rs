@@ -2,16 +2,15 @@
 //!
 //! A chunk counts as used each time that a match of it is retracted.
 
+use crate::activation::{Decay, History};
 use crate::agent::Agent;
 use crate::matcher::{InstanceId, Stage};
 use crate::memory::Level;
 use crate::production::Class;
 use crate::rules::RuleId;
+use mindwright_core::share;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-
-/// The uses in this many cycles are kept exactly. Older ones are taken to be evenly spread.
-const KEPT: usize = 10;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Which chunks may be excised. One whose value has been updated never is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,66 +22,64 @@ pub(super) enum Scope {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Uses {
-    /// Cycles, oldest first, and the uses in each.
-    recent: VecDeque<(u64, u64)>,
-    older: u64,
-    first: u64,
-    /// Whether it is among the checks.
-    is_watched: bool,
+    history: History,
+    /// The cycle in which it is next looked at.
+    due: u64,
 }
 
-impl Uses {
-    /// The exponential of its activation in a cycle after its last use.
-    fn strength(&self, cycle: u64, decay: f64) -> f64 {
-        let age = |then: u64| (cycle - then) as f64;
-        let recent: f64 = self.recent.iter().map(|(then, uses)| *uses as f64 * libm::pow(age(*then), -decay)).sum();
-        let Some(&(edge, _)) = self.recent.front().filter(|_| self.older > 0) else { return recent };
-        let area = libm::pow(age(self.first), 1.0 - decay) - libm::pow(age(edge), 1.0 - decay);
-        recent + self.older as f64 * area / ((1.0 - decay) * (edge - self.first) as f64)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Apoptosis {
-    pub scope: Scope,
-    pub decay: f64,
-    pub threshold: f64,
+    scope: Scope,
+    pub decay: Decay,
+    /// How often each chunk has been used in this cycle.
+    fresh: BTreeMap<RuleId, u64>,
     uses: BTreeMap<RuleId, Uses>,
-    /// The cycle in which each chunk fades, unless it has been used since that was worked out.
     checks: BTreeSet<(u64, RuleId)>,
 }
 
+share!(Apoptosis { shared: [decay], own: [scope, fresh, uses, checks] });
+
 impl Default for Apoptosis {
     fn default() -> Apoptosis {
-        Apoptosis { scope: Scope::None, decay: 0.5, threshold: -2.0, uses: BTreeMap::new(), checks: BTreeSet::new() }
+        let (mut decay, (fresh, uses, checks)) = (Decay::default(), Default::default());
+        decay.counts_earlier = true;
+        Apoptosis { scope: Scope::None, decay, fresh, uses, checks }
     }
 }
 
 impl Apoptosis {
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    pub fn set_scope(&mut self, scope: Scope) {
+        self.scope = scope;
+        if scope == Scope::None { self.restart() } else { self.decay.tabulate() }
+    }
+
     pub fn restart(&mut self) {
-        self.uses.clear();
-        self.checks.clear();
+        (self.fresh, self.uses, self.checks) = Default::default();
     }
 
     pub fn forget(&mut self, rule: RuleId) {
-        self.uses.remove(&rule);
+        self.fresh.remove(&rule);
+        if let Some(uses) = self.uses.remove(&rule) {
+            self.checks.remove(&(uses.due, rule));
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.uses.len() * 320 + self.checks.len() * 32
+        self.uses.len() * 320
     }
 
-    fn note_use(&mut self, rule: RuleId, now: u64) {
-        let uses = self.uses.entry(rule).or_insert_with(|| Uses { first: now, ..Uses::default() });
-        match uses.recent.back_mut() {
-            Some((then, count)) if *then == now => *count += 1,
-            _ => uses.recent.push_back((now, 1)),
-        }
-        if uses.recent.len() > KEPT {
-            uses.older += uses.recent.pop_front().map_or(0, |(_, count)| count);
-        }
-        if !std::mem::replace(&mut uses.is_watched, true) {
-            self.checks.insert((now + 1, rule));
+    /// Enters this cycle's uses in the histories.
+    fn record(&mut self, now: u64) {
+        while let Some((rule, count)) = self.fresh.pop_first() {
+            let uses = self.uses.entry(rule).or_default();
+            self.checks.remove(&(uses.due, rule));
+            uses.history.add(now, count);
+            uses.due = now + self.decay.forecast(&uses.history, now).max(1);
+            self.checks.insert((uses.due, rule));
         }
     }
 
@@ -90,16 +87,12 @@ impl Apoptosis {
     fn next_faded(&mut self, now: u64) -> Option<RuleId> {
         while self.checks.first()?.0 <= now {
             let (_, rule) = self.checks.pop_first()?;
-            let Some(uses) = self.uses.get_mut(&rule) else { continue };
-            let (floor, last) = (libm::exp(self.threshold), uses.recent.back().map_or(0, |(then, _)| *then));
-            let has_faded = |cycle: u64| cycle > last && uses.strength(cycle, self.decay) < floor;
-            if has_faded(now) {
-                uses.is_watched = false;
+            let uses = self.uses.get_mut(&rule)?;
+            if self.decay.has_faded(&uses.history, now) {
                 return Some(rule);
             }
-            // Strength only falls until the next use, so the check can leap to the last cycle that is sure to be safe.
-            let leap = (0..40).map(|power| 1 << power).take_while(|leap| !has_faded(now + leap)).last();
-            self.checks.insert((now + leap.unwrap_or(0) + 1, rule));
+            uses.due = now + self.decay.cycles_left(&uses.history, now);
+            self.checks.insert((uses.due, rule));
         }
         None
     }
@@ -125,7 +118,7 @@ impl Agent {
         let is_in_scope = self.reinforcement.apoptosis.scope == Scope::Chunks || self.is_rl_rule(rule);
         let is_chunk = self.rules[rule].production.class == Class::Chunk && self.rules.is_live(rule);
         if is_chunk && is_in_scope && !self.is_learning(rule) {
-            self.reinforcement.apoptosis.note_use(rule, self.cycle.outputs);
+            *self.reinforcement.apoptosis.fresh.entry(rule).or_default() += 1;
         }
     }
 
@@ -144,12 +137,13 @@ impl Agent {
     /// Ends an output phase: excises the chunks that have long gone unused.
     #[inline]
     pub fn age_rules(&mut self) {
-        if !self.reinforcement.apoptosis.checks.is_empty() {
+        if self.reinforcement.apoptosis.scope != Scope::None {
             self.excise_faded();
         }
     }
 
     fn excise_faded(&mut self) {
+        self.reinforcement.apoptosis.record(self.cycle.outputs);
         while let Some(rule) = self.reinforcement.apoptosis.next_faded(self.cycle.outputs) {
             let has_fired = |instance: &InstanceId| self.matcher.agenda.instances[*instance].stage == Stage::Fired;
             if !self.is_learning(rule) && !self.matches_of(rule).iter().any(has_fired) {

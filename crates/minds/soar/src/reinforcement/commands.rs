@@ -58,23 +58,23 @@ const SETTINGS: &[Setting] = &[
     plain!("meta-learning-rate", meta_rate, shown, fraction),
     Setting {
         names: &["apoptosis"],
-        get: |agent| name_of(agent.reinforcement.apoptosis.scope, SCOPES),
-        set: set_scope,
+        get: |agent| name_of(agent.reinforcement.apoptosis.scope(), SCOPES),
+        set: |agent, text| choice(text, SCOPES).map(|scope| agent.reinforcement.apoptosis.set_scope(scope)),
     },
     Setting {
         names: &["apoptosis-decay"],
-        get: |agent| shown(agent.reinforcement.apoptosis.decay),
+        get: |agent| shown(-agent.reinforcement.apoptosis.decay.exponent),
         set: |agent, text| {
-            let decay = number(text, "a number between 0 and 1", |it| 0.0 < *it && *it < 1.0)?;
-            without_apoptosis(agent).map(|()| agent.reinforcement.apoptosis.decay = decay)
+            let decay: f64 = number(text, "a number between 0 and 1", |it| 0.0 < *it && *it < 1.0)?;
+            without_apoptosis(agent).map(|()| agent.reinforcement.apoptosis.decay.exponent = -decay)
         },
     },
     Setting {
         names: &["apoptosis-thresh"],
-        get: |agent| shown(agent.reinforcement.apoptosis.threshold),
+        get: |agent| shown(agent.reinforcement.apoptosis.decay.threshold),
         set: |agent, text| {
             let depth = positive(text)?;
-            without_apoptosis(agent).map(|()| agent.reinforcement.apoptosis.threshold = -depth)
+            without_apoptosis(agent).map(|()| agent.reinforcement.apoptosis.decay.threshold = -depth)
         },
     },
     Setting {
@@ -96,22 +96,13 @@ fn only(fits: bool, wanted: &str) -> Result<(), String> {
 }
 
 fn without_apoptosis(agent: &Agent) -> Result<(), String> {
-    only(agent.reinforcement.apoptosis.scope == Scope::None, "a value only while `apoptosis` is `none`")
+    only(agent.reinforcement.apoptosis.scope() == Scope::None, "a value only while `apoptosis` is `none`")
 }
 
 fn set_learning(agent: &mut Agent, text: &str) -> Result<(), String> {
     agent.reinforcement.is_on = switch(text)?;
     if !agent.reinforcement.is_on {
         agent.states.iter_mut().for_each(|state| state.reinforcement = Local::default());
-    }
-    Ok(())
-}
-
-fn set_scope(agent: &mut Agent, text: &str) -> Result<(), String> {
-    let apoptosis = &mut agent.reinforcement.apoptosis;
-    apoptosis.scope = choice(text, SCOPES)?;
-    if apoptosis.scope == Scope::None {
-        apoptosis.restart();
     }
     Ok(())
 }

@@ -43,8 +43,8 @@ pub(crate) struct Reinforcement {
 }
 
 share!(Reinforcement {
-    shared: [estimates, templates],
-    own: [is_on, random, traces_updates, traces_choices, exploration, forced, settings, totals, apoptosis, ballot]
+    shared: [estimates, templates, apoptosis],
+    own: [is_on, random, traces_updates, traces_choices, exploration, forced, settings, totals, ballot]
 });
 
 impl Reinforcement {

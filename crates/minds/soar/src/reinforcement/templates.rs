@@ -78,20 +78,8 @@ impl Bindings {
 
     fn condition(&self, condition: &mut Condition) {
         match condition {
-            Condition::Has(pattern) => {
-                self.pattern(pattern);
-                // A constant has passed its checks already.
-                let constants = pattern.fields.iter_mut().filter(|field| matches!(field.term, Term::Constant(_)));
-                constants.for_each(|field| field.checks.clear());
-            }
-            _ => self.negation(condition),
-        }
-    }
-
-    fn negation(&self, condition: &mut Condition) {
-        match condition {
             Condition::Has(pattern) | Condition::Lacks(pattern) => self.pattern(pattern),
-            Condition::LacksAll(inner) => inner.iter_mut().for_each(|condition| self.negation(condition)),
+            Condition::LacksAll(inner) => inner.iter_mut().for_each(|condition| self.condition(condition)),
         }
     }
 
@@ -99,6 +87,18 @@ impl Bindings {
         match expression {
             Expression::Term(term) => self.term(term),
             Expression::Call(_, arguments) => arguments.iter_mut().for_each(|argument| self.expression(argument)),
+        }
+    }
+}
+
+/// A match has passed its checks against constants already. As in the reference, a negated pattern loses them too.
+fn drop_constant_checks(condition: &mut Condition) {
+    if let Condition::Has(pattern) | Condition::Lacks(pattern) = condition {
+        for field in &mut pattern.fields {
+            let is_open = matches!(field.term, Term::Variable(_));
+            field
+                .checks
+                .retain(|check| is_open && matches!(check, Check::Compare(_, Term::Variable(_)) | Check::IsMemory(_)));
         }
     }
 }
@@ -174,7 +174,10 @@ impl Agent {
             pattern.is_state = wme.state_level != 0 && !states.contains(&wme.id);
             states.extend(pattern.is_state.then_some(wme.id));
         }
-        production.conditions.iter_mut().for_each(|condition| bindings.condition(condition));
+        for condition in &mut production.conditions {
+            bindings.condition(condition);
+            drop_constant_checks(condition);
+        }
         for action in &mut production.actions {
             if let Action::Prefer { fields, referent, .. } = action {
                 fields.iter_mut().chain(referent).for_each(|expression| bindings.expression(expression));

@@ -23,6 +23,7 @@ impl Agent {
             self.memory.support(preference, Val::PROPOSALS, false);
         } else {
             self.memory.preferences[preference].in_force = true;
+            self.chunking.has_prohibitions |= kind == Kind::Prohibit;
             if level < self.depth() {
                 [value, referent].into_iter().filter_map(Val::id).for_each(|id| self.memory.raise(id, level));
             }

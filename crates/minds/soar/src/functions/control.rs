@@ -58,7 +58,7 @@ fn days_in(year: u64, month: u64) -> u64 {
 pub(super) fn flag_state(agent: &mut Agent, arguments: &[Val], learns: bool) -> Outcome {
     let [value] = first(arguments)?;
     let state = value.id().filter(|id| agent.memory.objects[*id].role == Role::State);
-    let level = agent.memory.objects[state.ok_or(Mistake::Takes("a state", value))?].level;
+    agent.flag_state(state.ok_or(Mistake::Takes("a state", value))?, learns);
     Ok(Val::NONE)
 }
 

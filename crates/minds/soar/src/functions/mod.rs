@@ -13,7 +13,6 @@ mod table;
 mod text;
 
 pub use host::{HostFunction, Value};
-pub(crate) use structure::COPIED;
 
 use crate::agent::Agent;
 use crate::value::{Id, Val};

@@ -2,13 +2,9 @@
 
 use super::{Mistake, Outcome, first, take_id};
 use crate::agent::Agent;
-use crate::memory::{Preference, Source, TOP, Wme};
+use crate::memory::{Source, Wme};
 use crate::value::{Id, Val, word};
 use mindwright_core::Map;
-
-/// Stands for the action in a preference that `deep-copy` made. In a substate, the elements that those are copies of
-/// follow the rule's own among what the instance tested, in the order that the preferences were made.
-pub(crate) const COPIED: u32 = u32::MAX;
 
 /// Whether it is a proposal, or part of what the architecture says about a state, such as its `^superstate`.
 fn describes_state(wme: &Wme) -> bool {
@@ -96,7 +92,7 @@ pub(super) fn deviation(numbers: &[f64]) -> f64 {
 /// Copies all that can be reached from an identifier. The copies have the support of the rule that is firing.
 pub(super) fn deep_copy(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     let Some(root) = first::<1>(arguments)?[0].id() else { return agent.give_text("*symbol not id*") };
-    let (instance, level) = (agent.firing.instance, agent.firing.level);
+    let level = agent.firing.level;
     let mut copies = Map::default();
     copies.insert(root, agent.memory.new_id(b'D', level));
     let mut done = 0;
@@ -113,11 +109,7 @@ pub(super) fn deep_copy(agent: &mut Agent, arguments: &[Val]) -> Outcome {
                 let letter = agent.memory.objects[id].letter;
                 (*copies.entry(id).or_insert_with(|| agent.memory.new_id(letter, level))).into()
             });
-            agent.prefer(instance, Preference { id, attribute, value, action: COPIED, ..Preference::default() });
-            if agent.matcher.agenda.instances[instance].level > TOP {
-                let tested = agent.as_tested(wme);
-                agent.matcher.agenda.instances[instance].tested.push(tested);
-            }
+            agent.prefer_copy(wme, id, attribute, value);
         }
     }
     Ok(copies[0].into())

@@ -1,0 +1,242 @@
+//! The `chunk` command, and the older `learn`.
+
+use crate::agent::Agent;
+use crate::commands::settings::{Setting, adjust, choice, name_of, number, on_or_off, switch};
+use crate::commands::{Reply, Word};
+use crate::memory::{Role, Source, WmeId};
+use crate::value::{Val, word};
+use mindwright_core::{Diagnostic, Map};
+use serde::{Deserialize, Serialize};
+
+/// The states that chunks are learnt from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Scope {
+    Never,
+    Always,
+    Only,
+    Except,
+}
+
+const SCOPES: &[(&str, Scope)] = &[
+    ("always", Scope::Always),
+    ("never", Scope::Never),
+    ("only", Scope::Only),
+    ("except", Scope::Except),
+    ("on", Scope::Always),
+    ("enabled", Scope::Always),
+    ("all", Scope::Always),
+    ("off", Scope::Never),
+    ("disabled", Scope::Never),
+    ("none", Scope::Never),
+    ("flagged", Scope::Only),
+    ("unflagged", Scope::Except),
+    ("all-except", Scope::Except),
+];
+
+/// What a singleton's identifier or value must be.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Sort {
+    Any,
+    Constant,
+    Identifier,
+    Operator,
+    State,
+}
+
+const SORTS: &[(&str, Sort)] = &[
+    ("any", Sort::Any),
+    ("constant", Sort::Constant),
+    ("identifier", Sort::Identifier),
+    ("operator", Sort::Operator),
+    ("state", Sort::State),
+];
+
+const STYLES: &[(&str, bool)] = &[("rule", false), ("numbered", true)];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub scope: Scope,
+    pub is_bottom_only: bool,
+    pub numbers_chunks: bool,
+    /// In one decision cycle; and for duplicates, from one rule.
+    pub max_chunks: u64,
+    pub max_duplicates: u64,
+    pub stops_at_chunks: bool,
+    pub stops_at_trouble: bool,
+    pub adds_reasons: bool,
+    pub links_memories: bool,
+    pub allows_local_negations: bool,
+    pub allows_retrievals: bool,
+    /// Whether an attribute that has not been declared is taken to have one value.
+    assumes_singletons: bool,
+    singletons: Map<Val, [Sort; 2]>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            scope: Scope::Never,
+            is_bottom_only: false,
+            numbers_chunks: false,
+            max_chunks: 50,
+            max_duplicates: 3,
+            stops_at_chunks: false,
+            stops_at_trouble: false,
+            adds_reasons: true,
+            links_memories: false,
+            allows_local_negations: true,
+            allows_retrievals: true,
+            assumes_singletons: true,
+            singletons: Map::default(),
+        }
+    }
+}
+
+macro_rules! setting {
+    ($name:literal, $field:ident, $show:expr, $read:expr) => {
+        Setting {
+            names: &[$name],
+            get: |agent| $show(agent.chunking.settings.$field),
+            set: |agent, text| $read(text).map(|value| agent.chunking.settings.$field = value),
+        }
+    };
+}
+
+fn limit(text: &str) -> Result<u64, String> {
+    number(text, "a whole number from 1 up", |limit| *limit >= 1)
+}
+
+const TABLE: &[Setting] = &[
+    setting!("learn", scope, |scope| name_of(scope, SCOPES), |text| choice(text, SCOPES)),
+    setting!("bottom-only", is_bottom_only, on_or_off, switch),
+    setting!("naming-style", numbers_chunks, |style| name_of(style, STYLES), |text| choice(text, STYLES)),
+    setting!("max-chunks", max_chunks, |limit: u64| limit.to_string(), limit),
+    setting!("max-dupes", max_duplicates, |limit: u64| limit.to_string(), limit),
+    setting!("interrupt", stops_at_chunks, on_or_off, switch),
+    setting!("warning-interrupt", stops_at_trouble, on_or_off, switch),
+    setting!("automatically-create-singletons", assumes_singletons, on_or_off, switch),
+    setting!("add-ltm-links", links_memories, on_or_off, switch),
+    setting!("add-osk", adds_reasons, on_or_off, switch),
+    setting!("allow-local-negations", allows_local_negations, on_or_off, switch),
+    setting!("allow-opaque", allows_retrievals, on_or_off, switch),
+    Setting {
+        names: &["explain-interrupt"],
+        get: |_| on_or_off(false),
+        set: |_, text| if switch(text)? { Err("only `off`, as `explain` is not supported".into()) } else { Ok(()) },
+    },
+];
+
+pub(crate) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
+    let Some((first, rest)) = words.split_first() else { return adjust(agent, TABLE, words) };
+    match &*first.text {
+        "?" | "help" => adjust(agent, TABLE, &[]),
+        "stats" => Ok(statistics(agent)),
+        "singleton" => singleton(agent, first, rest),
+        name => match choice(name, SCOPES) {
+            Ok(scope) => {
+                agent.chunking.settings.scope = scope;
+                Ok(String::new())
+            }
+            Err(_) => adjust(agent, TABLE, words),
+        },
+    }
+}
+
+/// Each option of `learn`: its letter, its names, and the setting that it gives a value.
+const OLD_OPTIONS: &[(char, &[&str], &str, &str)] = &[
+    ('e', &["on", "enable"], "learn", "always"),
+    ('d', &["off", "disable"], "learn", "never"),
+    ('o', &["only"], "learn", "only"),
+    ('E', &["except"], "learn", "except"),
+    ('a', &["all-levels"], "bottom-only", "off"),
+    ('b', &["bottom-up"], "bottom-only", "on"),
+    ('n', &["local-negations"], "allow-local-negations", "on"),
+    ('N', &["no-local-negations"], "allow-local-negations", "off"),
+    ('p', &["desirability-prefs"], "add-osk", "on"),
+    ('P', &["no-desirability-prefs"], "add-osk", "off"),
+];
+
+/// Carries out `learn`.
+pub(crate) fn old_command(agent: &mut Agent, words: &[Word]) -> Reply {
+    if words.iter().all(|word| matches!(&*word.text, "-l" | "--list")) {
+        return adjust(agent, TABLE, &[]);
+    }
+    for word in words {
+        let options: Option<Vec<_>> = match (word.text.strip_prefix("--"), word.text.strip_prefix('-')) {
+            (Some(name), _) => OLD_OPTIONS.iter().find(|it| it.1.contains(&name)).map(|option| vec![option]),
+            (_, Some(letters)) => letters.chars().map(|letter| OLD_OPTIONS.iter().find(|it| it.0 == letter)).collect(),
+            _ => None,
+        };
+        let problem = || Diagnostic::error(format!("`learn` has no option `{}`", word.text)).at(word.locate());
+        for (.., setting, value) in options.ok_or_else(|| problem().help("`chunk ?` lists the settings of learning"))? {
+            adjust(agent, TABLE, &[setting, value].map(|text| Word { text: text.to_string(), ..word.clone() }))?;
+        }
+    }
+    Ok(String::new())
+}
+
+fn statistics(agent: &Agent) -> String {
+    let counts = &agent.chunking.counts;
+    let rows = [
+        ("Chunks learned", counts.chunks),
+        ("Chunks repaired", counts.repairs),
+        ("Duplicate chunks", counts.duplicates),
+        ("Justifications made", counts.justifications),
+        ("Results that tested no higher state", counts.groundless),
+        ("Results past max-chunks or max-dupes", counts.skipped),
+    ];
+    rows.iter().map(|(name, count)| format!("{name}: {count}\n")).collect()
+}
+
+fn singleton(agent: &mut Agent, name: &Word, words: &[Word]) -> Reply {
+    let (options, words): (Vec<&Word>, Vec<&Word>) =
+        words.iter().partition(|word| matches!(&*word.text, "-r" | "--remove" | "-c" | "--clear"));
+    let sort = |word: &Word| {
+        let problem = |wanted| Diagnostic::error(format!("expected {wanted}, not `{}`", word.text)).at(word.locate());
+        choice(&word.text, SORTS).map_err(problem)
+    };
+    let declared = &mut agent.chunking.settings.singletons;
+    match words[..] {
+        [] if options.is_empty() => {
+            let line = |(attribute, [id, value]): (&Val, &[Sort; 2])| {
+                let attribute = agent.symbols.as_text(*attribute).unwrap_or_default();
+                format!("(<{}> ^{attribute} <{}>)\n", name_of(*id, SORTS), name_of(*value, SORTS))
+            };
+            return Ok(declared.iter().map(line).collect());
+        }
+        [] if options.iter().any(|option| matches!(&*option.text, "-c" | "--clear")) => declared.clear(),
+        [id, attribute, value] => {
+            let (sorts, attribute) = ([sort(id)?, sort(value)?], agent.symbols.text(&attribute.text));
+            _ = if options.is_empty() { declared.insert(attribute, sorts) } else { declared.shift_remove(&attribute) };
+        }
+        _ => {
+            let problem = Diagnostic::error("a singleton is a type, an attribute and a type");
+            return Err(problem.help("for example, `chunk singleton state count constant`").at(name.locate()).into());
+        }
+    }
+    Ok(String::new())
+}
+
+impl Agent {
+    /// Whether any two conditions that matched an element would always match the same value.
+    pub(super) fn is_singleton(&self, wme: WmeId) -> bool {
+        let (wme, settings) = (&self.memory.wmes[wme], &self.chunking.settings);
+        let is_link = [word::IO, word::INPUT_LINK, word::OUTPUT_LINK].contains(&wme.attribute);
+        let is_item = [word::ITEM, word::NON_NUMERIC].contains(&wme.attribute);
+        match settings.singletons.get(&wme.attribute) {
+            _ if wme.source == Source::Architecture && !is_item => true,
+            Some(&[id, value]) => self.is_of_sort(wme.id.into(), id) && self.is_of_sort(wme.value, value),
+            None => is_link || settings.assumes_singletons && wme.attribute.is_text(),
+        }
+    }
+
+    fn is_of_sort(&self, value: Val, sort: Sort) -> bool {
+        let found = match value.id() {
+            None => Sort::Constant,
+            Some(id) if self.memory.objects[id].role == Role::State => Sort::State,
+            Some(id) if self.memory.links_to(id).any(|link| self.memory.wmes[link].acceptable) => Sort::Operator,
+            Some(_) => Sort::Identifier,
+        };
+        sort == Sort::Any || sort == found
+    }
+}

@@ -15,7 +15,7 @@ mod repair;
 mod results;
 mod settings;
 
-pub(crate) use settings::{command, old_command};
+pub(crate) use settings::command;
 
 use crate::agent::Agent;
 use crate::collector::Roots;

@@ -1,4 +1,4 @@
-//! The `chunk` command, and the older `learn`.
+//! The `chunk` command, and what its settings say of singletons.
 
 use crate::agent::Agent;
 use crate::commands::settings::{Setting, adjust, choice, name_of, number, on_or_off, switch};
@@ -140,39 +140,6 @@ pub(crate) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
             Err(_) => adjust(agent, TABLE, words),
         },
     }
-}
-
-/// Each option of `learn`: its letter, its names, and the setting that it gives a value.
-const OLD_OPTIONS: &[(char, &[&str], &str, &str)] = &[
-    ('e', &["on", "enable"], "learn", "always"),
-    ('d', &["off", "disable"], "learn", "never"),
-    ('o', &["only"], "learn", "only"),
-    ('E', &["except"], "learn", "except"),
-    ('a', &["all-levels"], "bottom-only", "off"),
-    ('b', &["bottom-up"], "bottom-only", "on"),
-    ('n', &["local-negations"], "allow-local-negations", "on"),
-    ('N', &["no-local-negations"], "allow-local-negations", "off"),
-    ('p', &["desirability-prefs"], "add-osk", "on"),
-    ('P', &["no-desirability-prefs"], "add-osk", "off"),
-];
-
-/// Carries out `learn`.
-pub(crate) fn old_command(agent: &mut Agent, words: &[Word]) -> Reply {
-    if words.iter().all(|word| matches!(&*word.text, "-l" | "--list")) {
-        return adjust(agent, TABLE, &[]);
-    }
-    for word in words {
-        let options: Option<Vec<_>> = match (word.text.strip_prefix("--"), word.text.strip_prefix('-')) {
-            (Some(name), _) => OLD_OPTIONS.iter().find(|it| it.1.contains(&name)).map(|option| vec![option]),
-            (_, Some(letters)) => letters.chars().map(|letter| OLD_OPTIONS.iter().find(|it| it.0 == letter)).collect(),
-            _ => None,
-        };
-        let problem = || Diagnostic::error(format!("`learn` has no option `{}`", word.text)).at(word.locate());
-        for (.., setting, value) in options.ok_or_else(|| problem().help("`chunk ?` lists the settings of learning"))? {
-            adjust(agent, TABLE, &[setting, value].map(|text| Word { text: text.to_string(), ..word.clone() }))?;
-        }
-    }
-    Ok(String::new())
 }
 
 fn statistics(agent: &Agent) -> String {

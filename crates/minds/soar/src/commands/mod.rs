@@ -67,6 +67,7 @@ type Command = fn(&mut Agent, &[Word]) -> Reply;
 const COMMANDS: &[(&str, Command, &str)] = &[
     ("alias", aliases::command, "[-r] [NAME [COMMAND...]]: lists, defines or removes other names for commands"),
     ("cd", files::cd, "[FOLDER]: changes the folder that paths start from"),
+    ("chunk", crate::chunking::command, "always | never | only | except | stats | NAME [VALUE]: sets up chunking"),
     ("decide", reinforcement::decide_command, "srand | indifferent-selection | select ...: chooses among operators"),
     ("dirs", files::dirs, ": lists the present folder and those that `pushd` has left"),
     ("echo", general::echo, "[-n] WORD...: prints its words"),

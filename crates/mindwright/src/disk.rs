@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Gives ACT-R models ordinary access to files. See [`Actr::grant`](crate::Actr::grant).
+/// Gives ACT-R models and Soar agents ordinary access to files. See [`Actr::grant`](crate::Actr::grant).
 #[derive(Clone, Debug)]
 pub struct Disk {
     root: PathBuf,
@@ -63,5 +63,21 @@ impl Files for Disk {
 
     fn list(&self, path: &str) -> io::Result<Vec<String>> {
         std::fs::read_dir(path)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
+}
+
+impl mindwright_soar::Files for Disk {
+    fn read(&self, path: &str, limits: &Limits) -> Result<Arc<Source>, Diagnostic> {
+        Files::read(self, path, limits)
+    }
+
+    fn list(&self, path: &str) -> Option<Vec<String>> {
+        let mut names = Files::list(self, path).ok()?;
+        names.sort();
+        Some(names)
+    }
+
+    fn write(&self, path: &str, text: &str, append: bool) -> Result<(), Diagnostic> {
+        Files::write(self, path, text, append).map_err(|error| Diagnostic::io("write", Path::new(path), &error))
     }
 }

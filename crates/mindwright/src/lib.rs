@@ -10,7 +10,7 @@
 //! # Ok::<(), mindwright::Diagnostics>(())
 //! ```
 //!
-//! [`Actr`] runs ACT-R model files on their own.
+//! [`Actr`] runs ACT-R model files on their own, and [`soar::Session`] runs Soar agents.
 
 mod built_in;
 mod checking;
@@ -27,6 +27,20 @@ pub use mindwright_lab::{
     Summary, Verdict, compare,
 };
 pub use opening::{default_root, open, open_recording, open_with_limits};
+
+/// A Soar agent on its own, outside any world.
+///
+/// ```
+/// use mindwright::{Limits, Source, soar};
+///
+/// let mut session = soar::Session::new(Limits::default(), 1);
+/// session.execute(&Source::new("rules", "sp {stop (state <s> ^impasse no-change) --> (halt)}"));
+/// assert_eq!((session.run(10)?, session.decisions()), (soar::Outcome::Halted, 1));
+/// # Ok::<(), mindwright::Diagnostic>(())
+/// ```
+pub mod soar {
+    pub use mindwright_soar::{Files, HostFunction, Listener, Outcome, Session, Value};
+}
 
 /// Every technique and world that there is.
 fn registry() -> mindwright_core::Registry {

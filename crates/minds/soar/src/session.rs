@@ -51,7 +51,7 @@ impl Session {
     }
 
     /// Setting `flag` stops a run, and the loading of the file that started it. The flag is then cleared.
-    pub fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
+    pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
         self.agent.shell.grants.interrupt = Some(flag);
     }
 
@@ -126,10 +126,15 @@ impl Session {
         self.agent.count_rules(Class::Chunk)
     }
 
-    /// The names of commands and rules, for a prompt to complete.
-    pub fn names(&self) -> Vec<String> {
-        let rules = self.agent.rules.live().map(|rule| self.agent.rule_name(rule));
-        self.agent.command_names().into_iter().map(String::from).chain(rules).collect()
+    /// The names of commands, or else of rules, that start with `start`, in order.
+    pub fn completions(&self, start: &str, is_command: bool) -> Vec<String> {
+        let mut names: Vec<String> = match is_command {
+            true => self.agent.command_names().into_iter().map(String::from).collect(),
+            false => self.agent.rules.live().map(|rule| self.agent.rule_name(rule)).collect(),
+        };
+        names.retain(|name| name.starts_with(start));
+        names.sort();
+        names
     }
 
     /// The problems since the last call, if there is no listener.

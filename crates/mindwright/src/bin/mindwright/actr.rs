@@ -2,11 +2,13 @@
 
 use crate::arguments::Models;
 use crate::console::Console;
-use crate::{Done, Failure, prompt, tell};
+use crate::prompt::{self, Interpreter};
+use crate::{Done, Failure, tell};
 use mindwright::{Actr, Diagnostic, Disk, Halt, Limits, Severity, Sink, Source, Terminal};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub struct Workbench {
     /// It lasts until the process ends, when freeing a large model would be wasted work.
@@ -40,24 +42,51 @@ impl Workbench {
         Ok(Workbench { session: ManuallyDrop::new(session), console, limits })
     }
 
-    pub fn load(&mut self, files: &[PathBuf]) -> Done {
+    /// Ends a piece of work: the output so far, then the mistakes that the model made.
+    pub fn settle(&mut self, result: Result<(), Halt>) -> Done {
+        let flushed = self.console.finish();
+        self.session.take_problems().iter().filter(|problem| problem.severity == Severity::Error).for_each(tell);
+        match result {
+            Err(Halt::Fault(fault)) => Err(fault.into()),
+            Err(Halt::Quit(status)) => Err(Failure::Status(status as u8)),
+            Ok(()) => Ok(flushed?),
+        }
+    }
+}
+
+impl Interpreter for Workbench {
+    const NAME: &str = "actr";
+    const SEPARATORS: &str = "()'`,\"";
+
+    fn is_unfinished(text: &str) -> bool {
+        Actr::is_unfinished(text)
+    }
+
+    fn wants_path(typed: &str) -> bool {
+        typed.matches('"').count() % 2 == 1
+    }
+
+    fn completions(&self, before: &str, word: &str) -> Vec<String> {
+        self.session.completions(word, before.ends_with('('))
+    }
+
+    fn console(&self) -> &Arc<Console> {
+        &self.console
+    }
+
+    fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
+        self.session.set_interrupt(flag);
+    }
+
+    fn load(&mut self, files: &[PathBuf]) -> Done {
         files.iter().try_for_each(|file| {
             let result = self.session.load(&Source::read(file, &self.limits)?);
             self.settle(result)
         })
     }
 
-    /// Ends a piece of work: the output so far, then the mistakes that the model made.
-    pub fn settle(&mut self, result: Result<(), Halt>) -> Done {
-        let flushed = self.console.flush();
-        self.session.take_problems().iter().filter(|problem| problem.severity == Severity::Error).for_each(tell);
-        match (result, flushed) {
-            (Err(Halt::Fault(fault)), _) => Err(fault.into()),
-            (Err(Halt::Quit(status)), _) => Err(Failure::Status(status as u8)),
-            (_, Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(Diagnostic::error(format!("cannot write the output: {error}")).into())
-            }
-            _ => Ok(()),
-        }
+    fn evaluate(&mut self, text: &str) -> Done {
+        let result = self.session.converse(&Source::new("prompt", text));
+        self.settle(result)
     }
 }

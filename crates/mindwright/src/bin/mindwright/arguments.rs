@@ -57,6 +57,18 @@ pub enum Command {
         #[arg(long)]
         prompt: bool,
     },
+    /// Load Soar files and carry out their commands; with none, give a prompt
+    Soar {
+        /// Soar files to load, in order
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Give a prompt after loading the files
+        #[arg(long)]
+        prompt: bool,
+        /// Give each file an agent of its own, and print only what rules write and what commands report
+        #[arg(long, requires = "files", conflicts_with = "prompt")]
+        transcript: bool,
+    },
     /// Let other programs drive a mind
     #[command(subcommand)]
     Serve(Protocol),

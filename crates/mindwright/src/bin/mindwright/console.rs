@@ -1,6 +1,6 @@
-//! Standard input and output and the clock, as an ACT-R model meets them.
+//! Standard input and output and the clock, as a model meets them.
 
-use mindwright::Terminal;
+use mindwright::{Diagnostic, Terminal};
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -36,6 +36,24 @@ impl Console {
 
     pub fn flush(&self) -> io::Result<()> {
         self.out().flush()
+    }
+
+    /// Flushes. A reader that has gone away is no error.
+    pub fn finish(&self) -> Result<(), Diagnostic> {
+        match self.flush() {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Diagnostic::error(format!("cannot write the output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets what comes next on standard error follow the output so far, on a line of its own.
+    pub fn make_way(&self) {
+        _ = self.flush();
+        if self.watched && self.in_line.load(Relaxed) {
+            _ = io::stderr().write_all(b"\n");
+        }
     }
 
     /// Ends a line that a prompt would otherwise be drawn over.

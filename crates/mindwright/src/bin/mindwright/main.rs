@@ -6,6 +6,7 @@ mod console;
 mod playtest;
 mod prompt;
 mod serve;
+mod soar;
 
 use arguments::{Arguments, Command, Protocol, Threshold};
 use clap::Parser;
@@ -19,7 +20,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Why a command did not succeed.
 enum Failure {
-    /// Something is wrong with a model or another input.
+    /// Something is wrong with a model or another input. These problems have yet to be reported.
     Fault(Diagnostics),
     Usage(Diagnostic),
     /// There is nothing more to say.
@@ -46,7 +47,10 @@ fn print(text: impl std::fmt::Display) -> Done {
 }
 
 fn tell(text: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{}", text.to_string().trim_end());
+    let text = text.to_string();
+    if !text.is_empty() {
+        _ = writeln!(std::io::stderr(), "{}", text.trim_end());
+    }
 }
 
 fn main() -> ExitCode {
@@ -70,6 +74,8 @@ fn dispatch(command: Command, limits: &[String]) -> Done {
         Command::New { name, folder } => new(name, folder),
         Command::Check { files, json } => check(&files, json, limits),
         Command::Actr { models, prompt } => actr::run(&models, prompt, checked),
+        Command::Soar { files, transcript: true, .. } => soar::transcribe(&files, checked),
+        Command::Soar { files, prompt, .. } => soar::run(&files, prompt, checked),
         Command::Serve(Protocol::Actr(options)) => serve::actr(&options, checked),
     }
 }

@@ -1,8 +1,8 @@
-//! The ACT-R prompt: forms that a person types, or that come down a pipe.
+//! A prompt: commands that a person types, or that come down a pipe.
 
-use crate::actr::Workbench;
+use crate::console::Console;
 use crate::{Done, Failure, tell};
-use mindwright::{Actr, Diagnostic, Source};
+use mindwright::Diagnostic;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::config::{Behavior, CompletionType, Config};
 use rustyline::error::ReadlineError;
@@ -12,12 +12,28 @@ use rustyline::{Context, Editor};
 use std::cell::RefCell;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// In the home folder.
-const HISTORY: &str = ".mindwright-actr-history";
+/// The language behind a prompt.
+pub trait Interpreter {
+    /// For the prompt, and for its history file in the home folder.
+    const NAME: &str;
+    /// What ends a name, other than a space.
+    const SEPARATORS: &str;
+    /// Whether `text` stops in the middle of a command.
+    fn is_unfinished(text: &str) -> bool;
+    /// Whether `typed` stops in the name of a file.
+    fn wants_path(typed: &str) -> bool;
+    /// The names that start with `word` and can follow `before`.
+    fn completions(&self, before: &str, word: &str) -> Vec<String>;
+    fn console(&self) -> &Arc<Console>;
+    fn set_interrupt(&mut self, flag: Arc<AtomicBool>);
+    fn load(&mut self, files: &[PathBuf]) -> Done;
+    fn evaluate(&mut self, text: &str) -> Done;
+}
 
-pub fn run(mut bench: Workbench, files: &[PathBuf]) -> Done {
+pub fn run<I: Interpreter>(mut bench: I, files: &[PathBuf]) -> Done {
     if std::io::stdin().is_terminal() {
         return converse(RefCell::new(bench), files);
     }
@@ -25,8 +41,8 @@ pub fn run(mut bench: Workbench, files: &[PathBuf]) -> Done {
     let (mut text, mut failed) = (String::new(), false);
     loop {
         let ended = std::io::stdin().read_line(&mut text).map_err(unreadable)? == 0;
-        if ended || !Actr::is_unfinished(&text) {
-            failed |= !survive(evaluate(&mut bench, &std::mem::take(&mut text)))?;
+        if ended || !I::is_unfinished(&text) {
+            failed |= !survive(bench.evaluate(&std::mem::take(&mut text)))?;
         }
         if ended {
             return if failed { Err(Failure::Status(1)) } else { Ok(()) };
@@ -36,11 +52,6 @@ pub fn run(mut bench: Workbench, files: &[PathBuf]) -> Done {
 
 fn unreadable(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read the input: {error}"))
-}
-
-fn evaluate(bench: &mut Workbench, text: &str) -> Done {
-    let result = bench.session.converse(&Source::new("prompt", text));
-    bench.settle(result)
 }
 
 /// Reports a fault and goes on. Gives whether there was none.
@@ -54,19 +65,19 @@ fn survive(done: Done) -> Result<bool, Failure> {
     }
 }
 
-fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
+fn converse<I: Interpreter>(bench: RefCell<I>, files: &[PathBuf]) -> Done {
     let screen = if std::io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
     let settings = Config::builder().behavior(screen).completion_type(CompletionType::List);
     let settings = settings.max_history_size(1000).map_err(unreadable)?.build();
-    let mut editor = Editor::<Assistant<'_>, FileHistory>::with_config(settings).map_err(unreadable)?;
+    let mut editor = Editor::<Assistant<'_, I>, FileHistory>::with_config(settings).map_err(unreadable)?;
     editor.set_helper(Some(Assistant(&bench)));
     // The prompt works without a history that it cannot read or write.
-    let history = std::env::home_dir().map(|home| home.join(HISTORY));
+    let history = std::env::home_dir().map(|home| home.join(format!(".mindwright-{}-history", I::NAME)));
     history.iter().for_each(|path| _ = editor.load_history(path));
 
-    let console = bench.borrow().console.clone();
+    let console = bench.borrow().console().clone();
     signal_hook::flag::register(signal_hook::consts::SIGINT, console.interrupt.clone()).map_err(unreadable)?;
-    bench.borrow_mut().session.set_interrupt(console.interrupt.clone());
+    bench.borrow_mut().set_interrupt(console.interrupt.clone());
     let mut done = bench.borrow_mut().load(files);
     loop {
         console.end_line();
@@ -76,11 +87,11 @@ fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
         }
         survive(done)?;
         console.interrupt.store(false, Relaxed);
-        done = match editor.readline("actr> ") {
+        done = match editor.readline(&format!("{}> ", I::NAME)) {
             Ok(text) => {
                 _ = editor.add_history_entry(text.trim());
                 history.iter().for_each(|path| _ = editor.append_history(path));
-                evaluate(&mut bench.borrow_mut(), &text)
+                bench.borrow_mut().evaluate(&text)
             }
             Err(ReadlineError::Interrupted) => Ok(()),
             Err(ReadlineError::Eof) => return Ok(()),
@@ -89,34 +100,34 @@ fn converse(bench: RefCell<Workbench>, files: &[PathBuf]) -> Done {
     }
 }
 
-/// Completes names, and keeps a form open until its brackets close.
-struct Assistant<'a>(&'a RefCell<Workbench>);
+/// Completes names, and keeps a command open until its brackets close.
+struct Assistant<'a, I>(&'a RefCell<I>);
 
-impl Completer for Assistant<'_> {
+impl<I: Interpreter> Completer for Assistant<'_, I> {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = &line[..cursor];
-        if typed.matches('"').count() % 2 == 1 {
+        if I::wants_path(typed) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let before = typed.trim_end_matches(|letter: char| !letter.is_whitespace() && !"()'`,\"".contains(letter));
-        let names = self.0.borrow().session.completions(&typed[before.len()..], before.ends_with('('));
+        let before = typed.trim_end_matches(|letter: char| !letter.is_whitespace() && !I::SEPARATORS.contains(letter));
+        let names = self.0.borrow().completions(before, &typed[before.len()..]);
         Ok((before.len(), names.into_iter().map(|name| Pair { display: name.clone(), replacement: name }).collect()))
     }
 }
 
-impl Validator for Assistant<'_> {
+impl<I: Interpreter> Validator for Assistant<'_, I> {
     fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        let unfinished = Actr::is_unfinished(context.input());
+        let unfinished = I::is_unfinished(context.input());
         Ok(if unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl rustyline::hint::Hinter for Assistant<'_> {
+impl<I: Interpreter> rustyline::hint::Hinter for Assistant<'_, I> {
     type Hint = String;
 }
 
-impl rustyline::highlight::Highlighter for Assistant<'_> {}
+impl<I: Interpreter> rustyline::highlight::Highlighter for Assistant<'_, I> {}
 
-impl rustyline::Helper for Assistant<'_> {}
+impl<I: Interpreter> rustyline::Helper for Assistant<'_, I> {}

@@ -2,6 +2,7 @@
 
 use crate::actr::Workbench;
 use crate::arguments::ServeActr;
+use crate::prompt::Interpreter;
 use crate::{Done, tell};
 use mindwright::{Diagnostic, Limits};
 use mindwright_bridge::Server;

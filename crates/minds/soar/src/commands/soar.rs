@@ -23,8 +23,9 @@ macro_rules! inert {
     ($name:literal, $default:literal, $check:expr) => {
         Setting {
             names: &[$name],
-            get: |agent| agent.inert_setting($name).unwrap_or($default).into(),
-            set: |agent, text| $check(text).map(|_| agent.set_inert($name, text)),
+            // Several commands have a setting of the same name, such as `timers`.
+            get: |agent| agent.inert_setting(concat!(module_path!(), " ", $name)).unwrap_or($default).into(),
+            set: |agent, text| $check(text).map(|_| agent.set_inert(concat!(module_path!(), " ", $name), text)),
         }
     };
 }

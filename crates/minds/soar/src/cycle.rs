@@ -203,4 +203,4 @@ impl Agent {
 }
 
 /// How many partial matches or changes count as one unit of the `step_work` limit.
-const WORK_PER_UNIT: u64 = 8;
+pub(crate) const WORK_PER_UNIT: u64 = 8;

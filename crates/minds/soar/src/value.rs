@@ -105,6 +105,11 @@ words! {
     IO "io" INPUT_LINK "input-link" OUTPUT_LINK "output-link" REWARD_LINK "reward-link"
     REWARD "reward" VALUE "value"
     EPMEM "epmem" SMEM "smem" COMMAND "command" RESULT "result" PRESENT_ID "present-id"
+    RETRIEVE "retrieve" QUERY "query" NEG_QUERY "neg-query" PROHIBIT "prohibit" RETRIEVED "retrieved"
+    SUCCESS "success" FAILURE "failure" BAD_CMD "bad-cmd" STATUS "status"
+    NEXT "next" PREVIOUS "previous" BEFORE "before" AFTER "after" PROPOSED "operator*" NO_MEMORY "no-memory"
+    MEMORY_ID "memory-id" CUE_SIZE "cue-size" MATCH_CARDINALITY "match-cardinality" MATCH_SCORE "match-score"
+    NORMALIZED_MATCH_SCORE "normalized-match-score" GRAPH_MATCH "graph-match" MAPPING "mapping" NODE "node" CUE "cue"
 }
 
 /// Entries are never removed.

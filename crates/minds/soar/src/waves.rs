@@ -153,7 +153,7 @@ impl Agent {
         if self.activation.is_on {
             self.note_changes_for_activation();
         }
-        if self.episodic.is_on {
+        if self.episodic.follows_memory() {
             self.note_changes_for_episodes();
         }
         self.matching().update();

@@ -71,6 +71,11 @@ const COMMANDS: &[(&str, Command, &str)] = &[
     ("decide", reinforcement::decide_command, "srand | indifferent-selection | select ...: chooses among operators"),
     ("dirs", files::dirs, ": lists the present folder and those that `pushd` has left"),
     ("echo", general::echo, "[-n] WORD...: prints its words"),
+    (
+        "epmem",
+        crate::episodic::command,
+        "--enable | --set NAME VALUE | --stats | --print EPISODE: sets up episodic memory",
+    ),
     ("exit", general::exit, ": ends the session"),
     ("gp", pending::sp, "{RULE}: adds a rule for each combination of the values in square brackets"),
     ("help", general::help, "[COMMAND]: lists the commands, or describes one"),

@@ -46,6 +46,8 @@ pub mod soar {
 fn registry() -> mindwright_core::Registry {
     let registry = mindwright_core::Registry::default()
         .with_world("pacman", |request, problems| mindwright_worlds::pacman::load(request.settings, problems))
+        .with_world("eaters", |request, problems| mindwright_worlds::eaters::load(request.settings, problems))
+        .with_world("tanks", |request, problems| mindwright_worlds::tanks::load(request.settings, problems))
         .with_world("actr-experiment", mindwright_actr::load_experiment);
     ["lisp", "cl", "lsp"]
         .into_iter()

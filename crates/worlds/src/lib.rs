@@ -3,4 +3,11 @@
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: a mind, or anything that depends on which technique plays.
 
+mod declaring;
+mod drawing;
+pub mod eaters;
+mod grid;
 pub mod pacman;
+mod reporting;
+mod staging;
+pub mod tanks;

@@ -1,6 +1,7 @@
 //! A board: its ASCII map, and distances on it.
 
-use mindwright_core::{Diagnostic, Diagnostics, Setting};
+use crate::drawing::Drawing;
+use mindwright_core::{Diagnostics, Setting};
 use std::sync::OnceLock;
 
 /// Counts the cells that are not walls, row by row.
@@ -29,38 +30,28 @@ pub struct Board {
 
 impl Board {
     pub fn read(setting: &Setting, problems: &mut Diagnostics) -> Option<Board> {
-        let text = problems.keep(setting.text())?;
-        let rows: Vec<&str> =
-            text.trim_end().lines().skip_while(|row| row.trim().is_empty()).map(str::trim_end).collect();
-        // Editors strip spaces at the ends of lines, so a short row is taken to end in open cells.
-        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-        let indent =
-            rows.iter().filter(|row| !row.is_empty()).map(|row| row.len() - row.trim_ascii_start().len()).min();
-        let indent = indent.unwrap_or(0);
+        let drawing = problems.keep(Drawing::read(setting))?;
         let mut found = Diagnostics::default();
-        let error =
-            |message: String, [x, y]: [u32; 2]| locate(setting, text, rows[y as usize], indent + x as usize, message);
+        let error = |message, at| drawing.error(message, at);
         let (mut positions, mut walls, mut pellets, mut starts, mut pacman) = (vec![], vec![], vec![], vec![], None);
-        for (row, y) in rows.iter().zip(0..) {
-            for (mark, x) in row.chars().chain(std::iter::repeat(' ')).take(width).skip(indent).zip(0..) {
-                let cell = positions.len() as Cell;
-                match mark {
-                    '#' => {
-                        walls.push([x, y]);
-                        continue;
-                    }
-                    '.' => pellets.push(cell),
-                    'G' => starts.push(cell),
-                    'P' if pacman.is_none() => pacman = Some(cell),
-                    'P' => found.push(error("this board has a second Pac-Man".to_owned(), [x, y])),
-                    ' ' => {}
-                    other => found.push(error(format!("{other:?} means nothing on a board"), [x, y]).help(LEGEND)),
+        for (mark, [x, y]) in drawing.marks() {
+            let cell = positions.len() as Cell;
+            match mark {
+                '#' => {
+                    walls.push([x, y]);
+                    continue;
                 }
-                positions.push([x, y]);
-                if positions.len() > MOST_CELLS {
-                    problems.push(setting.error(format!("this board has more than {MOST_CELLS} open cells")));
-                    return None;
-                }
+                '.' => pellets.push(cell),
+                'G' => starts.push(cell),
+                'P' if pacman.is_none() => pacman = Some(cell),
+                'P' => found.push(error("this board has a second Pac-Man".to_owned(), [x, y])),
+                ' ' => {}
+                other => found.push(error(format!("{other:?} means nothing on a board"), [x, y]).help(LEGEND)),
+            }
+            positions.push([x, y]);
+            if positions.len() > MOST_CELLS {
+                problems.push(setting.error(format!("this board has more than {MOST_CELLS} open cells")));
+                return None;
             }
         }
         for (missing, what) in [(pacman.is_none(), "Pac-Man"), (pellets.is_empty(), "pellets")] {
@@ -75,8 +66,8 @@ impl Board {
             [cell_at(x, y.wrapping_sub(1)), cell_at(x + 1, y), cell_at(x, y + 1), cell_at(x.wrapping_sub(1), y)]
         };
         let board = Board {
-            width: positions.iter().chain(&walls).map(|[x, _]| *x as usize + 1).max().unwrap_or(0),
-            height: rows.len(),
+            width: drawing.width,
+            height: drawing.height(),
             neighbours: positions.iter().map(around).collect(),
             distances: vec![OnceLock::new(); positions.len()],
             positions,
@@ -112,14 +103,4 @@ impl Board {
             steps.into()
         })
     }
-}
-
-/// An error at one mark of a row, if the map stands in the file as it reads; otherwise at the whole map.
-fn locate(setting: &Setting, map: &str, row: &str, column: usize, message: String) -> Diagnostic {
-    let within = row.as_ptr().addr() - map.as_ptr().addr() + row.char_indices().nth(column).map_or(0, |(at, _)| at);
-    let exact = setting.span.as_ref().and_then(|span| {
-        let at = span.range.start + span.source.text()[span.range.clone()].find(map)? + within;
-        Some(span.source.locate(at..at + 1))
-    });
-    Diagnostic::error(message).at(exact).at(setting.locate())
 }

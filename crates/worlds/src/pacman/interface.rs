@@ -1,9 +1,9 @@
 //! What Pac-Man and the ghosts sense and do, and what a game yields.
 
 use super::screen::Screen;
+use crate::declaring::metric;
 use mindwright_core::{
-    ActionKind, Console, Count, Field, Interface, Metric, PerceptKind, Place, Role, Share, Symbol, Symbols, Timing,
-    Type,
+    ActionKind, Console, Count, Field, Interface, PerceptKind, Place, Role, Share, Symbol, Symbols, Timing, Type,
 };
 
 pub const PACMAN: usize = 0;
@@ -53,12 +53,6 @@ pub fn declare() -> (Interface, Names) {
         actions: vec![step.clone()],
         console,
         open: false,
-    };
-    let metric = |name: &str, label: &str, unit: &str, yes_or_no| Metric {
-        name: name.into(),
-        label: label.into(),
-        unit: unit.into(),
-        yes_or_no,
     };
     symbols.freeze();
     let interface = Interface {

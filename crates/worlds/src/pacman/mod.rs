@@ -7,6 +7,7 @@ mod board;
 mod interface;
 mod screen;
 
+use crate::staging::{Staged, stage};
 use board::{Board, Cell, FAR};
 use interface::{GHOST, Names, PACMAN, SENSES};
 use mindwright_core::{
@@ -21,7 +22,7 @@ pub fn load(settings: &Setting, problems: &mut Diagnostics) -> Option<Arc<dyn St
     settings.allow_keys("the world `pacman`", &["name", "board"], problems);
     let board = Board::read(problems.keep(settings.require("the world `pacman`", "board"))?, problems)?;
     let (interface, names) = interface::declare();
-    Some(Arc::new(Level(Arc::new(Rules { board, interface, names }))))
+    Some(stage(Rules { board, interface, names }))
 }
 
 struct Rules {
@@ -30,21 +31,15 @@ struct Rules {
     names: Names,
 }
 
-struct Level(Arc<Rules>);
+impl Staged for Rules {
+    type State = State;
 
-impl Stage for Level {
     fn interface(&self) -> &Interface {
-        &self.0.interface
+        &self.interface
     }
 
-    fn start(&self, seed: u64) -> Box<dyn World> {
-        let mut game = Game { rules: self.0.clone(), state: State::default() };
-        game.reset(seed);
-        Box::new(game)
-    }
-
-    fn restore(&self, saved: &[u8]) -> Result<Box<dyn World>, Diagnostic> {
-        Ok(Box::new(Game { rules: self.0.clone(), state: saved::decode(saved)? }))
+    fn game(self: Arc<Self>, state: State) -> Box<dyn World> {
+        Box::new(Game { rules: self, state })
     }
 }
 

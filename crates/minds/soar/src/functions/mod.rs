@@ -11,6 +11,7 @@ mod host;
 mod structure;
 mod table;
 mod text;
+mod xml;
 
 pub use host::{HostFunction, Value};
 

@@ -1,6 +1,6 @@
 //! The table of built-in functions.
 
-use super::{Outcome, arithmetic, control, dice, geometry, host, structure, text};
+use super::{Outcome, arithmetic, control, dice, geometry, host, structure, text, xml};
 use crate::agent::Agent;
 use crate::value::{Val, word};
 use Use::{Calculation, Effect, Either, Value};
@@ -69,6 +69,7 @@ pub(super) static BUILT_IN: &[BuiltIn] = &[
     row("set-mean", None, Calculation, |agent, it| structure::summarise(agent, it, structure::mean)),
     row("set-stdev", None, Calculation, |agent, it| structure::summarise(agent, it, structure::deviation)),
     row("deep-copy", Some(1), Value, structure::deep_copy),
+    row("from-st-xml", Some(1), Value, xml::build),
     row("@", Some(1), Value, structure::memory_number),
     row("link-stm-to-ltm", Some(2), Effect, structure::link_to_memory),
     row("write", None, Effect, text::write),

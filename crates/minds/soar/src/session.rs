@@ -5,7 +5,7 @@ use crate::commands::{Files, Outcome, Script, Word};
 use crate::functions::HostFunction;
 use crate::production::Class;
 use crate::trace::Listener;
-use mindwright_core::{Diagnostic, Limits, Random, Source};
+use mindwright_core::{Diagnostic, Limits, Source};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -31,7 +31,7 @@ impl Session {
     /// `seed` is for an agent that sets none. It prints nothing until it has a listener, and can reach no file.
     pub fn new(limits: Limits, seed: u64) -> Session {
         let mut agent = Agent::new(limits);
-        agent.reinforcement.random = Random::new(seed);
+        agent.seed(seed);
         Session { agent }
     }
 

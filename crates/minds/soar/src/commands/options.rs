@@ -18,7 +18,7 @@ fn long_name(flag: &Flag) -> &'static str {
 }
 
 /// The entry that is called `name`, or else the only one whose name starts so.
-pub(super) fn by_prefix<'a, T>(entries: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<&'a T> {
+pub(crate) fn by_prefix<'a, T>(entries: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<&'a T> {
     entries.iter().find(|entry| name_of(entry) == name).or_else(|| {
         let mut found = entries.iter().filter(|entry| name_of(entry).starts_with(name));
         found.next().filter(|first| found.all(|other| name_of(other) == name_of(first)))

@@ -3,6 +3,7 @@
 use crate::agent::Agent;
 use crate::memory::{Level, PreferenceId};
 use crate::production::Kind;
+use crate::trace::Topic;
 use crate::value::Val;
 use mindwright_core::Random;
 use serde::{Deserialize, Serialize};
@@ -124,7 +125,7 @@ impl Agent {
         let mut ballot = std::mem::take(&mut self.reinforcement.ballot);
         self.fill_ballot(level, candidates, &mut ballot);
         let is_open = candidates.len() > 1;
-        if is_open && self.reinforcement.traces_choices {
+        if is_open && self.trace.shows(Topic::Indifference) {
             self.trace_ballot(candidates, &ballot);
         }
         let place = if is_open { ballot.draw(&mut self.reinforcement.random) } else { 0 };
@@ -174,7 +175,7 @@ impl Agent {
                 _ => return,
             };
             let name = self.show(self.memory.preferences[*candidate].value);
-            self.write(&format!("\n Candidate {name}:  Value (Sum) = {:.6}{chance}", worth.value));
+            self.trace_line(&format!(" Candidate {name}:  Value (Sum) = {:.6}{chance}", worth.value));
         }
     }
 

@@ -4,9 +4,9 @@ use super::apoptosis::Scope;
 use super::shown;
 use super::update::{Decay, Local, Method};
 use crate::agent::Agent;
+use crate::commands::options::Options;
 use crate::commands::settings::{Setting, adjust, choice, name_of, number, on_or_off, switch};
 use crate::commands::{Reply, Word};
-use mindwright_core::Diagnostic;
 
 const METHODS: &[(&str, Method)] = &[
     ("sarsa", Method::Sarsa),
@@ -108,13 +108,17 @@ fn set_learning(agent: &mut Agent, text: &str) -> Result<(), String> {
 }
 
 pub(crate) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
-    match words.split_first() {
-        Some((option, names)) if matches!(&*option.text, "-S" | "--stats") => statistics(agent, names),
-        Some((option, _)) if matches!(&*option.text, "-t" | "--trace") => {
-            let problem = Diagnostic::error("`rl --trace`, the graph of choices, is not supported");
-            Err(problem.help("`trace --rl` prints each update").at(option.locate()).into())
+    let Some((first, rest)) = words.split_first().filter(|(first, _)| first.text.starts_with('-')) else {
+        return adjust(agent, SETTINGS, words);
+    };
+    let flags = [('g', "get"), ('s', "set"), ('S', "stats"), ('t', "trace")];
+    match Options::read(&words[..1], &flags)?.last_of("St") {
+        Some('S') => statistics(agent, rest),
+        Some(_) => {
+            let problem = first.error("`rl --trace`, the graph of choices, is not supported");
+            Err(problem.help("`trace --rl` prints each update").into())
         }
-        _ => adjust(agent, SETTINGS, words),
+        None => adjust(agent, SETTINGS, rest),
     }
 }
 
@@ -128,9 +132,9 @@ fn statistics(agent: &Agent, names: &[Word]) -> Reply {
     match names {
         [] => Ok(all.map(|(_, label, value)| format!("{label}: {}\n", shown(value))).concat()),
         [name] => all.iter().find(|it| it.0 == name.text).map(|it| shown(it.2)).ok_or_else(|| {
-            let problem = Diagnostic::error(format!("there is no statistic `{}`", name.text));
-            problem.suggest(&name.text, all.map(|it| it.0)).at(name.locate()).into()
+            let problem = name.error(format!("there is no statistic `{}`", name.text));
+            problem.suggest(&name.text, all.map(|it| it.0)).into()
         }),
-        [_, extra, ..] => Err(Diagnostic::error("`rl --stats` takes one name").at(extra.locate()).into()),
+        [_, extra, ..] => Err(extra.error("`rl --stats` takes one name").into()),
     }
 }

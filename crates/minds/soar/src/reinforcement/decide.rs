@@ -4,11 +4,12 @@ use super::choice::{Exploration, Parameter, Policy};
 use super::commands::{fraction, positive};
 use super::shown;
 use crate::agent::Agent;
+use crate::commands::options::{Flag, Options, by_prefix};
 use crate::commands::settings::{choice, name_of, number, on_or_off, switch};
 use crate::commands::{Reply, Word};
 use crate::selection::{Candidates, Verdict};
 use crate::states::Impasse;
-use mindwright_core::{Diagnostic, Diagnostics};
+use mindwright_core::Diagnostic;
 
 type Subcommand = fn(&mut Agent, &Word, &[Word]) -> Reply;
 
@@ -21,58 +22,34 @@ const SUBCOMMANDS: &[(&str, Subcommand)] = &[
     ("srand", set_seed),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Flag {
-    Policy(Policy),
-    Epsilon,
-    Temperature,
-    AutoReduce,
-    ReductionPolicy,
-    ReductionRate,
-    Stats,
-}
-
-const FLAGS: &[(&str, (&str, Flag))] = &[
-    ("boltzmann", ("-b", Flag::Policy(Policy::Boltzmann))),
-    ("epsilon-greedy", ("-g", Flag::Policy(Policy::EpsilonGreedy))),
-    ("first", ("-f", Flag::Policy(Policy::First))),
-    ("last", ("-l", Flag::Policy(Policy::Last))),
-    ("softmax", ("-x", Flag::Policy(Policy::Softmax))),
-    ("epsilon", ("-e", Flag::Epsilon)),
-    ("temperature", ("-t", Flag::Temperature)),
-    ("auto-reduce", ("-a", Flag::AutoReduce)),
-    ("reduction-policy", ("-p", Flag::ReductionPolicy)),
-    ("reduction-rate", ("-r", Flag::ReductionRate)),
-    ("stats", ("-s", Flag::Stats)),
+const FLAGS: &[Flag] = &[
+    ('b', "boltzmann"),
+    ('g', "epsilon-greedy"),
+    ('f', "first"),
+    ('l', "last"),
+    ('x', "softmax"),
+    ('e', "epsilon"),
+    ('t', "temperature"),
+    ('a', "auto-reduce"),
+    ('p', "reduction-policy"),
+    ('r', "reduction-rate"),
+    ('s', "stats"),
 ];
-const MODES: &[(&str, (&str, bool))] = &[("avg", ("-a", true)), ("average", ("-a", true)), ("sum", ("-s", false))];
+const POLICIES: &[(&str, Policy)] = &[
+    ("boltzmann", Policy::Boltzmann),
+    ("epsilon-greedy", Policy::EpsilonGreedy),
+    ("first", Policy::First),
+    ("last", Policy::Last),
+    ("softmax", Policy::Softmax),
+];
 const REDUCTIONS: &[(&str, bool)] = &[("exponential", false), ("linear", true)];
 
-/// The entry with this name, or the only one whose name starts so.
-fn look_up<T: Copy>(word: &Word, name: &str, table: &[(&str, T)]) -> Result<T, Diagnostics> {
-    let mut longer = table.iter().filter(|(known, _)| known.starts_with(name));
-    let only = longer.next().filter(|_| longer.next().is_none());
-    table.iter().find(|(known, _)| *known == name).or(only).map(|(_, entry)| *entry).ok_or_else(|| {
-        let problem = Diagnostic::error(format!("`decide` does not know `{}` here", word.text));
-        problem.suggest(name, table.iter().map(|(known, _)| known)).at(word.locate()).into()
-    })
-}
-
-fn option<T: Copy>(word: &Word, table: &[(&str, (&str, T))]) -> Result<T, Diagnostics> {
-    match table.iter().find(|(_, (short, _))| *short == word.text) {
-        Some((_, (_, entry))) => Ok(*entry),
-        None => look_up(word, word.text.strip_prefix("--").unwrap_or(&word.text), table).map(|(_, entry)| entry),
-    }
-}
-
-fn read<T>(owner: &Word, value: &Word, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Diagnostics> {
-    parse(&value.text).map_err(|wanted| {
-        Diagnostic::error(format!("`{}` takes {wanted}, not `{}`", owner.text, value.text)).at(value.locate()).into()
-    })
+fn read<T>(owner: &Word, value: &Word, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+    parse(&value.text).map_err(|wanted| value.error(format!("`{}` takes {wanted}, not `{}`", owner.text, value.text)))
 }
 
 fn misuse(owner: &Word, wanted: &str) -> Reply {
-    Err(Diagnostic::error(format!("`{}` takes {wanted}", owner.text)).at(owner.locate()).into())
+    Err(owner.error(format!("`{}` takes {wanted}", owner.text)).into())
 }
 
 /// Shows `place`, or with a value sets it.
@@ -103,12 +80,14 @@ pub(crate) fn decide_command(agent: &mut Agent, words: &[Word]) -> Reply {
         Some((name, _)) if matches!(&*name.text, "?" | "help") => {
             Ok(SUBCOMMANDS.iter().map(|(name, _)| format!("decide {name}\n")).collect())
         }
-        Some((name, rest)) => look_up(name, &name.text, SUBCOMMANDS)?(agent, name, rest),
+        Some((name, rest)) => match by_prefix(SUBCOMMANDS, &name.text, |(known, _)| known) {
+            Some((_, subcommand)) => subcommand(agent, name, rest),
+            None => {
+                let problem = name.error(format!("there is no command `decide {}`", name.text));
+                Err(problem.suggest(&name.text, SUBCOMMANDS.iter().map(|(known, _)| known)).into())
+            }
+        },
     }
-}
-
-fn policy_name(policy: Policy) -> &'static str {
-    FLAGS.iter().find(|(_, (_, flag))| *flag == Flag::Policy(policy)).map_or("", |(name, _)| name)
 }
 
 fn describe(exploration: &Exploration) -> String {
@@ -120,36 +99,31 @@ fn describe(exploration: &Exploration) -> String {
              {name} Reduction Rate (exponential/linear): {factor}/{step}\n\n"
         )
     });
-    let (policy, reduces) = (policy_name(exploration.policy), on_or_off(exploration.reduces));
+    let (policy, reduces) = (name_of(exploration.policy, POLICIES), on_or_off(exploration.reduces));
     format!("Exploration Policy: {policy}\nAutomatic Policy Parameter Reduction: {reduces}\n\n{}", parameters.concat())
 }
 
-fn parameter<'a>(exploration: &'a mut Exploration, flag: &Word, name: &Word) -> Result<&'a mut Parameter, Diagnostics> {
+fn parameter<'a>(exploration: &'a mut Exploration, flag: &Word, name: &Word) -> Result<&'a mut Parameter, Diagnostic> {
     let is_epsilon = read(flag, name, |text| choice(text, &[("epsilon", true), ("temperature", false)]))?;
     Ok(if is_epsilon { &mut exploration.epsilon } else { &mut exploration.temperature })
 }
 
-fn indifferent_selection(agent: &mut Agent, _: &Word, words: &[Word]) -> Reply {
+fn indifferent_selection(agent: &mut Agent, name: &Word, words: &[Word]) -> Reply {
     let exploration = &mut agent.reinforcement.exploration;
-    let Some((flag, values)) = words.split_first() else { return Ok(policy_name(exploration.policy).into()) };
+    let Some((flag, values)) = words.split_first() else { return Ok(name_of(exploration.policy, POLICIES)) };
     let reduction = |text: &str| choice(text, REDUCTIONS);
-    match (option(flag, FLAGS)?, values) {
-        (Flag::Policy(policy), []) => {
-            exploration.policy = policy;
-            Ok(String::new())
-        }
-        (Flag::Stats, []) => Ok(describe(exploration)),
-        (Flag::Policy(_) | Flag::Stats, _) => {
-            misuse(flag, "nothing after it; give each option in a command of its own")
-        }
-        (Flag::Epsilon, _) => show_or_set(flag, values, &mut exploration.epsilon.value, shown, fraction),
-        (Flag::Temperature, _) => show_or_set(flag, values, &mut exploration.temperature.value, shown, positive),
-        (Flag::AutoReduce, _) => show_or_set(flag, values, &mut exploration.reduces, on_or_off, switch),
-        (Flag::ReductionPolicy, [name, values @ ..]) => {
+    let [(letter, _)] = Options::read(&words[..1], FLAGS)?.given[..] else {
+        return misuse(name, "one option at a time, such as `--epsilon-greedy`");
+    };
+    match (letter, values) {
+        ('e', _) => show_or_set(flag, values, &mut exploration.epsilon.value, shown, fraction),
+        ('t', _) => show_or_set(flag, values, &mut exploration.temperature.value, shown, positive),
+        ('a', _) => show_or_set(flag, values, &mut exploration.reduces, on_or_off, switch),
+        ('p', [name, values @ ..]) => {
             let is_linear = &mut parameter(exploration, flag, name)?.is_linear;
             show_or_set(flag, values, is_linear, |it| name_of(it, REDUCTIONS), reduction)
         }
-        (Flag::ReductionRate, [name, kind, values @ ..]) => {
+        ('r', [name, kind, values @ ..]) => {
             let Parameter { factor, step, .. } = parameter(exploration, flag, name)?;
             let amount = |text: &str| number(text, "a number that is not negative", |it| *it >= 0.0);
             match read(flag, kind, reduction)? {
@@ -157,17 +131,22 @@ fn indifferent_selection(agent: &mut Agent, _: &Word, words: &[Word]) -> Reply {
                 false => show_or_set(flag, values, factor, shown, fraction),
             }
         }
-        (Flag::ReductionPolicy | Flag::ReductionRate, _) => {
-            misuse(flag, "`epsilon` or `temperature`, and then `exponential` or `linear`")
+        ('p' | 'r', _) => misuse(flag, "`epsilon` or `temperature`, and then `exponential` or `linear`"),
+        ('s', []) => Ok(describe(exploration)),
+        (_, []) => {
+            let chosen = POLICIES.iter().find(|(name, _)| FLAGS.contains(&(letter, name)));
+            exploration.policy = chosen.map_or(exploration.policy, |(_, policy)| *policy);
+            Ok(String::new())
         }
+        _ => misuse(flag, "nothing after it; give each option in a command of its own"),
     }
 }
 
 fn numeric_mode(agent: &mut Agent, _: &Word, words: &[Word]) -> Reply {
     let averages = &mut agent.reinforcement.exploration.averages;
-    for word in words {
-        *averages = option(word, MODES)?;
-    }
+    let options = Options::read(words, &[('a', "avg"), ('a', "average"), ('s', "sum")])?;
+    let [] = options.at_most()?;
+    *averages = options.last_of("as").map_or(*averages, |letter| letter == 'a');
     let deed = if *averages { "average" } else { "use the sum of" };
     let report = || format!("Current numeric indifferent mode: Soar will {deed} numeric preferences.");
     Ok(words.is_empty().then(report).unwrap_or_default())

@@ -26,9 +26,6 @@ pub(crate) struct Reinforcement {
     pub is_on: bool,
     /// The agent's one random stream.
     pub random: Random,
-    /// Whether each update is printed, and whether the candidates of each draw are.
-    pub traces_updates: bool,
-    pub traces_choices: bool,
     exploration: choice::Exploration,
     /// The name of the operator that is to be selected as soon as it is proposed.
     forced: Option<String>,
@@ -44,7 +41,7 @@ pub(crate) struct Reinforcement {
 
 share!(Reinforcement {
     shared: [estimates, templates, apoptosis],
-    own: [is_on, random, traces_updates, traces_choices, exploration, forced, settings, totals, ballot]
+    own: [is_on, random, exploration, forced, settings, totals, ballot]
 });
 
 impl Reinforcement {

@@ -7,6 +7,7 @@ use crate::agent::Agent;
 use crate::memory::{Level, Preference, PreferenceId, Source, TOP};
 use crate::production::Kind;
 use crate::rules::RuleId;
+use crate::trace::Topic;
 use crate::value::{Id, Val, word};
 use serde::{Deserialize, Serialize};
 
@@ -232,7 +233,7 @@ impl Agent {
             estimate.correction += settings.step_size * (changes[0] + changes[1]);
             estimate.updates += 1.0;
             estimate.is_documented |= settings.documents;
-            if self.reinforcement.traces_updates {
+            if self.trace.shows(Topic::Reinforcement) {
                 self.trace_update(rule, before, after);
             }
         }
@@ -314,14 +315,14 @@ impl Agent {
     }
 
     fn trace_gap(&mut self, level: Level, event: &str) {
-        if self.reinforcement.traces_updates {
-            self.write(&format!("gap {event} ({})", self.memory.name(self.state(level).id)));
+        if self.trace.shows(Topic::Reinforcement) {
+            self.trace_line(&format!("gap {event} ({})", self.memory.name(self.state(level).id)));
         }
     }
 
     #[cold]
     fn trace_update(&mut self, rule: RuleId, before: [f64; 2], after: [f64; 2]) {
         let [before, after] = [before, after].map(|[a, b]| [a, b, a + b].map(|it| significant(it, 6)).join(" "));
-        self.write(&format!("RL update {} {before} -> {after}\n", self.show(self.rules[rule].production.name)));
+        self.trace_line(&format!("RL update {} {before} -> {after}", self.show(self.rules[rule].production.name)));
     }
 }

@@ -85,6 +85,9 @@ impl Agent {
                 Phase::Input
             }
         };
+        if self.trace.follows_phases {
+            self.trace_phase_end(phase);
+        }
         self.cycle.is_interrupted |= self.matcher.agenda.interrupter.take().is_some();
         if self.cycle.halt.is_some() {
             self.reinforce_at_halt();

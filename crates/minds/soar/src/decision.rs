@@ -5,6 +5,7 @@ use crate::memory::{Level, Preference, PreferenceId, Source, TOP};
 use crate::production::Kind;
 use crate::selection::{Candidates, Verdict};
 use crate::states::Impasse;
+use crate::trace::Topic;
 use crate::value::{Val, word};
 
 impl Agent {
@@ -50,6 +51,9 @@ impl Agent {
     #[inline]
     pub(crate) fn drop_proposal(&mut self, level: Level, operator: Val) {
         if self.operator(level) == Some(operator) {
+            if self.trace.shows(Topic::Consistency) {
+                self.trace_lost_proposal(level);
+            }
             self.undo_decision(level);
         }
     }
@@ -73,6 +77,9 @@ impl Agent {
         let Some(level) = (highest..=lowest.min(self.depth())).find(|level| !self.decision_holds(*level)) else {
             return true;
         };
+        if self.trace.shows(Topic::Consistency) {
+            self.trace_inconsistency(level);
+        }
         self.undo_decision(level);
         self.settle();
         false
@@ -117,6 +124,12 @@ impl Agent {
         self.state_mut(level).is_stirred = false;
         let is_new = verdict.map_or_else(|impasse| self.impasse(level) != Some(impasse), |_| true);
         if is_new {
+            if self.trace.shows(Topic::Consistency) {
+                self.trace_lost_substate(
+                    level,
+                    if verdict.is_ok() { "of a decision" } else { "it's the wrong type of impasse" },
+                );
+            }
             self.end_states_below(level);
         }
         match verdict {

@@ -75,6 +75,7 @@ impl Session {
     /// agent, and `error: NAME` for each command that fails. It has no blank lines.
     pub fn transcript(&mut self, source: &Arc<Source>) -> String {
         let mut transcript = String::new();
+        self.agent.trace.print_notices(true);
         self.agent.within_file(source.name(), |agent| {
             for command in Script::new(source.clone()) {
                 let words = command.as_ref().unwrap_or_else(|malformed| &malformed.words);
@@ -85,9 +86,13 @@ impl Session {
                 let text = printed.filter(|_| succeeded).unwrap_or(failure);
                 let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
                 transcript.extend(lines.flat_map(|line| [line, "\n"]));
+                if agent.is_done_loading() {
+                    break;
+                }
             }
             agent.shell.progress.is_quiet = false;
         });
+        self.agent.trace.print_notices(false);
         transcript
     }
 

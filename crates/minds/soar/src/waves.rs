@@ -4,6 +4,7 @@ use crate::agent::Agent;
 use crate::cycle::Phase;
 use crate::matcher::Pending;
 use crate::memory::{Level, Outcome, TOP, Wme};
+use crate::trace::Topic;
 use crate::value::Id;
 use serde::{Deserialize, Serialize};
 
@@ -85,11 +86,17 @@ impl Agent {
     /// Fires and retracts all that the planned wave holds. Lower states join in, unless they would change a state that has fired.
     pub(crate) fn run_wave(&mut self) {
         let Wave { level: highest, applies, .. } = self.cycle.wave;
+        if self.trace.follows_phases {
+            self.trace_wave(false);
+        }
         if self.activation.is_on {
             self.activate_tested();
         }
         let (mut next, mut changed) = (Some(highest).filter(|level| (TOP..=self.depth()).contains(level)), highest);
         while let Some(level) = next {
+            if self.trace.shows(Topic::Waterfall) {
+                self.trace_level(level);
+            }
             if !self.pending(level).firings[usize::from(applies)].is_empty() {
                 self.fire_level(level, applies, (level > highest).then_some(changed));
                 changed = level;
@@ -101,6 +108,9 @@ impl Agent {
         }
         self.matcher.agenda.has_orphans = false;
         self.matcher.agenda.forget_blocked();
+        if self.trace.follows_phases {
+            self.trace_wave(true);
+        }
         self.settle();
     }
 

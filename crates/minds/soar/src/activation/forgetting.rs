@@ -3,6 +3,7 @@
 use super::{Decay, Record};
 use crate::agent::Agent;
 use crate::memory::WmeId;
+use crate::trace::Topic;
 use crate::value::Id;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -69,13 +70,13 @@ impl Agent {
             return;
         }
         preferences.into_iter().for_each(|preference| self.withdraw(preference));
-        let (before, is_traced) = (self.memory.removals, self.activation.is_traced);
+        let (before, is_traced) = (self.memory.removals, self.trace.shows(Topic::Activation));
         if is_traced {
-            self.write("\n\nWMA: BEGIN FORGOTTEN WME LIST\n\n");
+            self.print("\n\nWMA: BEGIN FORGOTTEN WME LIST\n\n");
         }
         self.settle();
         if is_traced {
-            self.write("\nWMA: END FORGOTTEN WME LIST\n\n");
+            self.print("\nWMA: END FORGOTTEN WME LIST\n\n");
         }
         self.activation.forgetting.count += self.memory.removals - before;
     }

@@ -14,6 +14,7 @@ use crate::arena::Handle;
 use crate::matcher::InstanceId;
 use crate::memory::{Preference, PreferenceId, Source, Status, WmeId};
 use crate::production::Kind;
+use crate::trace::Topic;
 pub(crate) use decay::{Decay, History};
 use forgetting::Forgetting;
 use mindwright_core::{Map, Set, share};
@@ -40,7 +41,6 @@ struct Record {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Activation {
     pub is_on: bool,
-    pub is_traced: bool,
     decay: Decay,
     forgetting: Forgetting,
     /// A record lasts until its element is collected.
@@ -52,7 +52,7 @@ pub(crate) struct Activation {
     is_ahead: bool,
 }
 
-share!(Activation { shared: [decay], own: [is_on, is_traced, forgetting, records, touched, origins, is_ahead] });
+share!(Activation { shared: [decay], own: [is_on, forgetting, records, touched, origins, is_ahead] });
 
 impl Activation {
     pub fn bytes(&self) -> u64 {
@@ -138,7 +138,7 @@ impl Agent {
                 touch(&mut self.activation.records, &mut self.activation.touched, wme, count);
             }
         }
-        if self.activation.is_traced {
+        if self.trace.shows(Topic::Activation) {
             for wme in self.memory.removed.clone() {
                 if self.activation.records.contains_key(&wme) {
                     self.trace_activation(&format!("remove {}", self.memory.wmes[wme].timetag));
@@ -199,7 +199,7 @@ impl Agent {
             return;
         }
         self.activation.records.insert(wme, Record { pending: self.head_start(wme), ..Record::default() });
-        if self.activation.is_traced {
+        if self.trace.shows(Topic::Activation) {
             let element = &self.memory.wmes[wme];
             let triple = element.triple().map(|value| self.show(value)).join(" ");
             self.trace_activation(&format!("add {} {triple}", element.timetag));
@@ -238,7 +238,7 @@ impl Agent {
             if element.is_present() {
                 record.history.add(now, count);
                 self.activation.forgetting.plan(&self.activation.decay, record, now, (element.timetag, wme));
-                if self.activation.is_traced {
+                if self.trace.shows(Topic::Activation) {
                     self.trace_activation(&format!("activate {} {count}", element.timetag));
                 }
             }
@@ -248,7 +248,7 @@ impl Agent {
 
     #[cold]
     fn trace_activation(&mut self, event: &str) {
-        self.write(&format!("WMA @{}: {event}\n", self.cycle.outputs + 1));
+        self.print(&format!("WMA @{}: {event}\n", self.cycle.outputs + 1));
     }
 
     pub fn restart_activation(&mut self) {

@@ -119,8 +119,8 @@ pub(super) fn load(agent: &mut Agent, words: &[Word]) -> Reply {
     let table: [(_, super::Command); _] = [
         ("file", source),
         ("library", |_, _| general::refuse("native libraries are", "the host can add functions to a session")),
-        ("percepts", |_, _| general::refuse("files of percepts are", "record a game and replay it instead")),
-        ("rete-network", |_, _| general::refuse("binary rete files are", "load the rules' source instead")),
+        ("percepts", general::refuse_percepts),
+        ("rete-network", general::refuse_rete),
     ];
     subcommand(agent, &table, words)
 }

@@ -27,6 +27,22 @@ pub(super) fn refuse_tcl() -> Reply {
     refuse("Tcl is", "expand the agent to plain `sp` commands first")
 }
 
+pub(super) fn refuse_percepts(_: &mut Agent, _: &[Word]) -> Reply {
+    refuse("files of percepts are", "record a game and replay it instead")
+}
+
+pub(super) fn refuse_rete(_: &mut Agent, _: &[Word]) -> Reply {
+    refuse("binary rete files are", "keep the rules as text, as `save agent` writes them")
+}
+
+pub(super) fn debug(agent: &mut Agent, words: &[Word]) -> Reply {
+    match words.split_first().map(|(name, rest)| (&*name.text, rest)) {
+        Some(("allocate", _)) => Ok(String::new()),
+        Some(("time", rest)) => agent.dispatch(rest),
+        _ => refuse("this form of `debug` is", "`stats --memory` shows what the agent holds"),
+    }
+}
+
 /// Answers a command that is not in the table.
 pub(super) fn unknown(agent: &mut Agent, name: &Word, rest: &[Word]) -> Reply {
     let turns_off =

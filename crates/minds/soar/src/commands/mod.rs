@@ -2,13 +2,17 @@
 
 mod aliases;
 mod files;
+mod find;
 mod general;
+mod matches;
 mod naming;
 pub(crate) mod options;
 mod pending;
+mod preferences;
 mod print;
 mod production;
 mod run;
+pub(crate) mod saving;
 mod script;
 pub(crate) mod settings;
 mod soar;
@@ -60,6 +64,9 @@ impl Word {
 /// What a command prints, or why it failed. A problem with no place is given the command's.
 pub(crate) type Reply = Result<String, Diagnostics>;
 
+/// How deeply commands may lie within each other. Files reach their own limit first.
+const DEEPEST: u32 = 100;
+
 /// It is given the words that follow its name.
 type Command = fn(&mut Agent, &[Word]) -> Reply;
 
@@ -68,6 +75,7 @@ const COMMANDS: &[(&str, Command, &str)] = &[
     ("alias", aliases::command, "[-r] [NAME [COMMAND...]]: lists, defines or removes other names for commands"),
     ("cd", files::cd, "[FOLDER]: changes the folder that paths start from"),
     ("chunk", crate::chunking::command, "always | never | only | except | stats | NAME [VALUE]: sets up chunking"),
+    ("debug", general::debug, "allocate ... | time COMMAND: is accepted, so that older agents load"),
     ("decide", reinforcement::decide_command, "srand | indifferent-selection | select ...: chooses among operators"),
     ("dirs", files::dirs, ": lists the present folder and those that `pushd` has left"),
     ("echo", general::echo, "[-n] WORD...: prints its words"),
@@ -85,6 +93,11 @@ const COMMANDS: &[(&str, Command, &str)] = &[
     ("output", trace::output_command, "[SETTING [VALUE]]: controls what is printed"),
     ("popd", files::popd, ": goes back to the folder that `pushd` left"),
     (
+        "preferences",
+        preferences::command,
+        "[--names] [--object] [ID [ATTRIBUTE]]: shows what is preferred, and by which rules",
+    ),
+    (
         "print",
         print::command,
         "[-d DEPTH] [-t] [-i] ID | TIMETAG | (PATTERN) | RULE | --all | --chunks | --rl | --stack",
@@ -98,6 +111,7 @@ const COMMANDS: &[(&str, Command, &str)] = &[
         run::command,
         "[-d | -p | -e | -o] [COUNT]: runs decisions, phases, elaborations or outputs, or to the end",
     ),
+    ("save", saving::save, "agent PATH | chunks PATH: writes rules to a file"),
     ("soar", soar::command, "init | stop | version | SETTING [VALUE]: restarts the agent, or sets up its cycle"),
     ("sp", pending::sp, "{RULE}: adds a rule"),
     ("stats", stats::command, "[--decision]: counts rules, decisions, firings and changes"),
@@ -168,6 +182,8 @@ pub(crate) struct Progress {
     is_firing: bool,
     /// The name of the command that is being carried out.
     command: Option<Span>,
+    /// How many commands it lies within.
+    depth: u32,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -214,12 +230,16 @@ impl Agent {
     }
 
     fn dispatch_exactly(&mut self, name: &Word, rest: &[Word]) -> Reply {
+        if self.shell.progress.depth == DEEPEST {
+            return Err(name.error(format!("commands lie within each other more than {DEEPEST} deep")).into());
+        }
         let outer = self.shell.progress.command.replace(name.span.clone());
+        self.shell.progress.depth += 1;
         let reply = match options::by_prefix(COMMANDS, &name.text, |(name, ..)| name) {
             Some((_, command, _)) => command(self, rest),
             None => general::unknown(self, name, rest),
         };
-        self.shell.progress.command = outer;
+        (self.shell.progress.command, self.shell.progress.depth) = (outer, self.shell.progress.depth - 1);
         reply.map_err(|problems| {
             let mut placed = Diagnostics::default();
             problems.iter().for_each(|problem| placed.push(problem.clone().at(name.locate())));
@@ -253,11 +273,23 @@ impl Agent {
         let mut succeeded = true;
         for command in Script::new(source.clone()) {
             succeeded &= self.obey(command);
-            if self.shell.has_quit || self.shell.progress.is_abandoned {
+            if self.is_done_loading() {
                 break;
             }
         }
         succeeded
+    }
+
+    /// Whether the rest of a text is to be left out.
+    pub fn is_done_loading(&self) -> bool {
+        self.shell.has_quit || self.shell.progress.is_abandoned
+    }
+
+    /// Lets memory follow a command's changes. In mid-firing, the end of the wave does that.
+    fn settle_unless_firing(&mut self) {
+        if !self.shell.progress.is_firing {
+            self.settle();
+        }
     }
 
     /// Carries out commands for a rule that is firing, up to the first that fails, and gives their replies.

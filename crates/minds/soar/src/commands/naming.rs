@@ -1,5 +1,6 @@
 //! The symbols, identifiers and elements that the words of a command name.
 
+use super::Word;
 use crate::agent::Agent;
 use crate::memory::{TOP, WmeId};
 use crate::value::{Id, Val};
@@ -34,6 +35,11 @@ impl Agent {
         Some(found.ok_or_else(|| format!("There is no identifier {}{number}.", char::from(letter))))
     }
 
+    pub(super) fn identifier_of(&self, word: &Word) -> Result<Id, Diagnostic> {
+        let found = self.identifier_named(&word.text).and_then(Result::ok);
+        found.ok_or_else(|| word.error(format!("there is no identifier `{}`", word.text)))
+    }
+
     fn context(&self, name: &str) -> Option<Id> {
         let (above, kind) = name.split_at_checked(name.len().checked_sub(1)?)?;
         let level = match above {
@@ -49,7 +55,7 @@ impl Agent {
     }
 
     /// An identifier that exists, or a constant.
-    pub(super) fn symbol_named(&mut self, text: &str) -> Result<Val, String> {
+    pub fn symbol_named(&mut self, text: &str) -> Result<Val, String> {
         if let Some(found) = self.identifier_named(text) {
             return found.map(Val::from);
         }

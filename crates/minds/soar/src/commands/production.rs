@@ -1,14 +1,23 @@
 //! `production`: excising, counting, watching and tuning rules.
 
 use super::options::{Flag, Options};
-use super::{Command, Reply, Word, subcommand};
+use super::{Command, Reply, Word, find, matches, subcommand};
 use crate::agent::Agent;
 use crate::production::Class;
 use crate::rules::RuleId;
+use crate::trace;
 use mindwright_core::Diagnostic;
 
-const SUBCOMMANDS: &[(&str, Command)] =
-    &[("excise", excise), ("firing-counts", firing_counts), ("optimize-attribute", optimize_attribute)];
+const SUBCOMMANDS: &[(&str, Command)] = &[
+    ("break", trace::break_on_rule),
+    ("excise", excise),
+    ("find", find::command),
+    ("firing-counts", firing_counts),
+    ("matches", matches::command),
+    ("memory-usage", memory_usage),
+    ("optimize-attribute", optimize_attribute),
+    ("watch", trace::watch_rule),
+];
 
 /// The options that choose rules.
 pub(super) const CLASSES: &[Flag] = &[
@@ -35,7 +44,7 @@ impl Agent {
         self.rules.find(self.symbols.find(bare.unwrap_or(name))?)
     }
 
-    pub(super) fn rule_named(&self, name: &Word) -> Result<RuleId, Diagnostic> {
+    pub fn rule_named(&self, name: &Word) -> Result<RuleId, Diagnostic> {
         let names = || self.rules.live().map(|rule| self.rule_name(rule));
         let unknown = || name.error(format!("there is no rule `{}`", name.text)).suggest(&name.text, names());
         self.find_rule(&name.text).ok_or_else(unknown)
@@ -43,15 +52,16 @@ impl Agent {
 
     /// The rules that the options among [`CLASSES`] choose, or all if none is given: class by class, newest first.
     pub(super) fn chosen_rules(&self, options: &Options) -> Vec<RuleId> {
-        let takes_all = options.has('a') || options.last_of("cDjrTu").is_none();
-        let is_chosen =
-            |rule: RuleId, letter| takes_all || options.has(letter) || options.has('r') && self.is_rl_rule(rule);
-        let classes = [(Class::Default, 'D'), (Class::User, 'u'), (Class::Template, 'T'), (Class::Chunk, 'c')];
-        let of_class = |(class, letter)| {
+        let takes_all = options.has('a') || options.last_of("cdDjrTu").is_none();
+        let is_chosen = |rule: RuleId, letters| {
+            takes_all || options.last_of(letters).is_some() || options.has('r') && self.is_rl_rule(rule)
+        };
+        let classes = [(Class::Default, "dD"), (Class::User, "u"), (Class::Template, "T"), (Class::Chunk, "c")];
+        let of_class = |(class, letters)| {
             self.rules
                 .live()
                 .rev()
-                .filter(move |rule| self.rules[*rule].production.class == class && is_chosen(*rule, letter))
+                .filter(move |rule| self.rules[*rule].production.class == class && is_chosen(*rule, letters))
         };
         classes.into_iter().flat_map(of_class).collect()
     }
@@ -59,16 +69,17 @@ impl Agent {
 
 fn excise(agent: &mut Agent, words: &[Word]) -> Reply {
     let mut options =
-        Options::read(words, &[CLASSES, &[('d', "default"), ('n', "never-fired"), ('t', "task")]].concat())?;
+        Options::read(words, &[CLASSES, &[('d', "defaults"), ('n', "never-fired"), ('t', "task")]].concat())?;
     let mut rules = Vec::new();
     match options.at_most()? {
         [Some(name)] if options.given.is_empty() => rules.push(agent.rule_named(name)?),
         [None] if !options.given.is_empty() => {}
         _ => return Err(Diagnostic::error("name one rule, or give an option such as `--all` or `--chunks`").into()),
     }
-    let implied = [('D', options.has('d') || options.has('t')), ('u', options.has('t'))];
-    options.given.extend(implied.into_iter().filter(|(_, is_implied)| *is_implied).map(|(letter, _)| (letter, None)));
-    if options.last_of("acDjrTu").is_some() {
+    if options.has('t') {
+        options.given.extend([('d', None), ('u', None)]);
+    }
+    if options.last_of("acdDjrTu").is_some() {
         rules = agent.chosen_rules(&options);
     }
     if options.has('n') {
@@ -80,26 +91,44 @@ fn excise(agent: &mut Agent, words: &[Word]) -> Reply {
     if options.has('r') {
         agent.renumber_templates();
     }
-    Ok(format!("{} production{} excised.\n", rules.len(), if rules.len() == 1 { "" } else { "s" }))
+    let justifications = if options.last_of("acjn").is_some() { agent.justifications() } else { Vec::new() };
+    justifications.iter().for_each(|justification| agent.retract(*justification));
+    agent.settle_unless_firing();
+    // The reference leaves templates out of the count for `--all`.
+    rules.retain(|rule| !options.has('a') || !agent.rules[*rule].is_template);
+    let count = rules.len() + justifications.len();
+    Ok(format!("{count} production{} excised.\n", if count == 1 { "" } else { "s" }))
+}
+
+/// A count for one rule that is named, or for those that are chosen, highest first. A number keeps only so many, and
+/// 0 keeps those that have none.
+fn ranking(agent: &Agent, options: &Options, count: impl Fn(RuleId) -> u64) -> Reply {
+    let [word] = options.at_most()?;
+    let most = word.and_then(|word| word.text.parse::<usize>().ok());
+    let rules = match word.filter(|_| most.is_none()) {
+        Some(name) => vec![agent.rule_named(name)?],
+        None => agent.chosen_rules(options),
+    };
+    let mut counts: Vec<_> = rules.into_iter().map(|rule| (count(rule), rule)).collect();
+    counts.retain(|(count, _)| most != Some(0) || *count == 0);
+    if counts.is_empty() {
+        return Err(Diagnostic::error("there are no such rules").into());
+    }
+    counts.sort_by_key(|&(count, rule)| (count, agent.rules[rule].production.class != Class::Chunk));
+    let listed = counts.iter().rev().take(most.filter(|most| *most > 0).unwrap_or(usize::MAX));
+    let listed = listed.filter(|(count, _)| !options.has('f') || *count > 0);
+    Ok(listed.map(|(count, rule)| format!("{count:6}:  {}\n", agent.rule_name(*rule))).collect())
 }
 
 fn firing_counts(agent: &mut Agent, words: &[Word]) -> Reply {
-    let options = Options::read(words, &[CLASSES, &[('f', "fired")]].concat())?;
-    let [word] = options.at_most()?;
-    let most = word.and_then(|word| word.text.parse::<usize>().ok());
-    let mut rules = match word.filter(|_| most.is_none()) {
-        Some(name) => vec![agent.rule_named(name)?],
-        None => agent.chosen_rules(&options),
-    };
-    let count = |rule: &RuleId| agent.rules.firings[*rule as usize];
-    rules.retain(|rule| most != Some(0) || count(rule) == 0);
-    if rules.is_empty() {
-        return Err(Diagnostic::error("there are no such rules").into());
-    }
-    rules.sort_by_key(count);
-    let listed = rules.iter().rev().take(most.filter(|most| *most > 0).unwrap_or(usize::MAX));
-    let listed = listed.filter(|rule| !options.has('f') || count(rule) > 0);
-    Ok(listed.map(|rule| format!("{:6}:  {}\n", count(rule), agent.rule_name(*rule))).collect())
+    let options = Options::read(words, &[CLASSES, &[('d', "defaults"), ('f', "fired")]].concat())?;
+    ranking(agent, &options, |rule| agent.rules.firings[rule as usize])
+}
+
+/// Counts partial matches.
+fn memory_usage(agent: &mut Agent, words: &[Word]) -> Reply {
+    let options = Options::read(words, &[CLASSES, &[('d', "defaults")]].concat())?;
+    ranking(agent, &options, |rule| agent.partial_matches(rule).iter().skip(2).map(|tokens| tokens.len() as u64).sum())
 }
 
 fn optimize_attribute(agent: &mut Agent, words: &[Word]) -> Reply {

@@ -4,7 +4,7 @@ use super::options::{Flag, Options};
 use super::{Reply, Word};
 use crate::agent::Agent;
 use crate::cycle::{Halt, Phase};
-use crate::memory::WmeId;
+use crate::matcher::InstanceId;
 use crate::trace::Topic;
 use crate::value::Id;
 use mindwright_core::{Diagnostic, Set};
@@ -126,12 +126,35 @@ impl Agent {
         }
     }
 
+    /// Runs phases until `phase` is next. A new match of a rule that has a break interrupts that.
+    #[inline]
+    fn advance(&mut self, phase: Phase) {
+        if self.trace.watches.breaks.is_empty() {
+            return self.run_until(phase);
+        }
+        while self.cycle.halt.is_none() {
+            let before = self.waiting_breaks();
+            self.run_phase(true);
+            self.cycle.is_interrupted |= !self.waiting_breaks().is_subset(&before);
+            if self.cycle.waves == 0 && (self.cycle.phase == phase || self.cycle.is_interrupted) {
+                return;
+            }
+        }
+    }
+
+    /// The matches that wait to fire, of the rules that have a break.
+    fn waiting_breaks(&self) -> Set<InstanceId> {
+        let (agenda, breaks) = (&self.matcher.agenda, &self.trace.watches.breaks);
+        let waiting = agenda.levels.iter().flat_map(|level| &level.firings).flat_map(|queue| queue.iter());
+        waiting.filter(|it| agenda.instances[*it].rule.is_some_and(|rule| breaks.contains(&rule))).collect()
+    }
+
     /// Ends `count` cycles and goes on to the stop phase. From any other phase, getting there counts as one.
     pub fn run_decisions(&mut self, count: u64) {
         let stop = self.shell.customs.stop_phase;
-        self.repeat(count.saturating_sub(u64::from(self.cycle.phase != stop)), |agent| agent.run_until(Phase::Input));
+        self.repeat(count.saturating_sub(u64::from(self.cycle.phase != stop)), |agent| agent.advance(Phase::Input));
         if self.cycle.phase != stop && self.goes_on() {
-            self.run_until(stop);
+            self.advance(stop);
         }
     }
 
@@ -140,7 +163,7 @@ impl Agent {
         let (mut idle, mut runaway) = (0, 0);
         while self.goes_on() && !is_done(self) {
             let (firings, overruns) = (self.cycle.firings, self.trace.overruns);
-            self.run_until(self.shell.customs.stop_phase);
+            self.advance(self.shell.customs.stop_phase);
             idle = if self.cycle.firings == firings { idle + 1 } else { 0 };
             runaway = if self.trace.overruns == overruns { 0 } else { runaway + 1 };
             if idle == IDLE || runaway == RUNAWAY {
@@ -172,7 +195,7 @@ impl Agent {
     fn run_to_output(&mut self) {
         let before = self.output_timetags();
         for _ in 0..self.shell.customs.max_nil_output_cycles {
-            self.run_until(Phase::Input);
+            self.advance(Phase::Input);
             if !self.goes_on() || self.output_timetags() != before {
                 return;
             }
@@ -183,7 +206,7 @@ impl Agent {
     fn output_timetags(&self) -> Set<u64> {
         let (mut found, mut timetags, mut next) = (Set::<Id>::from_iter([self.io.output]), Set::default(), 0);
         while let Some(&id) = found.get_index(next) {
-            for wme in self.memory.elements(id).map(|wme: WmeId| &self.memory.wmes[wme]) {
+            for wme in self.memory.elements(id).map(|wme| &self.memory.wmes[wme]) {
                 timetags.insert(wme.timetag);
                 found.extend(wme.value.id());
             }

@@ -66,5 +66,11 @@ pub(super) fn flag_state(agent: &mut Agent, arguments: &[Val], learns: bool) -> 
 pub(super) fn command(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     first::<1>(arguments)?;
     let line = agent.join(arguments, " ")?;
-    Err(Mistake::Other("cannot run commands"))
+    let reply = agent.execute(&line).unwrap_or_else(|problems| {
+        let causes: Vec<&str> = problems.iter().map(|problem| &*problem.message).collect();
+        let rule = agent.matcher.agenda.instances[agent.firing.instance].rule;
+        rule.into_iter().for_each(|rule| agent.warn_of_rule(rule, &format!("`cmd` failed: {}", causes.join("; "))));
+        String::new()
+    });
+    agent.give_text(&reply)
 }

@@ -2,6 +2,7 @@
 
 use super::{Mistake, Outcome, first};
 use crate::agent::Agent;
+use crate::trace::Topic;
 use crate::value::Val;
 
 impl Agent {
@@ -21,8 +22,10 @@ impl Agent {
 }
 
 pub(super) fn write(agent: &mut Agent, arguments: &[Val]) -> Outcome {
-    let text = agent.join(arguments, "")?;
-    agent.write(&text);
+    if agent.trace.shows(Topic::Writes) {
+        let text = agent.join(arguments, "")?;
+        agent.print(&text);
+    }
     Ok(Val::NONE)
 }
 
@@ -43,7 +46,8 @@ pub(super) fn trace(agent: &mut Agent, arguments: &[Val]) -> Outcome {
 pub(super) fn log(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     let [channel] = first(arguments)?;
     match channel.small_int() {
-        Some(1..=100) => write(agent, &arguments[1..]),
+        Some(number @ 1..=100) if agent.trace.shows_channel(number) => write(agent, &arguments[1..]),
+        Some(1..=100) => Ok(Val::NONE),
         _ => Err(Mistake::Takes("a channel from 1 to 100", channel)),
     }
 }

@@ -3,10 +3,14 @@
 mod events;
 mod settings;
 mod text;
+mod watches;
 
 pub(crate) use settings::{Topic, command, output_command};
+pub(crate) use text::significant;
+pub(crate) use watches::{break_on_rule, watch_elements, watch_rule};
 
 use crate::agent::Agent;
+use crate::cycle::Phase;
 use crate::rules::RuleId;
 use mindwright_core::{Diagnostic, Set, Severity, Share, Shared, share};
 use serde::{Deserialize, Serialize};
@@ -28,6 +32,10 @@ pub(crate) struct Audience {
     listener: Option<Arc<dyn Listener + Send + Sync>>,
     /// Takes the text in the listener's place.
     captured: Option<String>,
+    /// The file that also gets the text.
+    log: Option<String>,
+    /// Whether the reference's notices are printed, as well as being reported as problems.
+    prints_notices: bool,
     /// Whether the last line is unfinished.
     is_mid_line: bool,
     /// The problems that have been reported, so that none is repeated.
@@ -37,7 +45,9 @@ pub(crate) struct Audience {
 }
 
 impl Share for Audience {
-    fn freeze(&mut self) {}
+    fn freeze(&mut self) {
+        *self = Audience::default();
+    }
 
     fn attach(&mut self, _: &Audience) {}
 }
@@ -73,8 +83,7 @@ pub(crate) struct Trace {
     /// A bit for each [`Topic`].
     topics: u32,
     detail: Detail,
-    /// The rules whose firings are shown whatever the topics.
-    pub watched: Shared<Set<RuleId>>,
+    pub watches: Shared<watches::Watches>,
     /// A bit for each channel of `log` that is off.
     closed_channels: u128,
     pub print_depth: u64,
@@ -85,7 +94,7 @@ pub(crate) struct Trace {
 }
 
 share!(Trace {
-    shared: [audience, watched],
+    shared: [audience, watches],
     own: [
         follows_decisions,
         follows_phases,
@@ -111,7 +120,7 @@ impl Default for Trace {
             audience: Audience::default(),
             topics: topics.into_iter().map(Topic::bit).sum(),
             detail: Detail::Nothing,
-            watched: Shared::default(),
+            watches: Shared::default(),
             closed_channels: 0,
             print_depth: 1,
             overruns: 0,
@@ -148,7 +157,8 @@ impl Trace {
         self.follows_phases = self.shows(Topic::Phases);
         self.follows_memory = self.shows(Topic::Elements);
         self.follows_rules = Topic::FIRINGS.iter().any(|topic| self.shows(*topic))
-            || !self.watched.is_empty() && self.shows(Topic::Anything);
+            || self.shows(Topic::Preferences)
+            || !self.watches.rules.is_empty() && self.shows(Topic::Anything);
     }
 
     pub fn listen(&mut self, listener: Option<Arc<dyn Listener + Send + Sync>>) {
@@ -161,6 +171,18 @@ impl Trace {
         let before = std::mem::replace(&mut self.audience.captured, text);
         self.refresh();
         before
+    }
+
+    pub fn log(&self) -> Option<&str> {
+        self.audience.log.as_deref()
+    }
+
+    pub fn set_log(&mut self, path: Option<String>) {
+        self.audience.log = path;
+    }
+
+    pub fn print_notices(&mut self, is_on: bool) {
+        self.audience.prints_notices = is_on;
     }
 
     /// The problems that no listener has heard and that have not been taken before.
@@ -188,6 +210,10 @@ impl Agent {
             (Some(captured), _) => captured.push_str(text),
             (None, Some(listener)) => self.cycle.is_interrupted |= listener.print(text).is_err(),
             (None, None) => {}
+        }
+        if let Some(Err(problem)) = self.trace.log().map(|path| self.files()?.write(path, text, true)) {
+            self.trace.set_log(None);
+            self.warn(problem);
         }
     }
 
@@ -239,6 +265,10 @@ impl Agent {
     #[cold]
     pub fn warn_of_endless_phase(&mut self) {
         self.trace.overruns += 1;
+        if self.trace.audience.prints_notices && self.trace.shows(Topic::Warnings) {
+            let next = if self.cycle.phase == Phase::Apply { "output" } else { "decide" };
+            self.print(&format!("\nWarning: reached max-elaborations; proceeding to {next} phase."));
+        }
         if !std::mem::replace(&mut self.trace.has_reported_overrun, true) {
             let most = self.settings.max_elaborations;
             let problem = Diagnostic::warning(format!("rules are still firing after {most} elaborations in one phase"));
@@ -249,6 +279,13 @@ impl Agent {
     }
 
     pub fn warn_of_depth(&mut self, problem: Diagnostic) {
+        if self.trace.audience.prints_notices && self.trace.shows(Topic::Anything) {
+            self.trace_line(&format!(
+                "Goal stack depth exceeded {} on a no-change impasse.\nSoar appears to be in an infinite loop.\n\
+                 Continuing to subgoal may cause Soar to\nexceed the program stack of your system.",
+                self.settings.max_goal_depth
+            ));
+        }
         self.warn(problem.at(self.command_place()));
     }
 }

@@ -4,7 +4,7 @@ use super::{Detail, Trace};
 use crate::agent::Agent;
 use crate::commands::options::{Flag, Options};
 use crate::commands::settings::{Setting, number, on_or_off, switch};
-use crate::commands::{Reply, Word, adjust_with_options, inert};
+use crate::commands::{Reply, Word, adjust_with_options, inert, saving};
 use mindwright_core::Diagnostic;
 
 /// A kind of line that can be switched on and off.
@@ -201,6 +201,8 @@ fn channels(agent: &mut Agent, words: &[Word]) -> Reply {
 pub(crate) fn output_command(agent: &mut Agent, words: &[Word]) -> Reply {
     match words.split_first() {
         Some((name, rest)) if name.text == "agent-logs" => channels(agent, rest),
+        Some((name, rest)) if name.text == "command-to-file" => saving::command_to_file(agent, rest),
+        Some((name, rest)) if name.text == "log" => saving::log(agent, rest),
         _ => adjust_with_options(agent, SETTINGS, words),
     }
 }

@@ -1,16 +1,16 @@
-//! Rules and symbols as text.
+//! Rules and symbols as text: reading it, and printing what can be read again.
+//!
+//! Never here: the commands around the rules, or how a rule is matched.
 
-use crate::agent::Agent;
-use crate::value::{Atom, Val};
+mod actions;
+mod conditions;
+mod lexer;
+mod loading;
+mod parser;
+mod printer;
+mod variants;
 
-impl Agent {
-    /// A symbol as `write` prints it.
-    pub fn show(&self, value: Val) -> String {
-        match self.symbols.atom(value) {
-            Atom::Id(id) => self.memory.name(id),
-            Atom::Text(text) => text.into(),
-            Atom::Int(n) => n.to_string(),
-            Atom::Float(x) => format!("{x:.6}"),
-        }
-    }
-}
+pub(crate) use lexer::{Lexer, Token};
+pub(crate) use loading::sp;
+pub(crate) use printer::RuleStyle;
+pub(crate) use variants::gp;

@@ -7,7 +7,6 @@ mod general;
 mod matches;
 mod naming;
 pub(crate) mod options;
-mod pending;
 mod preferences;
 mod print;
 mod production;
@@ -26,7 +25,7 @@ pub(crate) use soar::{adjust_with_options, inert};
 
 use crate::agent::Agent;
 use crate::cycle::Phase;
-use crate::{reinforcement, trace};
+use crate::{reinforcement, syntax, trace};
 use mindwright_core::{Diagnostic, Diagnostics, Location, Map, Share, Shared, Source, Span, share};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -85,7 +84,7 @@ const COMMANDS: &[(&str, Command, &str)] = &[
         "--enable | --set NAME VALUE | --stats | --print EPISODE: sets up episodic memory",
     ),
     ("exit", general::exit, ": ends the session"),
-    ("gp", pending::sp, "{RULE}: adds a rule for each combination of the values in square brackets"),
+    ("gp", syntax::gp, "{RULE}: adds a rule for each combination of the values in square brackets"),
     ("help", general::help, "[COMMAND]: lists the commands, or describes one"),
     ("learn", general::learn, "--on | --off | --only | --except: the older form of `chunk`"),
     ("load", files::load, "file PATH: carries out a file's commands, as `source PATH` does"),
@@ -113,7 +112,7 @@ const COMMANDS: &[(&str, Command, &str)] = &[
     ),
     ("save", saving::save, "agent PATH | chunks PATH: writes rules to a file"),
     ("soar", soar::command, "init | stop | version | SETTING [VALUE]: restarts the agent, or sets up its cycle"),
-    ("sp", pending::sp, "{RULE}: adds a rule"),
+    ("sp", syntax::sp, "{RULE}: adds a rule"),
     ("stats", stats::command, "[--decision]: counts rules, decisions, firings and changes"),
     ("trace", trace::command, "[LEVEL] [OPTION [remove]]...: chooses what a run shows, from 0 (nothing) to 5"),
     ("wm", wm::command, "add ID ^ATTRIBUTE VALUE | remove TIMETAG | activation ...: works on working memory"),

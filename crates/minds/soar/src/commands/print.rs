@@ -6,6 +6,7 @@ use super::{Reply, Word};
 use crate::agent::Agent;
 use crate::memory::{Level, TOP, WmeId};
 use crate::rules::RuleId;
+use crate::syntax::RuleStyle;
 use crate::value::{Id, Val};
 use mindwright_core::{Diagnostic, Map, Set};
 
@@ -37,6 +38,10 @@ struct Layout {
     is_internal: bool,
     /// Whether each element is followed at once by what lies under it.
     is_tree: bool,
+}
+
+fn style(options: &Options) -> RuleStyle {
+    RuleStyle { internal: options.has('i'), ..RuleStyle::default() }
 }
 
 pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
@@ -95,7 +100,7 @@ impl Agent {
             (true, false) => format!("{file}: "),
         };
         match is_full {
-            true => format!("{heading}{}\n", self.rule_text(rule, options.has('i'))),
+            true => format!("{heading}{}\n", self.show_rule(&self.as_learnt(rule), style(options))),
             false => {
                 format!("{heading}{} {}\n", self.rule_name(rule), self.describe_learning(rule).unwrap_or_default())
             }

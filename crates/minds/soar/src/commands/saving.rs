@@ -26,7 +26,6 @@ fn chunks(agent: &mut Agent, words: &[Word]) -> Reply {
 /// Rules, semantic memory, and the settings that decide how they are used.
 fn whole_agent(agent: &mut Agent, words: &[Word]) -> Reply {
     let modules = [
-        (agent.chunking.is_on, "chunk always\n"),
         (agent.reinforcement.is_on, "rl --set learning on\n"),
         (agent.semantic.is_on, "smem --enable\n"),
         (agent.episodic.is_on, "epmem --enable\n"),

@@ -109,10 +109,10 @@ struct Printer<'a> {
 }
 
 /// Gathers the items that have the same key, in the order of each key's first item. One without a key stays alone.
-fn gather<T, K: std::hash::Hash + Eq>(items: &[T], key: impl Fn(&T) -> Option<K>) -> impl Iterator<Item = Vec<&T>> {
+fn gather<T, K: std::hash::Hash + Eq>(items: &[T], key: impl Fn(&T) -> Option<K>) -> std::vec::IntoIter<Vec<&T>> {
     let mut groups = Map::<Result<K, usize>, Vec<&T>>::default();
     items.iter().enumerate().for_each(|(index, item)| groups.entry(key(item).ok_or(index)).or_default().push(item));
-    groups.into_values()
+    Vec::from_iter(groups.into_values()).into_iter()
 }
 
 impl<'a> Printer<'a> {

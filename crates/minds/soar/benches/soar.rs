@@ -83,7 +83,11 @@ fn own_workload(name: &str, scratch: &Path) -> Workload {
     Workload { name: name.into(), commands, decisions: [1, u64::MAX] }
 }
 
-fn public_workload(checkout: &Path, (file, run, passes, decisions): (&str, &str, usize, [u64; 2]), scratch: &Path) -> Workload {
+fn public_workload(
+    checkout: &Path,
+    (file, run, passes, decisions): (&str, &str, usize, [u64; 2]),
+    scratch: &Path,
+) -> Workload {
     let mut path = checkout.join("PerformanceTests/TestAgents").join(file).with_extension("soar");
     let name = file.rsplit("_test").next().unwrap_or(file).to_owned();
     // The reference no longer loads the files that set these.
@@ -116,7 +120,8 @@ fn time_peer(python: &str, mode: &str, arguments: &[String]) -> (u64, f64) {
     let output = Command::new(python).arg(beside("peer.py")).arg(mode).args(arguments).output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
     let figures = printed.lines().last().and_then(|line| line.split_once(' '));
-    let (count, seconds) = figures.unwrap_or_else(|| panic!("the peer said {}", String::from_utf8_lossy(&output.stderr)));
+    let (count, seconds) =
+        figures.unwrap_or_else(|| panic!("the peer said {}", String::from_utf8_lossy(&output.stderr)));
     (count.parse().unwrap(), seconds.parse().unwrap())
 }
 
@@ -145,7 +150,8 @@ fn main() {
     let (python, rounds) = (option("--python"), option("--rounds").map_or(3, |count| count.parse().unwrap()));
     let is_wanted = |name: &str| name.contains(option("--only").unwrap_or_default());
     let scratch = tempfile::tempdir().unwrap();
-    let mut workloads: Vec<_> = OWN.into_iter().filter(|it| is_wanted(it)).map(|it| own_workload(it, scratch.path())).collect();
+    let mut workloads: Vec<_> =
+        OWN.into_iter().filter(|it| is_wanted(it)).map(|it| own_workload(it, scratch.path())).collect();
     if let Some(checkout) = option("--checkout") {
         let wanted = PUBLIC.into_iter().filter(|agent| is_wanted(agent.0));
         workloads.extend(wanted.map(|agent| public_workload(Path::new(checkout), agent, scratch.path())));
@@ -158,7 +164,8 @@ fn main() {
             assert!((least..=most).contains(&decisions), "{} took {decisions} decisions", workload.name);
             seconds * 1e6 / decisions as f64
         };
-        let round = |_| (pace(time_ours(workload)), python.map(|it| pace(time_peer(it, "commands", &workload.commands))));
+        let round =
+            |_| (pace(time_ours(workload)), python.map(|it| pace(time_peer(it, "commands", &workload.commands))));
         ratios.extend(report(&workload.name, &(0..rounds).map(round).collect::<Vec<_>>()));
     }
     if !ratios.is_empty() {

@@ -166,6 +166,9 @@ impl Agent {
         if self.episodic.follows_memory() {
             self.note_changes_for_episodes();
         }
+        if self.semantic.spreads {
+            self.note_changes_for_spreading();
+        }
         self.matching().update();
     }
 }

@@ -60,6 +60,10 @@ impl Activation {
         (self.records.len() * 2 * size_of::<Record>() + origins) as u64
     }
 
+    pub fn has_record(&self, wme: WmeId) -> bool {
+        self.records.contains_key(&wme)
+    }
+
     /// The elements that are held for as long as an instance is.
     #[inline]
     pub fn origins_of(&self, instance: InstanceId) -> &[WmeId] {
@@ -136,6 +140,7 @@ impl Agent {
                 self.open_record(wme);
                 let count = self.memory.preferences_of(wme).count() as u64;
                 touch(&mut self.activation.records, &mut self.activation.touched, wme, count);
+                self.note_references_for_spreading(wme, count);
             }
         }
         if self.trace.shows(Topic::Activation) {
@@ -152,6 +157,7 @@ impl Agent {
         let Preference { persists, instance, .. } = self.memory.preferences[support];
         if persists {
             self.open_record(wme);
+            self.note_references_for_spreading(wme, 1);
             return touch(&mut self.activation.records, &mut self.activation.touched, wme, 1);
         }
         let index = self.activation.origins.get_index_of(&instance).unwrap_or_else(|| self.find_origins(instance));

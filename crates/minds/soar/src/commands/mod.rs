@@ -111,6 +111,7 @@ const COMMANDS: &[(&str, Command, &str)] = &[
         "[-d | -p | -e | -o] [COUNT]: runs decisions, phases, elaborations or outputs, or to the end",
     ),
     ("save", saving::save, "agent PATH | chunks PATH: writes rules to a file"),
+    ("smem", crate::semantic::command, "--enable | --add {CLAUSES} | --set NAME VALUE ...: works on semantic memory"),
     ("soar", soar::command, "init | stop | version | SETTING [VALUE]: restarts the agent, or sets up its cycle"),
     ("sp", syntax::sp, "{RULE}: adds a rule"),
     ("stats", stats::command, "[--decision]: counts rules, decisions, firings and changes"),

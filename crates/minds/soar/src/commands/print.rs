@@ -82,6 +82,8 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     Ok(if let Ok(timetag) = word.text.parse() {
         let absent = || format!("No wme {timetag} in working memory.\n");
         agent.element_tagged(timetag).map_or_else(absent, |wme| agent.text_around(wme, layout))
+    } else if let Some(name) = word.text.strip_prefix('@') {
+        agent.memories_text(name, depth)
     } else if let Some(found) = agent.identifier_named(&word.text) {
         found.map_or_else(|absent| absent + "\n", |id| agent.object_text(id, layout))
     } else {

@@ -126,6 +126,9 @@ pub(super) fn memory_number(agent: &mut Agent, arguments: &[Val]) -> Outcome {
 pub(super) fn link_to_memory(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     let [value, memory] = first(arguments)?;
     let (id, number) = (take_id(value)?, agent.take_int(memory)? as u64);
+    if !agent.semantic.contains(number) {
+        return Err(Mistake::Takes("the number of a long-term memory", memory));
+    }
     agent.memory.objects[id].memory = number;
     Ok(Val::NONE)
 }

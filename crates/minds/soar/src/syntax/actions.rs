@@ -41,9 +41,10 @@ impl Parser<'_> {
         self.open()?;
         match self.lexer.token {
             Token::Variable(_) => self.changes(),
-            Token::Identifier(..) => {
-                Err(self.lexer.error("an action cannot name an identifier").help("use a variable that a condition binds"))
-            }
+            Token::Identifier(..) => Err(self
+                .lexer
+                .error("an action cannot name an identifier")
+                .help("use a variable that a condition binds")),
             _ => self.call(true).map(|call| self.rule.actions.push(Action::Evaluate(call))),
         }
     }
@@ -167,19 +168,25 @@ impl Parser<'_> {
         }
         if self.lexer.token == Token::Caret {
             return Err(match is_name {
-                true => Diagnostic::error(format!("an action starts with a variable, not with `{spelling}`")).help("write `(<id> ^attribute value)`").at(at),
+                true => Diagnostic::error(format!("an action starts with a variable, not with `{spelling}`"))
+                    .help("write `(<id> ^attribute value)`")
+                    .at(at),
                 false => self.unclosed_action(range),
             });
         }
         let missing = format!("there is no function `{spelling}`");
-        let Some(exec) = self.agent.find_function("exec") else { return Err(Diagnostic::error(missing).help(help).at(at)) };
+        let Some(exec) = self.agent.find_function("exec") else {
+            return Err(Diagnostic::error(missing).help(help).at(at));
+        };
         self.lexer.warn(range, missing + ", so the call is left to the host", help);
         Ok(exec)
     }
 
     /// The error for `(<id> ^...` where a value should be.
     fn unclosed_action(&self, id: Range<usize>) -> Diagnostic {
-        Diagnostic::error("this action stands inside the one before it").help("close that one with `)`: actions do not nest").at(self.lexer.locate(id))
+        Diagnostic::error("this action stands inside the one before it")
+            .help("close that one with `)`: actions do not nest")
+            .at(self.lexer.locate(id))
     }
 
     fn check_call(&self, function: FunctionId, count: usize, stands_alone: bool, name: Range<usize>) -> Parsed<()> {
@@ -193,7 +200,10 @@ impl Parser<'_> {
             }
             Some(wanted) if wanted != count => {
                 let noun = if wanted == 1 { "argument" } else { "arguments" };
-                (format!("takes {wanted} {noun}, but is given {count}"), "check the arguments, and where its `)` stands")
+                (
+                    format!("takes {wanted} {noun}, but is given {count}"),
+                    "check the arguments, and where its `)` stands",
+                )
             }
             _ => return Ok(()),
         };

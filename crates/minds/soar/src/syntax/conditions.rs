@@ -103,12 +103,16 @@ impl Parser<'_> {
         let (range, letter) = (self.lexer.range.clone(), if is_state { 's' } else { letter });
         let mut id = if self.is_past_values() { self.implied(letter).into() } else { self.field(letter)? };
         if let Term::Constant(value) = id.term {
-            let message = format!("a condition starts with a variable, not with the constant `{}`", self.agent.show(value));
+            let message =
+                format!("a condition starts with a variable, not with the constant `{}`", self.agent.show(value));
             let help = "write `(state <s> ^name value)` for a state, and `(<x> ^name value)` for any other object";
             return Err(Diagnostic::error(message).help(help).at(self.lexer.locate(range)));
         }
         if (is_state || is_impasse) && self.lexer.token == Token::Close {
-            return Err(self.lexer.error("a state must have an attribute tested").help("add `^type state`, which every state has"));
+            return Err(self
+                .lexer
+                .error("a state must have an attribute tested")
+                .help("add `^type state`, which every state has"));
         }
         if is_impasse {
             let help = "an impasse makes a state: test `(state <s> ^impasse <kind>)`";
@@ -166,7 +170,8 @@ impl Parser<'_> {
         }
         while !self.is_past_values() {
             let place = conditions.len();
-            let value = if self.lexer.token == Token::Open { self.object(letter, conditions)? } else { self.field(letter)? };
+            let value =
+                if self.lexer.token == Token::Open { self.object(letter, conditions)? } else { self.field(letter)? };
             let tests = Field { term: attribute.term, checks: std::mem::take(&mut attribute.checks) };
             conditions.insert(place, has(id, tests, value, self.lexer.take(&Token::Plus)?));
         }
@@ -221,7 +226,8 @@ impl Parser<'_> {
     /// A field equals one thing. That is the first, except that a constant displaces a lone variable.
     fn equality(&mut self, tests: &mut Tests) -> Parsed<()> {
         let (range, term) = (self.lexer.range.clone(), self.operand()?);
-        let displaces = matches!((tests.term, term), (Some(Term::Variable(_)), Term::Constant(_))) && tests.checks.is_empty();
+        let displaces =
+            matches!((tests.term, term), (Some(Term::Variable(_)), Term::Constant(_))) && tests.checks.is_empty();
         if tests.term.is_some() {
             let ignored = if displaces { "the variable before this one" } else { "this one" };
             let message = format!("only one equality test counts within braces, so {ignored} is ignored");
@@ -235,10 +241,19 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Parsed<Term> {
         self.term()?.ok_or_else(|| match self.lexer.token {
-            Token::Open => self.lexer.error("a condition cannot compute a value").help("compute it in another rule's action, and test the result"),
-            Token::CloseBrace => self.lexer.expected("a variable or a constant").help("check that each `{` and `(` is closed in turn"),
-            Token::Quoted(_) => self.lexer.expected("a variable or a constant").help("a text goes between bars: `|like this|`"),
-            Token::Plus => self.lexer.expected("a variable or a constant").help("`+` follows a value, as in `^operator <o> +`"),
+            Token::Open => self
+                .lexer
+                .error("a condition cannot compute a value")
+                .help("compute it in another rule's action, and test the result"),
+            Token::CloseBrace => {
+                self.lexer.expected("a variable or a constant").help("check that each `{` and `(` is closed in turn")
+            }
+            Token::Quoted(_) => {
+                self.lexer.expected("a variable or a constant").help("a text goes between bars: `|like this|`")
+            }
+            Token::Plus => {
+                self.lexer.expected("a variable or a constant").help("`+` follows a value, as in `^operator <o> +`")
+            }
             _ => self.unexpected("a variable or a constant", "to use a sign as a symbol, write it between bars"),
         })
     }
@@ -247,9 +262,14 @@ impl Parser<'_> {
         self.open()?;
         let mut values = Vec::new();
         while !self.close(&Token::CloseChoice)? {
-            values.push(self.lexer.token.constant(&mut self.agent.symbols).ok_or_else(|| match self.lexer.token {
-                Token::Variable(_) => self.lexer.error("only constants can stand between `<<` and `>>`").help("write one rule for each variable"),
-                _ => self.unclosed("<<", ">>"),
+            values.push(self.lexer.token.constant(&mut self.agent.symbols).ok_or_else(|| {
+                match self.lexer.token {
+                    Token::Variable(_) => self
+                        .lexer
+                        .error("only constants can stand between `<<` and `>>`")
+                        .help("write one rule for each variable"),
+                    _ => self.unclosed("<<", ">>"),
+                }
             })?);
             self.lexer.advance()?;
         }

@@ -33,7 +33,14 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(agent: &'a mut Agent, lexer: Lexer<'a>) -> Parser<'a> {
         let name_range = lexer.range.clone();
-        Parser { agent, lexer, rule: Production::default(), name_range, variables: Map::default(), brackets: Vec::new() }
+        Parser {
+            agent,
+            lexer,
+            rule: Production::default(),
+            name_range,
+            variables: Map::default(),
+            brackets: Vec::new(),
+        }
     }
 
     /// Fills in `rule`.

@@ -3,7 +3,9 @@
 use super::lexer::{is_identifier, is_integer, is_word_byte, variable_name};
 use super::parser::OPERATOR;
 use crate::agent::Agent;
-use crate::production::{Action, Check, Class, Condition, Expression, Field, Kind, Pattern, Production, Relation, Term};
+use crate::production::{
+    Action, Check, Class, Condition, Expression, Field, Kind, Pattern, Production, Relation, Term,
+};
 use crate::value::{Atom, Val};
 use mindwright_core::{Map, Set};
 
@@ -146,7 +148,9 @@ impl<'a> Printer<'a> {
             Class::Template => Some(":template"),
         };
         let support = rule.persists.map(|persists| if persists { ":o-support" } else { ":i-support" });
-        for line in [documentation.as_deref(), class, support, rule.interrupts.then_some(":interrupt")].into_iter().flatten() {
+        for line in
+            [documentation.as_deref(), class, support, rule.interrupts.then_some(":interrupt")].into_iter().flatten()
+        {
             self.new_line(4);
             self.text += line;
         }
@@ -174,7 +178,9 @@ impl<'a> Printer<'a> {
     fn check(&self, check: &Check) -> String {
         match check {
             Check::Compare(relation, term) => format!("{} {}", relation.sign(), self.term(*term)),
-            Check::OneOf(values) => values.iter().fold("<< ".to_owned(), |text, it| text + &self.constant(*it) + " ") + ">>",
+            Check::OneOf(values) => {
+                values.iter().fold("<< ".to_owned(), |text, it| text + &self.constant(*it) + " ") + ">>"
+            }
             Check::IsMemory(wanted) => if *wanted { "@+" } else { "@-" }.to_owned(),
         }
     }
@@ -189,7 +195,9 @@ impl<'a> Printer<'a> {
         let groups = gather(conditions, |condition| match condition {
             _ if self.style.internal => None,
             Condition::Has(pattern) => Some(pattern.fields[0].term),
-            Condition::Lacks(Pattern { fields: [id, ..], is_state: false, .. }) if id.checks.is_empty() => Some(id.term),
+            Condition::Lacks(Pattern { fields: [id, ..], is_state: false, .. }) if id.checks.is_empty() => {
+                Some(id.term)
+            }
             _ => None,
         });
         let mut states = Set::default();

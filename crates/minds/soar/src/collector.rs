@@ -118,6 +118,7 @@ impl Agent {
         memory.wmes.iter().filter(|(_, wme)| wme.status != Status::Gone).for_each(|(wme, _)| roots.wme(wme));
         instances.iter().filter(|(_, it)| it.stage != Stage::Over).for_each(|(instance, _)| roots.instance(instance));
         roots.instance(self.firing.instance);
+        memory.lingering.iter().for_each(|wme| roots.wme(*wme));
         [self.io.input, self.io.output].into_iter().for_each(|id| roots.id(id));
         for state in &self.states {
             state

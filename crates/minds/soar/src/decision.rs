@@ -61,7 +61,9 @@ impl Agent {
     fn undo_decision(&mut self, level: Level) {
         let selected = std::mem::take(&mut self.state_mut(level).operator);
         self.memory.remove(selected);
+        let stirred = self.memory.stirred_count();
         self.end_states_below(level);
+        self.memory.linger_from(stirred);
     }
 
     /// The impasse below the state at `level`.
@@ -110,6 +112,7 @@ impl Agent {
             }
         }
         self.cycle.highest_stirred = None;
+        self.memory.stir_lingering();
         self.settle();
     }
 

@@ -108,6 +108,7 @@ impl Agent {
         }
         self.matcher.agenda.has_orphans = false;
         self.matcher.agenda.forget_blocked();
+        self.memory.stir_lingering();
         if self.trace.follows_phases {
             self.trace_wave(true);
         }

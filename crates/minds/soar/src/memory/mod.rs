@@ -133,6 +133,8 @@ pub(crate) struct Memory {
     /// Where the elements of large slots are, if preferences make them.
     index: Map<(SlotId, Val), WmeId>,
     stirred: Vec<WmeId>,
+    /// Those that lost a preference when a decision was undone. They are not weighed until the next wave or decision.
+    pub lingering: Vec<WmeId>,
     /// The changes that the matcher has yet to see. An element that came and went is only among the `added`.
     pub added: Vec<WmeId>,
     pub removed: Vec<WmeId>,
@@ -146,7 +148,7 @@ pub(crate) struct Memory {
 
 share!(Memory {
     shared: [],
-    own: [objects, wmes, slots, preferences, index, stirred, added, removed, levels, numbers, timetag, removals]
+    own: [objects, wmes, slots, preferences, index, stirred, lingering, added, removed, levels, numbers, timetag, removals]
 });
 
 impl Memory {

@@ -143,6 +143,31 @@ impl Memory {
         }
     }
 
+    /// How many elements wait to be weighed.
+    #[inline]
+    pub fn stirred_count(&self) -> usize {
+        self.stirred.len()
+    }
+
+    /// Puts off weighing those that came after the first `count`, unless they are proposals.
+    #[inline]
+    pub fn linger_from(&mut self, count: usize) {
+        for place in (count..self.stirred.len()).rev() {
+            let wme = &mut self.wmes[self.stirred[place]];
+            if !wme.acceptable {
+                wme.stirred = false;
+                self.lingering.push(self.stirred.swap_remove(place));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn stir_lingering(&mut self) {
+        while let Some(entry) = self.lingering.pop() {
+            self.stir(entry);
+        }
+    }
+
     /// Weighs changed preferences until that adds or removes an element.
     #[inline]
     pub fn weigh_next(&mut self) -> Option<Outcome> {

@@ -148,7 +148,21 @@ pub(crate) struct Memory {
 
 share!(Memory {
     shared: [],
-    own: [objects, wmes, slots, preferences, index, stirred, lingering, added, removed, levels, numbers, timetag, removals]
+    own: [
+        objects,
+        wmes,
+        slots,
+        preferences,
+        index,
+        stirred,
+        lingering,
+        added,
+        removed,
+        levels,
+        numbers,
+        timetag,
+        removals
+    ]
 });
 
 impl Memory {

@@ -13,7 +13,6 @@ mod update;
 
 pub(crate) use commands::command;
 pub(crate) use decide::decide_command;
-pub(crate) use templates::is_valid_template;
 pub(crate) use update::Local;
 
 use crate::agent::Agent;

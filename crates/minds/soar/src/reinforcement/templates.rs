@@ -43,11 +43,6 @@ impl Templates {
     }
 }
 
-/// Whether its one action is an indifferent preference to a number or a variable.
-pub(crate) fn is_valid_template(production: &Production) -> bool {
-    lone_referent(production).is_some_and(|term| !matches!(term, Term::Constant(value) if !value.is_number()))
-}
-
 /// Stirs a word into a hash, with a multiplication that loses none of its bits.
 #[inline(always)]
 fn stir(hash: u64, word: u64) -> u64 {

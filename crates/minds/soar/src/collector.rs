@@ -169,7 +169,7 @@ impl Agent {
                     if !(self.activation.is_on && !instance.persists && is_in_force) {
                         instance.tested.clear();
                     }
-                    instance.notes.take_if(|_| instance.stage != Stage::Fired);
+                    instance.notes.take_if(|_| memory.objects[instance.state].role != Role::State);
                 }
                 for tested in &instance.tested {
                     roots.wme(tested.wme);

@@ -30,7 +30,9 @@ impl Agent {
     }
 
     fn find_dependencies(&mut self, wme: WmeId, level: Level) {
-        let (mut left, mut found) = (self.makers(wme, level).collect::<Vec<_>>(), Vec::new());
+        // The attribute's older values count as well.
+        let values = std::iter::successors(Some(wme), |wme| self.memory.wmes[*wme].next.some());
+        let (mut left, mut found) = (values.flat_map(|wme| self.makers(wme, level)).collect::<Vec<_>>(), Vec::new());
         while let Some(instance) = left.pop() {
             if std::mem::replace(&mut self.matcher.agenda.instances[instance].is_depended_on, true) {
                 continue;

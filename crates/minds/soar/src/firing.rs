@@ -6,6 +6,7 @@ use crate::memory::{Level, Preference, PreferenceId, Role, TOP, WmeId};
 use crate::production::Kind;
 use crate::rules::{Act, RuleId, Source};
 use crate::value::{Id, Val, word};
+use mindwright_core::Set;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -189,6 +190,13 @@ impl Agent {
         let rejects = preference.kind == Kind::Reject && self.memory.preferences[made].persists;
         if rejects { &mut self.firing.rejections } else { &mut self.firing.made }.push(made);
         made
+    }
+
+    /// Keeps preferences that have just been made from coming into force.
+    pub fn cancel(&mut self, preferences: &Set<PreferenceId>) {
+        for made in [&mut self.firing.made, &mut self.firing.rejections] {
+            made.retain(|preference| !preferences.contains(preference));
+        }
     }
 
     /// The preferences that an instance made, last first.

@@ -4,7 +4,7 @@ use super::backtrace::Trail;
 use super::draft::Draft;
 use crate::agent::Agent;
 use crate::matcher::{InstanceId, Tested};
-use crate::memory::{Role, WmeId};
+use crate::memory::{PreferenceId, Role, WmeId};
 use crate::production::{Action, Class, Expression, Production, Term};
 use crate::rules::RuleId;
 use crate::states::Impasse;
@@ -37,7 +37,7 @@ impl Agent {
         let mut draft = Draft::new(self, trail, true);
         let loose = draft.arrange(self);
         if !loose.is_empty() {
-            self.note_trouble();
+            self.note_trouble(trail.maker, "needs more conditions, to connect its chunk to a state");
             draft.repair(self, &loose, trail.level);
             draft.arrange(self);
         }
@@ -51,13 +51,13 @@ impl Agent {
         let Ok(plan) = self.plan_rule(&mut rule) else { return self.make_justification(trail) };
         let size = (rule.conditions.len() + rule.actions.len()) as u64;
         let Ok(chunk) = self.add_planned_rule(rule, plan) else {
-            self.chunking.counts.duplicates += 1;
-            *self.chunking.duplicates.entry(self.instance_at(trail.maker).rule?).or_default() += 1;
+            self.yield_to_twin(trail);
             return None;
         };
         self.chunking.bytes += size * PART_BYTES;
         self.chunking.counts.chunks += 1;
         self.chunking.counts.repairs += u64::from(!loose.is_empty());
+        self.announce_chunk(chunk);
         let instance = self.first_match(chunk, trail, &grounds);
         let rule = self.rules[chunk].production.clone();
         let places: Map<&Action, u32> = rule.actions.iter().zip(0..).collect();
@@ -65,15 +65,27 @@ impl Agent {
         Some(instance)
     }
 
+    /// Drops the results that this firing made, as the rule that their chunk duplicates makes its own.
+    fn yield_to_twin(&mut self, trail: &Trail) {
+        self.chunking.counts.duplicates += 1;
+        if let Some(rule) = self.instance_at(trail.maker).rule {
+            *self.chunking.duplicates.entry(rule).or_default() += 1;
+        }
+        let all = &self.memory.preferences;
+        let forms = |result: PreferenceId| std::iter::successors(Some(result), |it| all[*it].original.some());
+        let fresh = trail.results.iter().filter(|result| forms(**result).all(|form| !all[form].in_force));
+        self.cancel(&fresh.flat_map(|result| forms(*result)).collect());
+    }
+
     /// The instance of a new chunk on the grounds that it was learnt from. It counts as having fired.
     fn first_match(&mut self, chunk: RuleId, trail: &Trail, grounds: &[Tested]) -> InstanceId {
         let (level, elements) = (self.level_of(grounds), grounds.iter().map(|it| it.wme).collect::<Vec<WmeId>>());
         let persists = self.applied_operator(trail.maker, grounds, level).is_some();
         let Some(instance) = self.refract(chunk, &elements) else {
-            self.note_trouble();
+            self.note_trouble(trail.maker, "has a chunk that does not match");
             return self.matcher.agenda.create(Some(chunk), level, persists);
         };
-        self.cycle.is_interrupted |= self.chunking.settings.stops_at_chunks;
+
         self.matcher.agenda.instances[instance].persists = persists;
         instance
     }

@@ -6,17 +6,21 @@ use super::negations::{bind, fill_in};
 use super::settings::Scope;
 use crate::agent::Agent;
 use crate::collector::Roots;
-use crate::matcher::{InstanceId, Stage};
+use crate::matcher::{Instance, InstanceId, Stage};
 use crate::memory::{Preference, Role, TOP, WmeId};
 use crate::production::{Action, Check, Class, Condition, Expression, Kind, Pattern, Production, Term};
 use crate::rules::RuleId;
 use crate::value::Val;
+use mindwright_core::Set;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Justification {
-    number: u64,
+    /// It has none once it has been excised.
+    number: Option<u64>,
+    /// The elements that it tested, and whether each is a proposal. They outlast the history of the top state.
+    grounds: Vec<([Val; 3], bool)>,
     /// The rule whose firing gave the results.
     pub origin: Option<RuleId>,
     /// Its negations. If a chunk may yet be learnt through it, this is the whole rule that it is an instance of.
@@ -25,6 +29,7 @@ pub(super) struct Justification {
 
 impl Justification {
     pub fn roots(&self, roots: &mut Roots) {
+        self.grounds.iter().flat_map(|(triple, _)| triple).for_each(|value| roots.value(*value));
         for condition in &self.rule.conditions {
             condition.each_pattern(&mut |pattern| {
                 for field in &pattern.fields {
@@ -69,7 +74,7 @@ impl Agent {
         let elements: SmallVec<[WmeId; 32]> = grounds.iter().map(|ground| ground.wme).collect();
         let conditions: Vec<Condition> = trail.negations.found.drain(..).map(|(negation, _)| negation).collect();
         if !self.justify(instance, &elements, &conditions, trail.negations.variables) {
-            self.note_trouble();
+            self.note_trouble(trail.maker, "has a justification that does not match");
         }
         let rule = general.unwrap_or_else(|| Production {
             conditions,
@@ -77,10 +82,16 @@ impl Agent {
             ..Production::default()
         });
         self.chunking.counts.justifications += 1;
-        let justification =
-            Justification { number: self.chunking.counts.justifications, origin: self.origin(trail.maker), rule };
+        let symbols = |wme: &WmeId| (self.memory.wmes[*wme].triple(), self.memory.wmes[*wme].acceptable);
+        let justification = Justification {
+            number: Some(self.chunking.counts.justifications),
+            grounds: elements.iter().map(symbols).collect(),
+            origin: self.origin(trail.maker),
+            rule,
+        };
         self.matcher.agenda.instances[instance].notes.get_or_insert_default().justification = Some(justification);
         self.take_over(instance, trail, grounds, |index| index as u32);
+        self.announce_justification(instance);
         Some(instance)
     }
 
@@ -95,31 +106,46 @@ impl Agent {
 
     /// Nothing if the instance is not a justification.
     pub fn justification_name(&self, instance: InstanceId) -> Option<String> {
-        self.as_justification(instance).map(|justification| format!("justify{}", justification.number))
+        Some(format!("justify{}", self.as_justification(instance)?.number?))
     }
 
-    /// The justifications that still match, oldest first.
+    /// The justifications that still match or support something, oldest first.
     pub fn justifications(&self) -> Vec<InstanceId> {
-        let all = self.matcher.agenda.instances.iter();
-        let holding =
-            all.filter(|(_, it)| it.stage == Stage::Fired && self.memory.objects[it.state].role == Role::State);
-        let mut found: Vec<_> = holding.filter_map(|(it, _)| Some((self.as_justification(it)?.number, it))).collect();
+        let is_live = |(handle, it): &(InstanceId, &Instance)| {
+            let supports = || self.made_by(*handle).any(|made| self.memory.preferences[made].in_force);
+            it.notes.is_some()
+                && self.memory.objects[it.state].role == Role::State
+                && (it.stage == Stage::Fired || supports())
+        };
+        let live = self.matcher.agenda.instances.iter().filter(is_live);
+        let mut found: Vec<_> = live.filter_map(|(it, _)| Some((self.as_justification(it)?.number?, it))).collect();
         found.sort_unstable();
         found.into_iter().map(|(_, instance)| instance).collect()
     }
 
-    /// A justification that still matches, as a rule to print.
+    /// Excises every justification, and gives how many there were. What lacks o-support goes in the next wave.
+    pub fn excise_justifications(&mut self) -> usize {
+        let all = self.justifications();
+        for &instance in &all {
+            self.matcher.dismiss(instance);
+            let notes = self.matcher.agenda.instances[instance].notes.iter_mut();
+            notes.filter_map(|notes| notes.justification.as_mut()).for_each(|it| it.number = None);
+        }
+        all.len()
+    }
+
+    /// A justification as a rule to print.
     pub fn justification_as_rule(&mut self, instance: InstanceId) -> Option<Production> {
         let name = self.symbols.text(&self.justification_name(instance)?);
-        let (rule, tests, mut values) = (&self.as_justification(instance)?.rule, self.tests_of(instance), Vec::new());
-        let mut elements: Vec<_> = tests.iter().map(|tested| &self.memory.wmes[tested.wme]).collect();
-        elements.sort_by_key(|wme| (std::cmp::Reverse(wme.state_level), wme.timetag));
-        elements.dedup_by_key(|wme| wme.timetag);
-        let patterns = elements.iter().map(|wme| {
-            let fields = wme.triple().map(|value| Term::Constant(value).into());
-            Condition::Has(Pattern { fields, is_state: wme.state_level != 0, acceptable: wme.acceptable })
-        });
-        bind(self, rule, &tests, &mut values);
+        let (Justification { rule, grounds, .. }, mut values) = (self.as_justification(instance)?, Vec::new());
+        let pattern = |&(triple, acceptable): &([Val; 3], bool)| {
+            let is_state = triple[0].id().is_some_and(|id| self.memory.objects[id].role == Role::State);
+            Pattern { fields: triple.map(|value| Term::Constant(value).into()), is_state, acceptable }
+        };
+        let mut patterns = Vec::from_iter(grounds.iter().map(pattern).collect::<Set<_>>());
+        patterns.sort_by_key(|pattern| !pattern.is_state);
+        let patterns = patterns.into_iter().map(Condition::Has);
+        bind(self, rule, &self.tests_of(instance), &mut values);
         let negations = rule.conditions.iter().filter(|it| it.positive().is_none()).map(|it| fill_in(it, &values).0);
         let conditions = patterns.chain(negations).collect();
         let literal = |made| action_for(&self.memory.preferences[made], |_, it| Expression::Term(Term::Constant(it)));

@@ -10,6 +10,7 @@ mod draft;
 mod identities;
 mod justifications;
 mod negations;
+mod notices;
 mod reasons;
 mod repair;
 mod results;
@@ -164,6 +165,7 @@ impl Agent {
         let repeats = rule.and_then(|rule| chunking.duplicates.get(&rule)).copied().unwrap_or(0);
         if chunking.built >= chunking.settings.max_chunks || repeats >= chunking.settings.max_duplicates {
             self.chunking.counts.skipped += 1;
+            self.remark(maker, "will go with its substate, as `max-chunks` or `max-dupes` has been reached");
             return None;
         }
         for state in self.states[..usize::from(level - TOP)].iter_mut().rev() {
@@ -174,11 +176,11 @@ impl Agent {
         trail.follow(self, maker);
         if trail.grounds.is_empty() {
             self.chunking.counts.groundless += 1;
-            self.note_trouble();
+            self.note_trouble(maker, "will go with its substate, as it rests on nothing in a higher state");
             return None;
         }
         if trail.doubts.local_negation && !self.chunking.settings.allows_local_negations {
-            self.note_trouble();
+            self.note_trouble(maker, "is not learnt, as it rests on the absence of something in its substate");
         }
         if self.may_learn(level, trail.doubts) { self.learn_chunk(trail) } else { self.make_justification(trail) }
     }
@@ -195,11 +197,6 @@ impl Agent {
             || doubts.local_negation && !settings.allows_local_negations
             || doubts.retrieval && !settings.allows_retrievals;
         is_in_scope && !is_doubtful && !(settings.is_bottom_only && state.has_results_below)
-    }
-
-    /// Stops the run, if the user has asked for that when learning meets trouble.
-    fn note_trouble(&mut self) {
-        self.cycle.is_interrupted |= self.chunking.settings.stops_at_trouble;
     }
 
     /// The level of the lowest state that `grounds` test; or if they test none, of their lowest identifier.

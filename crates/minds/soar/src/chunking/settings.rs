@@ -51,6 +51,24 @@ const SORTS: &[(&str, Sort)] = &[
     ("state", Sort::State),
 ];
 
+/// The architecture's attributes that have one value whatever the settings are.
+const SINGLETONS: &[Val] = &[
+    word::SUPERSTATE,
+    word::TYPE,
+    word::IMPASSE,
+    word::ATTRIBUTE,
+    word::OPERATOR,
+    word::REWARD_LINK,
+    word::SMEM,
+    word::EPMEM,
+    word::COMMAND,
+    word::RESULT,
+    word::PRESENT_ID,
+    word::IO,
+    word::INPUT_LINK,
+    word::OUTPUT_LINK,
+];
+
 const STYLES: &[(&str, bool)] = &[("rule", false), ("numbered", true)];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -188,12 +206,10 @@ impl Agent {
     /// Whether any two conditions that matched an element would always match the same value.
     pub(super) fn is_singleton(&self, wme: WmeId) -> bool {
         let (wme, settings) = (&self.memory.wmes[wme], &self.chunking.settings);
-        let is_link = [word::IO, word::INPUT_LINK, word::OUTPUT_LINK].contains(&wme.attribute);
-        let is_item = [word::ITEM, word::NON_NUMERIC].contains(&wme.attribute);
         match settings.singletons.get(&wme.attribute) {
-            _ if wme.source == Source::Architecture && !is_item => true,
+            _ if wme.source != Source::Preferences && SINGLETONS.contains(&wme.attribute) => true,
             Some(&[id, value]) => self.is_of_sort(wme.id.into(), id) && self.is_of_sort(wme.value, value),
-            None => is_link || settings.assumes_singletons && wme.attribute.is_text(),
+            None => settings.assumes_singletons && wme.attribute.is_text(),
         }
     }
 

@@ -91,12 +91,11 @@ fn excise(agent: &mut Agent, words: &[Word]) -> Reply {
     if options.has('r') {
         agent.renumber_templates();
     }
-    let justifications = if options.last_of("acjn").is_some() { agent.justifications() } else { Vec::new() };
-    justifications.iter().for_each(|justification| agent.retract(*justification));
+    let justifications = if options.last_of("acjn").is_some() { agent.excise_justifications() } else { 0 };
     agent.settle_unless_firing();
     // The reference leaves templates out of the count for `--all`.
     rules.retain(|rule| !options.has('a') || !agent.rules[*rule].is_template);
-    let count = rules.len() + justifications.len();
+    let count = rules.len() + justifications;
     Ok(format!("{count} production{} excised.\n", if count == 1 { "" } else { "s" }))
 }
 

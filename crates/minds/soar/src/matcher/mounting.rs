@@ -42,12 +42,13 @@ impl Matcher {
         std::iter::successors(first, |instance| self.agenda.instances[*instance].next.some())
     }
 
-    /// Takes an instance off its token.
-    fn lift(&mut self, instance: InstanceId) {
-        let token = self.agenda.instances[instance].token;
+    /// Takes an instance off its token, if it has one, as if it had lost its match.
+    pub fn dismiss(&mut self, instance: InstanceId) {
+        let Some(token) = self.agenda.instances[instance].token.some() else { return };
         let others: Vec<InstanceId> = self.instances_on(token).filter(|other| *other != instance).collect();
         self.tokens[token].duty = Duty::default();
         others.into_iter().rev().for_each(|other| self.rest(other, token));
+        self.agenda.lose(instance);
     }
 
     /// Frees the tokens and nodes of each justification that `is_over`.
@@ -138,8 +139,7 @@ impl Agent {
     /// Takes a rule out of the network. Those of its instances that have fired wait to be retracted.
     pub(crate) fn unmount(&mut self, rule: RuleId, end: NodeId) {
         for instance in self.matches_of(rule) {
-            self.matcher.lift(instance);
-            self.matcher.agenda.lose(instance);
+            self.matcher.dismiss(instance);
         }
         if self.network.is_shared(end) {
             self.matcher.silenced.insert(rule);

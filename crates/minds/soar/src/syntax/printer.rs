@@ -187,7 +187,11 @@ impl<'a> Printer<'a> {
 
     fn tests<'c>(&self, term: Term, checks: impl IntoIterator<Item = &'c Check>) -> String {
         let checks: String = checks.into_iter().map(|check| self.check(check) + " ").collect();
-        if checks.is_empty() { self.term(term) } else { format!("{{ {checks}{} }}", self.term(term)) }
+        match self.rule.class {
+            _ if checks.is_empty() => self.term(term),
+            Class::Chunk => format!("{{ {} {checks}}}", self.term(term)),
+            _ => format!("{{ {checks}{} }}", self.term(term)),
+        }
     }
 
     fn conditions(&mut self, conditions: &[Condition], indent: usize) {

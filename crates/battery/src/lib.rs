@@ -3,6 +3,7 @@
 //! A new world calls [`check_world`]. A new kind of mind is written for the [`yard`] and calls [`check`].
 
 mod dabbler;
+pub mod meadow;
 pub mod yard;
 
 pub use dabbler::Dabbler;

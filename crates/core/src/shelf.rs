@@ -106,7 +106,7 @@ impl Shelf {
     /// The names in a folder, in order. Nothing if there is no such folder.
     pub fn list(&self, path: &str) -> Option<Vec<String>> {
         let folder = format!("{}/", self.absolute(path).trim_end_matches('/'));
-        let mut names: Vec<String> = if self.folder.is_some() {
+        let mut names: Vec<String> = if self.folder.is_some() || self.reads_outside && !folder.starts_with(&self.home) {
             std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect()
         } else {
             let below = |key: &String| Some(self.absolute(key).strip_prefix(&folder)?.split('/').next()?.to_owned());

@@ -154,8 +154,14 @@ impl Agent {
 
     /// A count of partial matches, changes and waves.
     #[inline]
-    fn work(&self) -> u64 {
+    pub fn work(&self) -> u64 {
         self.matcher.work + self.memory.timetag + self.cycle.elaborations
+    }
+
+    /// Whether this much [work](Agent::work) is more than one step may take.
+    #[inline]
+    pub fn is_overworked(&self, work: u64) -> bool {
+        work > self.limits.step_work.saturating_mul(WORK_PER_UNIT)
     }
 
     /// Collects if that is due, and holds the agent to its limits.
@@ -170,9 +176,7 @@ impl Agent {
                 );
             }
         }
-        if self.matcher.has_overflowed
-            || self.work() - self.cycle.work_before > self.limits.step_work.saturating_mul(WORK_PER_UNIT)
-        {
+        if self.matcher.has_overflowed || self.is_overworked(self.work() - self.cycle.work_before) {
             self.stop_runaway();
         }
     }

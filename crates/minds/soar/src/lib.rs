@@ -33,6 +33,7 @@ mod waves;
 
 pub use functions::{HostFunction, Value};
 
+pub use body::{check, load};
 pub use commands::{Files, Outcome};
 pub use session::Session;
 pub use trace::Listener;

@@ -99,6 +99,8 @@ macro_rules! words {
 words! {
     STATE "state" OPERATOR "operator" SUPERSTATE "superstate" TYPE "type" NIL "nil" T "t" NAME "name" NONE "none"
     ATTRIBUTE "attribute" IMPASSE "impasse" CHOICES "choices" MULTIPLE "multiple" QUIESCENCE "quiescence"
+    COMPLETE "complete" ERROR "error" TRUE "true" FALSE "false" LENGTH "length" SELF "self"
+    PARAMETERS "parameters"
     TIE "tie" CONFLICT "conflict" CONSTRAINT_FAILURE "constraint-failure" NO_CHANGE "no-change"
     ITEM "item" ITEM_COUNT "item-count" NON_NUMERIC "non-numeric" NON_NUMERIC_COUNT "non-numeric-count"
     NEW_LINE "\n" X "x" Y "y" ID "id"

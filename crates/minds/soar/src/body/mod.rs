@@ -1,13 +1,64 @@
-//! An agent in a world.
+//! An agent in a world: percepts on its input link, commands from its output link, and the time that decisions take.
+
+mod check;
+mod input;
+mod loading;
+mod mind;
+mod output;
+mod wiring;
+
+pub use loading::{check, load};
 
 use crate::agent::Agent;
 use crate::collector::Roots;
-use mindwright_core::share;
+use crate::memory::WmeId;
+use crate::value::Id;
+use mindwright_core::{ActionId, Map, ObjectId, Time, share};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Body {}
+/// An object of the world's in working memory.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Thing {
+    id: Id,
+    /// What keeps it there: its element on the input link, or for a part a link that no rule sees.
+    anchor: WmeId,
+}
+
+/// Why an agent takes no decisions for now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Pause {
+    /// They would change nothing.
+    Idle,
+    /// It has acted in a world that waits for everyone.
+    Acted,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Body {
+    things: Map<ObjectId, Thing>,
+    objects: Map<Id, ObjectId>,
+    /// The events and rewards, which last for one decision.
+    passing: Vec<WmeId>,
+    /// The actions that have not ended, each with its element on the output link.
+    running: Vec<(ActionId, WmeId)>,
+    /// The last timetag when the output link was last read.
+    read_up_to: u64,
+    /// When its next decision ends, if it keeps its own time.
+    due: Time,
+    pause: Option<Pause>,
+    /// How many decisions it has really taken.
+    decisions: u64,
+}
+
+share!(Body { shared: [], own: [things, objects, passing, running, read_up_to, due, pause, decisions] });
 
 impl Agent {
-    pub fn body_roots(&self, roots: &mut Roots) {}
+    pub fn body_roots(&self, roots: &mut Roots) {
+        for thing in self.body.things.values() {
+            roots.id(thing.id);
+            roots.wme(thing.anchor);
+        }
+        let commands = self.body.running.iter().map(|(_, command)| command);
+        self.body.passing.iter().chain(commands).for_each(|wme| roots.wme(*wme));
+    }
 }

@@ -186,6 +186,14 @@ pub(crate) struct Progress {
     depth: u32,
 }
 
+/// Which commands are carried out for a file that is only being checked.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Checking {
+    All,
+    /// A run has been left out, and other commands may rely on what it would have done.
+    RulesAndFiles,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shell {
     pub customs: Shared<Customs>,
@@ -197,11 +205,12 @@ pub(crate) struct Shell {
     pub outcome: Outcome,
     /// Whether a world sets the pace, so that `run` is left out with a warning.
     pub is_driven: bool,
+    pub checking: Option<Checking>,
     /// Whether `exit` has been given.
     pub has_quit: bool,
 }
 
-share!(Shell { shared: [customs, grants], own: [progress, outcome, is_driven, has_quit] });
+share!(Shell { shared: [customs, grants], own: [progress, outcome, is_driven, checking, has_quit] });
 
 /// Carries out the entry of `table` that the first word names.
 fn subcommand(agent: &mut Agent, table: &[(&str, Command)], words: &[Word]) -> Reply {
@@ -236,6 +245,7 @@ impl Agent {
         let outer = self.shell.progress.command.replace(name.span.clone());
         self.shell.progress.depth += 1;
         let reply = match options::by_prefix(COMMANDS, &name.text, |(name, ..)| name) {
+            Some((name, ..)) if self.leaves_out(name) => Ok(String::new()),
             Some((_, command, _)) => command(self, rest),
             None => general::unknown(self, name, rest),
         };
@@ -245,6 +255,14 @@ impl Agent {
             problems.iter().for_each(|problem| placed.push(problem.clone().at(name.locate())));
             placed
         })
+    }
+
+    fn leaves_out(&mut self, command: &str) -> bool {
+        if let (Some(checking), "run") = (&mut self.shell.checking, command) {
+            *checking = Checking::RulesAndFiles;
+        }
+        self.shell.checking == Some(Checking::RulesAndFiles)
+            && !matches!(command, "sp" | "gp" | "load" | "cd" | "pushd" | "popd" | "alias")
     }
 
     /// Carries out a command, prints its reply and reports its problems. Gives whether it succeeded.

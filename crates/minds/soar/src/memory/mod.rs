@@ -192,6 +192,11 @@ impl Memory {
         wme
     }
 
+    /// Keeps `target` and its elements as a link from `id` would, by one that is latent for ever.
+    pub fn hold(&mut self, id: Id, target: Id) -> WmeId {
+        self.enter(id, word::NIL, target.into(), Source::Input)
+    }
+
     #[inline]
     fn enter(&mut self, id: Id, attribute: Val, value: Val, source: Source) -> WmeId {
         let slot = self.slot(id, attribute);

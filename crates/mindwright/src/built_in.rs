@@ -24,7 +24,7 @@ const PACMAN_MINDS: &[(&str, &str)] = files!("pacman":
     "minds/pacman-random.lisp" "minds/pacman-dumb.lisp" "minds/pacman-smart.lisp" "minds/pacman-wary.lisp"
     "minds/ghost-random.lisp" "minds/ghost-dumb.lisp" "minds/ghost-smart.lisp" "minds/ghost-wary.lisp");
 
-static ALL: [BuiltIn; 4] = [
+static ALL: &[BuiltIn] = &[
     BuiltIn {
         name: "pacman",
         about: "ACT-R players and one ghost on an open board of 22 pellets",
@@ -44,6 +44,21 @@ static ALL: [BuiltIn; 4] = [
         files: files!("pacman": "minds/pacman-keys.lisp" "minds/ghost-smart.lisp"),
     },
     BuiltIn {
+        name: "pacman-soar",
+        about: "the same game and strategies as pacman, with Soar players and a Soar ghost",
+        scenario: include_str!("../../../scenarios/pacman/pacman-soar.toml"),
+        files: files!("pacman": "minds/moving.soar"
+            "minds/pacman-random.soar" "minds/pacman-dumb.soar" "minds/pacman-smart.soar" "minds/pacman-wary.soar"
+            "minds/ghost-random.soar" "minds/ghost-dumb.soar" "minds/ghost-smart.soar" "minds/ghost-wary.soar"),
+    },
+    BuiltIn {
+        name: "pacman-mixed",
+        about: "an ACT-R player against a Soar ghost",
+        scenario: include_str!("../../../scenarios/pacman/pacman-mixed.toml"),
+        files: files!("pacman": "minds/pacman-wary.lisp"
+            "minds/moving.soar" "minds/ghost-random.soar" "minds/ghost-smart.soar"),
+    },
+    BuiltIn {
         name: "vocabulary",
         about: "a Lisp experiment on learning words, swept over an ACT-R parameter and a global",
         scenario: include_str!("../../../scenarios/vocabulary/vocabulary.toml"),
@@ -53,7 +68,7 @@ static ALL: [BuiltIn; 4] = [
 
 impl BuiltIn {
     pub fn all() -> &'static [BuiltIn] {
-        &ALL
+        ALL
     }
 
     pub fn find(name: &str) -> Result<&'static BuiltIn, Diagnostic> {

@@ -1,8 +1,10 @@
 //! Finds every problem of a scenario or a mind.
 
+use crate::opening::is_soar;
 use crate::{Actr, Scenario, open_with_limits};
-use mindwright_core::{Diagnostic, Diagnostics, Limits, Source};
-use std::path::Path;
+use mindwright_core::{Diagnostic, Diagnostics, Limits, Shelf, Source};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Loads a scenario with all its minds, or one mind, and gives all errors and warnings. `limits` are `NAME=N`.
 ///
@@ -17,6 +19,7 @@ pub fn check(file: impl AsRef<Path>, limits: &[String]) -> Diagnostics {
         return open_with_limits(file, limits).map_or_else(|problems| problems, |scenario| scenario.check());
     }
     let scenarios = scenarios_beside(file, limits).unwrap_or_default();
+    let check_unnamed = if is_soar(file) { check_unnamed_agent } else { check_unnamed_model };
     scenarios.iter().find_map(|scenario| check_as_part(file, scenario)).unwrap_or_else(|| {
         Limits::default()
             .overridden(limits)
@@ -30,7 +33,8 @@ pub fn check_all(files: &[impl AsRef<Path>], limits: &[String]) -> Diagnostics {
     let mut apart = Diagnostics::default();
     files.iter().for_each(|file| apart.absorb(check(file, limits)));
     let errors = |problems: &Diagnostics| problems.iter().filter(|it| it.severity == crate::Severity::Error).count();
-    let are_lisp = || files.iter().all(|file| crate::registry().mind(&file.as_ref().to_string_lossy()).is_ok());
+    let is_lisp = |file: &Path| !is_soar(file) && crate::registry().mind(&file.to_string_lossy()).is_ok();
+    let are_lisp = || files.iter().all(|file| is_lisp(file.as_ref()));
     let together = (files.len() > 1 && apart.has_errors() && are_lisp()).then(|| check_in_order(files, limits).ok());
     together.flatten().filter(|together| errors(together) < errors(&apart)).unwrap_or(apart)
 }
@@ -48,13 +52,31 @@ fn check_in_order(files: &[impl AsRef<Path>], limits: &[String]) -> Result<Diagn
 fn check_as_part(file: &Path, scenario: &Scenario) -> Option<Diagnostics> {
     let (file, found, mut own) = (file.canonicalize().ok()?, scenario.check_loading(), Diagnostics::default());
     let is_file = |name: &str| Path::new(name).canonicalize().is_ok_and(|path| path == file);
-    let inside = found.iter().filter(|problem| problem.location.as_ref().is_some_and(|at| is_file(&at.file)));
+    let included = if is_soar(&file) { files_loaded_by(&file) } else { Vec::new() };
+    let is_own =
+        |name: &str| is_file(name) || Path::new(name).canonicalize().is_ok_and(|path| included.contains(&path));
+    let inside = found.iter().filter(|problem| problem.location.as_ref().is_some_and(|at| is_own(&at.file)));
     inside.for_each(|problem| own.push(problem.clone()));
     scenario.minds().iter().any(|name| is_file(name)).then_some(own)
 }
 
+/// The files that a Soar agent is made from.
+fn files_loaded_by(file: &Path) -> Vec<PathBuf> {
+    let (shelf, limits) = (Arc::new(Shelf::on_disk(Path::new(""))), Limits::default());
+    _ = Source::read(file, &limits).map(|source| mindwright_soar::check(&source, shelf.clone(), limits));
+    shelf.sources().values().filter_map(|source| Path::new(source.name()).canonicalize().ok()).collect()
+}
+
+/// A sound Soar agent that reads its input link may be a mind that no scenario names yet.
+fn check_unnamed_agent(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
+    let source = Source::read(file, &limits)?;
+    let (alone, senses) = mindwright_soar::check(&source, Arc::new(Shelf::on_disk(Path::new(""))), limits);
+    let games = scenarios.iter().filter(|scenario| senses && !alone.has_errors() && !scenario.is_experiment());
+    Ok(games.map(|game| game.check_mind(&source)).min_by_key(|problems| problems.iter().count()).unwrap_or(alone))
+}
+
 /// A model that fails alone may be a mind that no scenario names yet.
-fn check_unnamed(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
+fn check_unnamed_model(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
     let (source, mut session, mut alone) =
         (Source::read(file, &limits)?, Actr::new(limits, 0, None)?, Diagnostics::default());
     session.grant_reading(crate::default_root(file));

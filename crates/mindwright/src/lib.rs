@@ -52,4 +52,5 @@ fn registry() -> mindwright_core::Registry {
     ["lisp", "cl", "lsp"]
         .into_iter()
         .fold(registry, |registry, extension| registry.with_mind(extension, mindwright_actr::load))
+        .with_mind("soar", mindwright_soar::load)
 }

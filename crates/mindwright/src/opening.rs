@@ -8,6 +8,10 @@ use std::path::{Path, PathBuf};
 /// The scenario of a folder.
 pub(crate) const USUAL_FILE: &str = "scenario.toml";
 
+pub(crate) fn is_soar(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("soar"))
+}
+
 /// Opens a scenario file, a folder that has a `scenario.toml`, or failing those a built-in scenario.
 pub fn open(scenario: impl AsRef<Path>) -> Result<Scenario, Diagnostics> {
     open_with_limits(scenario, &[])
@@ -24,9 +28,9 @@ pub fn open_with_limits(scenario: impl AsRef<Path>, limits: &[String]) -> Result
         }
         _ if crate::registry().mind(&reference).is_ok() => {
             let problem = Diagnostic::error(format!("{reference} is a mind, not a scenario"));
-            return Err(problem
-                .help("name it under [[agents]] in a scenario, or run it alone with `mindwright actr`")
-                .into());
+            let command = if is_soar(given) { "soar" } else { "actr" };
+            let help = format!("name it under [[agents]] in a scenario, or run it alone with `mindwright {command}`");
+            return Err(problem.help(help).into());
         }
         _ => {}
     }

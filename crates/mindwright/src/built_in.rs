@@ -59,6 +59,18 @@ static ALL: &[BuiltIn] = &[
             "minds/moving.soar" "minds/ghost-random.soar" "minds/ghost-smart.soar"),
     },
     BuiltIn {
+        name: "eaters",
+        about: "Soar agents that gather food on a grid, as in the Soar tutorial",
+        scenario: include_str!("../../../scenarios/eaters/eaters.toml"),
+        files: files!("eaters": "minds/moving.soar" "minds/random.soar" "minds/grazer.soar"),
+    },
+    BuiltIn {
+        name: "tanks",
+        about: "Soar agents that hunt each other by the rules of TankSoar",
+        scenario: include_str!("../../../scenarios/tanks/tanks.toml"),
+        files: files!("tanks": "minds/commands.soar" "minds/random.soar" "minds/hunter.soar"),
+    },
+    BuiltIn {
         name: "vocabulary",
         about: "a Lisp experiment on learning words, swept over an ACT-R parameter and a global",
         scenario: include_str!("../../../scenarios/vocabulary/vocabulary.toml"),

@@ -270,6 +270,52 @@ fn users_text_stays_text() {
 }
 
 #[test]
+fn the_good_eater_and_tank_clearly_outscore_random_play() {
+    let desk = Desk::new();
+    for name in ["eaters", "tanks"] {
+        desk.ok(&format!("playtest {name} --runs 12 --set steps=200 --out {name}-out"));
+        let summary: serde_json::Value = serde_json::from_str(&desk.read(&format!("{name}-out/summary.json"))).unwrap();
+        let score = |point: usize, end: &str| summary["points"][point]["metrics"]["score"][end].as_f64().unwrap();
+        assert!(score(0, "high") < score(1, "low") && summary["timed_out"] == 0, "{summary}");
+    }
+}
+
+#[test]
+fn a_built_in_plays_a_mind_from_the_working_folder_and_records_all_its_files() {
+    let desk = Desk::new();
+    std::fs::create_dir_all(desk.path("minds/parts")).unwrap();
+    desk.write("minds/grazer.soar", "soar wait-snc on\npushd parts\nsource jump.soar\npopd");
+    desk.write("minds/parts/jump.soar", "sp {go (state <s> ^io.output-link <out>)\n--> (<out> ^jumb.direction north)}");
+    let reply = desk.run("run eaters --json --set mind=minds/grazer.soar --record game");
+    assert!(reply.status == 0 && reply.out.starts_with("{\"score\":0,"), "{}{}", reply.out, reply.err);
+    for words in ["jump.soar:2:13", "a command was refused", "did you mean `jump`?"] {
+        assert!(reply.err.contains(words), "{}", reply.err);
+    }
+    desk.fails("playtest eaters --runs 2 --set mind=minds/grazer.soar", 0, &["a command was refused"]);
+    std::fs::remove_dir_all(desk.path("minds")).unwrap();
+    assert_eq!(desk.ok("run game --json"), reply.out);
+    desk.fails("run eaters --set mind=mine.soar", 1, &["there is no file mine.soar"]);
+}
+
+#[test]
+fn check_gives_every_error_of_a_soar_file_without_running_it() {
+    let desk = Desk::new();
+    desk.write(
+        "script.soar",
+        "sp {tick (state <s> -^operator.name wait) --> (<s> ^operator.name wait)}\nrun\nprint O1",
+    );
+    assert_eq!(desk.ok("check script.soar"), "No problems found.\n");
+    desk.write("part.soar", "\nsp {two (state <s>) --> (<s> ^a (nosuch 1))}");
+    desk.write("bad.soar", "sp {one (state <s> ^a) (<s> ^b 1)}\nrun\nsource part.soar\nsp {three}");
+    desk.fails("check bad.soar", 1, &["bad.soar:1:", "part.soar:2:", "bad.soar:4:"]);
+    desk.ok("new eaters game");
+    let line = desk.edit("game/minds/moving.soar", "^move.direction", "^move.directoin");
+    desk.fails("check game/minds/random.soar", 0, &[&format!("moving.soar:{line}:"), "did you mean `direction`?"]);
+    desk.write("game/minds/new.soar", "sp {see (state <s> ^io.input-link.eater.scor) --> (<s> ^a b)}");
+    desk.fails("check game/minds/new.soar", 0, &["new.soar:1:41", "did you mean `score`?"]);
+}
+
+#[test]
 fn every_built_in_scenario_is_sound() {
     let desk = Desk::new();
     for name in desk.ok("new").lines().filter_map(|line| line.split_whitespace().next()) {

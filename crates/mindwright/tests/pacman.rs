@@ -1,6 +1,8 @@
-//! The built-in Pac-Man against a plain simulation of the same rules that shares no code with it.
+//! The built-in Pac-Man scenarios against a plain simulation of the same rules that shares no code with them.
 
-use mindwright::{Choice, Verdict};
+use mindwright::{Choice, PointResult, Verdict};
+
+const METRICS: [&str; 2] = ["won", "seconds"];
 
 type Cell = (i32, i32);
 
@@ -81,26 +83,52 @@ fn plain_means(strategy: &str, ghost: &str, ghost_ms: f64, games: u32) -> [(f64,
     })
 }
 
-#[test]
-fn win_rates_and_game_lengths_agree_with_a_plain_simulation() {
+/// Plays a built-in's sweep, without its goal.
+fn sweep(name: &str, settings: &[&str], runs: u32) -> Vec<PointResult> {
     let folder = tempfile::tempdir().unwrap();
-    mindwright::BuiltIn::find("pacman").unwrap().copy_to(folder.path()).unwrap();
+    mindwright::BuiltIn::find(name).unwrap().copy_to(folder.path()).unwrap();
     let file = folder.path().join("scenario.toml");
     std::fs::write(&file, std::fs::read_to_string(&file).unwrap().split("[goal]").next().unwrap()).unwrap();
     let mut scenario = mindwright::open(&file).unwrap();
-    for setting in ["player=normal", "ghost=random,dumb,smart,wary", "ghost_ms=200,350,800"] {
-        scenario.set_from(setting).unwrap();
+    settings.iter().for_each(|setting| scenario.set_from(setting).unwrap());
+    let summary = scenario.playtest().runs(runs.into()).out(folder.path().join("out")).run().unwrap();
+    assert_eq!((summary.faulted, summary.timed_out), (0, 0));
+    summary.points
+}
+
+/// Checks that the `runs` games of a point could have come from the plain simulation, and gives its variances.
+fn assert_plain(point: &PointResult, runs: u32, strategy: &str, ghost: &str, ghost_ms: f64) -> [f64; 2] {
+    let plain = plain_means(strategy, ghost, ghost_ms, 3000);
+    for (metric, (mean, variance)) in METRICS.into_iter().zip(plain) {
+        let error = (variance.max(0.002) * (1.0 / f64::from(runs) + 1.0 / 3000.0)).sqrt();
+        let ours = point.metrics[metric].unwrap().mean;
+        assert!((ours - mean).abs() < 4.0 * error, "{:?}: {metric} is {ours}, not {mean}", point.parameters);
     }
-    let summary = scenario.playtest().runs(600).out(folder.path().join("out")).run().unwrap();
-    assert_eq!((summary.points.len(), summary.faulted, summary.timed_out), (48, 0, 0));
-    for point in &summary.points {
-        let [strategy, ghost] = ["strategy", "ghost"].map(|name| point.parameters[name].to_string());
-        let plain = plain_means(&strategy, &ghost, point.parameters["ghost_ms"].number().unwrap(), 3000);
-        for (metric, (mean, variance)) in ["won", "seconds"].into_iter().zip(plain) {
-            let (ours, error) =
-                (point.metrics[metric].unwrap().mean, (variance.max(0.002) * (1.0 / 600.0 + 1.0 / 3000.0)).sqrt());
-            assert!((ours - mean).abs() < 4.0 * error, "{:?}: {metric} is {ours}, not {mean}", point.parameters);
+    plain.map(|(_, variance)| variance.max(0.002))
+}
+
+#[test]
+fn both_architectures_agree_with_a_plain_simulation_and_with_each_other() {
+    let settings = ["player=normal", "ghost=random,dumb,smart,wary", "ghost_ms=200,350,800"];
+    let [actr, soar] = ["pacman", "pacman-soar"].map(|name| sweep(name, &settings, 600));
+    assert_eq!((actr.len(), soar.len()), (48, 48));
+    for (actr, soar) in actr.iter().zip(&soar) {
+        assert_eq!(actr.parameters, soar.parameters);
+        let [strategy, ghost] = ["strategy", "ghost"].map(|name| actr.parameters[name].to_string());
+        let ghost_ms = actr.parameters["ghost_ms"].number().unwrap();
+        let [variances, _] = [actr, soar].map(|point| assert_plain(point, 600, &strategy, &ghost, ghost_ms));
+        for (metric, variance) in METRICS.into_iter().zip(variances) {
+            let gap = actr.metrics[metric].unwrap().mean - soar.metrics[metric].unwrap().mean;
+            assert!(gap.abs() < 4.0 * (variance * 2.0 / 600.0).sqrt(), "{:?}: {metric} by {gap}", actr.parameters);
         }
+    }
+}
+
+#[test]
+fn an_actr_player_against_a_soar_ghost_at_its_own_pace_agrees_too() {
+    let points = sweep("pacman-mixed", &["decision_ms=350,800"], 600);
+    for (index, ghost_ms) in [350.0, 800.0].into_iter().enumerate() {
+        assert_plain(&points[index], 600, "wary", "smart", ghost_ms);
     }
 }
 

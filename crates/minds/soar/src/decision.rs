@@ -29,12 +29,12 @@ impl Agent {
                 [value, referent].into_iter().filter_map(Val::id).for_each(|id| self.memory.raise(id, level));
             }
         }
-        let (listed, all) = (&mut self.states[usize::from(level - TOP)].preferences, &self.memory.preferences);
-        if listed.len() == listed.capacity() {
-            listed.retain(|known| all[*known].in_force);
-            listed.reserve(listed.len());
+        let (state, all) = (&mut self.states[usize::from(level - TOP)], &self.memory.preferences);
+        if state.preferences.len() >= state.preferences_room as usize {
+            state.preferences.retain(|known| all[*known].in_force);
+            state.preferences_room = state.preferences_room.max(8 + 2 * state.preferences.len() as u32);
         }
-        listed.push(preference);
+        state.preferences.push(preference);
         self.stir_state(level);
     }
 

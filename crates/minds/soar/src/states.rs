@@ -64,6 +64,8 @@ pub(crate) struct State {
     pub operator: WmeId,
     /// The preferences for its operators, oldest first. Some may no longer be in force.
     pub preferences: Vec<PreferenceId>,
+    /// How many there may be before those that are not are dropped.
+    pub preferences_room: u32,
     /// Whether those have changed since it was last decided.
     pub is_stirred: bool,
     /// The instances that matched it, unless it is the top state. Their preferences end with it.

@@ -166,8 +166,8 @@ impl<'a> Matching<'a> {
         let attribute = self.value(probe.address.attribute);
         let slot = self.memory.slot(id, attribute);
         let (slot, matcher) = (&mut self.memory.slots[slot], &*self.matcher);
-        if slot.watchers.len() == slot.watchers.capacity() {
-            make_room(&mut slot.watchers, matcher);
+        if slot.watchers.len() >= slot.room as usize {
+            slot.room = make_room(&mut slot.watchers, matcher);
         }
         slot.watchers.push(Watcher { token, generation: matcher.tokens[token].generation, probe: index });
         if attribute == Val::ANY {
@@ -282,9 +282,12 @@ impl<'a> Matching<'a> {
     }
 }
 
-/// Drops the watchers that have gone from a full list, and grows it unless that frees half.
+/// Drops the watchers that have gone from a full list, and grows it unless that frees half. Gives its new room.
 #[inline(never)]
-fn make_room(watchers: &mut Vec<Watcher>, matcher: &Matcher) {
+fn make_room(watchers: &mut Vec<Watcher>, matcher: &Matcher) -> u32 {
+    let before = watchers.len();
     watchers.retain(|watcher| matcher.is_waiting(watcher));
-    watchers.reserve_exact(watchers.len().max(2));
+    let room = before.max(watchers.len() + watchers.len().max(2));
+    watchers.reserve_exact(room - watchers.len());
+    room as u32
 }

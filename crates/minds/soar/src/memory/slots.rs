@@ -21,6 +21,8 @@ pub(crate) struct Slot {
     pub next: SlotId,
     /// Those whose partial match has gone are dropped only when the list is next read or is full.
     pub watchers: Vec<Watcher>,
+    /// How many make the list full. Its capacity would not do, as that is not saved.
+    pub room: u32,
 }
 
 #[inline(always)]
@@ -103,6 +105,7 @@ impl Memory {
         self.slots.sweep(&used, |slot| {
             slot.indexed = false;
             slot.watchers.clear();
+            slot.room = slot.room.min(16);
             slot.watchers.shrink_to(16);
         });
     }

@@ -6,6 +6,7 @@ use super::Semantic;
 use super::store::{ConceptId, Feature};
 use super::usage::{Height, chance, height};
 use crate::agent::Agent;
+use crate::cycle::WORK_PER_UNIT;
 use crate::memory::WmeId;
 use mindwright_core::{Map, Set};
 use serde::{Deserialize, Serialize};
@@ -116,7 +117,7 @@ impl Agent {
 
     /// Brings up to date what the concepts with a feature receive.
     pub(super) fn spread_to(&mut self, feature: Feature) {
-        self.matcher.work += self.semantic.follow_context();
+        self.matcher.work += self.semantic.follow_context(self.limits.step_work.saturating_mul(WORK_PER_UNIT));
         let odds = if self.semantic.settings.weighs_sources { self.odds_of_sources() } else { Map::default() };
         let semantic = &mut self.semantic;
         let (settings, store) = (&semantic.settings, &semantic.store);
@@ -154,8 +155,9 @@ impl Semantic {
         self.spreading.received.get(&concept).filter(|_| self.spreads).map(|it| it.base + it.boost)
     }
 
-    /// Drops the sources that have left working memory, and takes on those that have come. Gives the work done.
-    fn follow_context(&mut self) -> u64 {
+    /// Drops the sources that have left working memory, and takes on those that have come. Gives the work done,
+    /// which stops once it passes `most_work`.
+    fn follow_context(&mut self, most_work: u64) -> u64 {
         let mut work = 0;
         let Spreading { context, shares, .. } = &mut self.spreading;
         let before = shares.len();
@@ -163,7 +165,7 @@ impl Semantic {
         let has_lost_some = shares.len() < before;
         let arrivals: Vec<u64> = context.keys().copied().filter(|source| !shares.contains_key(source)).collect();
         for source in arrivals {
-            let shares = self.store.find(source).map(|concept| self.shares_of(concept, &mut work));
+            let shares = self.store.find(source).map(|concept| self.shares_of(concept, &mut work, most_work));
             self.spreading.shares.insert(source, shares.unwrap_or_default());
         }
         if has_lost_some {
@@ -178,11 +180,11 @@ impl Semantic {
     }
 
     /// Follows links from a source, the strongest path first. The shares add up to 1.
-    fn shares_of(&mut self, source: ConceptId, work: &mut u64) -> Vec<(ConceptId, f64)> {
+    fn shares_of(&mut self, source: ConceptId, work: &mut u64, most_work: u64) -> Vec<(ConceptId, f64)> {
         let mut steps = vec![Step { concept: source, weight: 1.0, activation: 1.0, depth: 0, previous: None }];
         let mut open: BinaryHeap<(Height, Reverse<usize>)> = [(height(1.0), Reverse(0))].into();
         let (mut amounts, mut left) = (Map::<ConceptId, f64>::default(), self.settings.most_links);
-        while let Some((_, Reverse(place))) = open.pop().filter(|_| left > 0) {
+        while let Some((_, Reverse(place))) = open.pop().filter(|_| left > 0 && *work <= most_work) {
             let Step { concept, activation, depth, .. } = steps[place];
             self.learn_weights(concept);
             let (settings, store) = (&self.settings, &self.store);

@@ -35,6 +35,7 @@ fn whole_agent(agent: &mut Agent, words: &[Word]) -> Reply {
         text += &format!("{setting} {}\n", agent.execute(&setting.replace(' ', " --get "))?);
     }
     text += &agent.execute("print --full --defaults --user --templates --chunks")?;
+    text += &agent.export_text(None);
     write(agent, only_file(words)?, &text, false)
 }
 

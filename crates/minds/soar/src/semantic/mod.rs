@@ -11,6 +11,8 @@ mod search;
 mod settings;
 mod spreading;
 mod store;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 pub(crate) use command::command;

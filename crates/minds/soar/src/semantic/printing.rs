@@ -88,7 +88,7 @@ impl Agent {
     }
 
     /// An `smem --add` command for all that `root` leads to, or for every concept. It keeps uneven weights.
-    pub(super) fn export_text(&self, root: Option<ConceptId>) -> String {
+    pub fn export_text(&self, root: Option<ConceptId>) -> String {
         let (store, mut clauses) = (&self.semantic.store, String::new());
         let exactly = |x: f64| if x.fract() == 0.0 { format!("{x:.1}") } else { x.to_string() };
         for concept in self.concepts_under(root, u64::MAX).into_keys().filter(|it| !store[*it].facts.is_empty()) {

@@ -220,12 +220,24 @@ impl Agent {
             } else {
                 self.memory.reject(id, attribute, value);
             }
+            self.spend_forms(rejection, |it| it.original);
+            self.spend_forms(rejection, |it| it.copy);
         }
         while let Some(preference) = self.firing.made.pop() {
-            let Preference { persists, instance, .. } = self.memory.preferences[preference];
-            if persists || self.matcher.agenda.instances[instance].stage == Stage::Fired {
+            let Preference { persists, instance, kind, .. } = self.memory.preferences[preference];
+            let is_matched = || self.matcher.agenda.instances[instance].stage == Stage::Fired;
+            let is_spent = persists && kind == Kind::Reject;
+            if !is_spent && (persists || is_matched()) {
                 self.assert(preference);
             }
+        }
+    }
+
+    /// A rejection with o-support acts once and is gone, and so are the forms that it has at other levels as a result.
+    #[inline]
+    fn spend_forms(&mut self, mut rejection: PreferenceId, next: impl Fn(&Preference) -> PreferenceId) {
+        while let Some(form) = next(&self.memory.preferences[rejection]).some() {
+            (self.memory.preferences[form].persists, rejection) = (true, form);
         }
     }
 

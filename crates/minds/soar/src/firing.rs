@@ -52,15 +52,15 @@ impl Agent {
         (0..rule.creations).for_each(|_| values.push(Val::NONE));
     }
 
-    /// Whether the loaded actions of `rule` would change an identifier at `level` or above.
-    pub(crate) fn reaches_up_to(&self, rule: RuleId, level: Level) -> bool {
-        let reaches = |act: &Act| match *act {
+    /// An identifier at `level` or above that the loaded actions of `rule` would change.
+    pub(crate) fn target_above(&self, rule: RuleId, level: Level) -> Option<Id> {
+        let target = |act: &Act| match *act {
             Act::Prefer { fields: [Source::Input(index), ..], .. } => {
-                self.firing.values[index as usize].id().is_some_and(|id| self.memory.objects[id].level <= level)
+                self.firing.values[index as usize].id().filter(|id| self.memory.objects[*id].level <= level)
             }
-            _ => false,
+            _ => None,
         };
-        !self.rules[rule].is_template && self.rules[rule].acts.iter().any(reaches)
+        if self.rules[rule].is_template { None } else { self.rules[rule].acts.iter().find_map(target) }
     }
 
     /// Runs the actions of an instance whose inputs are loaded.

@@ -121,7 +121,12 @@ impl Agent {
         while let Some(instance) = self.matcher.agenda.levels[usize::from(level)].firings[usize::from(applies)].pop() {
             let Some(rule) = self.matcher.agenda.instances[instance].rule else { continue };
             self.load_inputs(instance, rule);
-            if changed.is_some_and(|changed| self.reaches_up_to(rule, changed)) {
+            if let Some(changed) = changed
+                && let Some(target) = self.target_above(rule, changed)
+            {
+                if self.trace.shows(Topic::Waterfall) {
+                    self.trace_postponement(target, changed);
+                }
                 self.matcher.agenda.instances[instance].stage = crate::matcher::Stage::Over;
                 postponed.push(instance);
             } else {

@@ -113,6 +113,7 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
         [name] => return Ok(describe(&name.text).ok_or_else(|| unknown(name))?),
         [name, meaning @ ..] => (name, meaning),
     };
+    agent.refuse_while_firing("alias")?;
     let meaning = meaning.iter().map(|word| word.text.clone()).collect();
     agent.shell.customs.edit().aliases.insert(name.text.clone(), meaning);
     Ok(String::new())

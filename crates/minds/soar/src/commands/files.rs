@@ -138,6 +138,7 @@ pub(super) fn cd(agent: &mut Agent, words: &[Word]) -> Reply {
 }
 
 pub(super) fn pushd(agent: &mut Agent, words: &[Word]) -> Reply {
+    agent.refuse_while_firing("pushd")?;
     let [name] = words else {
         return Err(Diagnostic::error("`pushd` takes one folder").help("put a path with spaces in quotes").into());
     };

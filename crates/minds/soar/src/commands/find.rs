@@ -84,7 +84,7 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
         return Err(Diagnostic::error("give a pattern, such as `(<s> ^operator <o>)`").into());
     };
     let (text, clauses): (_, fn(&Production) -> _) = match options.has('r') {
-        true => (format!("pattern (state <*>) --> {}", pattern.joined()), actions),
+        true => (format!("pattern (state <*> ^* *) --> {}", pattern.joined()), actions),
         false => (format!("pattern {} -->", pattern.joined()), conditions),
     };
     let span = Span { range: 0..text.len(), source: Source::new("pattern", &text) };

@@ -90,7 +90,7 @@ impl Trial<'_> {
         let (mut trial, mut text) = (Trial { copy: agent.clone(), rule }, String::new());
         let (mut matches, mut count) = (String::new(), None);
         for (index, condition) in conditions.iter().enumerate() {
-            let line = agent.show_condition(rule, condition);
+            let line = agent.show_condition(rule, condition).replace('\n', "\n     ");
             if count == Some(0) {
                 text += &format!("     {line}\n");
                 continue;

@@ -4,7 +4,9 @@ use super::options::{Flag, Options};
 use super::production::CLASSES;
 use super::{Reply, Word};
 use crate::agent::Agent;
+use crate::matcher::InstanceId;
 use crate::memory::{Level, TOP, WmeId};
+use crate::production::{Class, Production};
 use crate::rules::RuleId;
 use crate::syntax::RuleStyle;
 use crate::value::{Id, Val};
@@ -38,16 +40,15 @@ struct Layout {
     is_internal: bool,
     /// Whether each element is followed at once by what lies under it.
     is_tree: bool,
-}
-
-fn style(options: &Options) -> RuleStyle {
-    RuleStyle { internal: options.has('i'), ..RuleStyle::default() }
+    /// Whether identifiers are written as variables, to be pasted into a rule.
+    has_variables: bool,
 }
 
 pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     let options = Options::read(words, &[FLAGS, CLASSES].concat())?;
     let depth = options.value('d').map_or(Ok(agent.trace.print_depth), Word::count)?;
-    let layout = Layout { depth, is_internal: options.has('i'), is_tree: options.has('t') };
+    let layout =
+        Layout { depth, is_internal: options.has('i'), is_tree: options.has('t'), has_variables: options.has('v') };
     if options.last_of("oS").is_some() && !options.has('s') {
         return Err(Diagnostic::error("`--operators` and `--states` go with `--stack`").into());
     }
@@ -58,14 +59,7 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
             }
             Some('g') => Ok(agent.dependencies_text()),
             Some(_) => Err(Diagnostic::error("name an identifier to print, such as `s1`").into()),
-            None => {
-                let is_full = options.last_of("fi").is_some();
-                Ok(agent
-                    .chosen_rules(&options)
-                    .into_iter()
-                    .map(|rule| agent.listing(rule, is_full, &options))
-                    .collect())
-            }
+            None => Ok(agent.listings(&options)),
         };
     };
     if options.last_of("acDjrTusg").is_some() {
@@ -87,26 +81,47 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     } else if let Some(found) = agent.identifier_named(&word.text) {
         found.map_or_else(|absent| absent + "\n", |id| agent.object_text(id, layout))
     } else {
-        let absent = || format!("No production named {text}\n");
-        agent.find_rule(&word.text).map_or_else(absent, |rule| agent.listing(rule, !options.has('n'), &options))
+        let is_full = !options.has('n');
+        let is_named = |it: &InstanceId| agent.justification_name(*it).as_ref() == Some(&text);
+        match (agent.find_rule(&word.text), agent.justifications().into_iter().find(is_named)) {
+            (Some(rule), _) => agent.rule_listing(rule, is_full, &options),
+            (None, Some(justification)) => agent.justification_listing(justification, is_full, &options),
+            (None, None) => format!("No production named {text}\n"),
+        }
     })
 }
 
 impl Agent {
-    /// A rule's text or its name.
-    fn listing(&self, rule: RuleId, is_full: bool, options: &Options) -> String {
-        let file = self.rules[rule].production.location.as_ref().map_or("_unknown_", |location| &location.file);
-        let heading = match (options.has('F'), is_full) {
-            (false, _) => String::new(),
-            (true, true) => format!("# source file: {file}\n"),
-            (true, false) => format!("{file}: "),
-        };
-        match is_full {
-            true => format!("{heading}{}\n", self.show_rule(&self.as_learnt(rule), style(options))),
-            false => {
-                format!("{heading}{} {}\n", self.rule_name(rule), self.describe_learning(rule).unwrap_or_default())
-            }
+    /// The rules and justifications that the options choose, with the chunks last.
+    fn listings(&mut self, options: &Options) -> String {
+        let is_full = options.last_of("fi").is_some();
+        let is_chunk = |rule: &RuleId| self.rules[*rule].production.class == Class::Chunk;
+        let (chunks, others): (Vec<_>, Vec<_>) = self.chosen_rules(options).into_iter().partition(is_chunk);
+        let mut text: String = others.into_iter().map(|rule| self.rule_listing(rule, is_full, options)).collect();
+        for justification in self.chosen_justifications(options) {
+            text += &self.justification_listing(justification, is_full, options);
         }
+        text.extend(chunks.into_iter().map(|rule| self.rule_listing(rule, is_full, options)));
+        text
+    }
+
+    fn rule_listing(&self, rule: RuleId, is_full: bool, options: &Options) -> String {
+        self.listing(&self.as_learnt(rule), &self.describe_learning(rule).unwrap_or_default(), is_full, options)
+    }
+
+    fn justification_listing(&mut self, instance: InstanceId, is_full: bool, options: &Options) -> String {
+        self.justification_as_rule(instance).map(|rule| self.listing(&rule, "", is_full, options)).unwrap_or_default()
+    }
+
+    /// A rule's text, or its name and what it has learnt.
+    fn listing(&self, rule: &Production, learning: &str, is_full: bool, options: &Options) -> String {
+        let file = rule.location.as_ref().map_or("_unknown_", |location| &location.file);
+        let style = RuleStyle { internal: options.has('i'), ..RuleStyle::default() };
+        let (heading, text) = match is_full {
+            true => (format!("# source file: {file}\n"), self.show_rule(rule, style)),
+            false => (format!("{file}: "), format!("{} {learning}", self.show(rule.name))),
+        };
+        format!("{}{text}\n", if options.has('F') { &heading } else { "" })
     }
 
     fn stack_text(&self, with_states: bool, with_operators: bool) -> String {
@@ -142,8 +157,8 @@ impl Agent {
         let text = |(id, elements): (Id, Vec<WmeId>)| match layout.is_internal {
             true => elements.iter().map(|wme| self.element_text(*wme) + "\n").collect(),
             false => {
-                let parts: String = elements.iter().map(|wme| self.augmentation_text(*wme)).collect();
-                format!("({}{parts})\n", self.memory.name(id))
+                let parts: String = elements.iter().map(|wme| self.augmentation_text(*wme, layout)).collect();
+                format!("({}{parts})\n", self.symbol_text(id.into(), layout))
             }
         };
         objects.into_iter().map(text).collect()
@@ -189,8 +204,8 @@ impl Agent {
             match part {
                 Part::Element(wme) if layout.is_internal => text += &format!("{indent}{}\n", self.element_text(wme)),
                 Part::Element(wme) => {
-                    let name = self.memory.name(self.memory.wmes[wme].id);
-                    text += &format!("{indent}({name}{})\n", self.augmentation_text(wme));
+                    let name = self.symbol_text(self.memory.wmes[wme].id.into(), layout);
+                    text += &format!("{indent}({name}{})\n", self.augmentation_text(wme, layout));
                 }
                 Part::Object(id) if distances.get(&id) == Some(&distance) && done.insert(id) => {
                     let elements = self.sorted_elements(id);
@@ -201,7 +216,7 @@ impl Agent {
                     if layout.is_internal && !layout.is_tree {
                         left.extend(elements.iter().rev().map(|wme| (Part::Element(*wme), distance)));
                     } else if !layout.is_tree && !elements.is_empty() {
-                        text += &self.wrapped(id, &elements, &indent);
+                        text += &self.wrapped(id, &elements, &indent, layout);
                     }
                 }
                 Part::Object(_) => {}
@@ -210,9 +225,21 @@ impl Agent {
         text
     }
 
-    fn wrapped(&self, id: Id, elements: &[WmeId], indent: &str) -> String {
-        let (mut text, mut line_start) = (format!("{indent}({}", self.show_rereadable(id.into())), 0);
-        for part in elements.iter().map(|wme| self.augmentation_text(*wme)) {
+    fn symbol_text(&self, value: Val, layout: Layout) -> String {
+        let text = self.show_rereadable(value);
+        if layout.has_variables && value.id().is_some() { format!("<{text}>") } else { text }
+    }
+
+    /// Such as ` ^operator O1 +`.
+    fn augmentation_text(&self, wme: WmeId, layout: Layout) -> String {
+        let wme = &self.memory.wmes[wme];
+        let [attribute, value] = [wme.attribute, wme.value].map(|it| self.symbol_text(it, layout));
+        format!(" ^{attribute} {value}{}", if wme.acceptable { " +" } else { "" })
+    }
+
+    fn wrapped(&self, id: Id, elements: &[WmeId], indent: &str, layout: Layout) -> String {
+        let (mut text, mut line_start) = (format!("{indent}({}", self.symbol_text(id.into(), layout)), 0);
+        for part in elements.iter().map(|wme| self.augmentation_text(*wme, layout)) {
             if text.len() - line_start + part.len() >= WIDTH {
                 line_start = text.len() + 1;
                 text += &format!("\n{indent}      ");

@@ -3,6 +3,7 @@
 use super::options::{Flag, Options};
 use super::{Command, Reply, Word, find, matches, subcommand};
 use crate::agent::Agent;
+use crate::matcher::InstanceId;
 use crate::production::Class;
 use crate::rules::RuleId;
 use crate::trace;
@@ -34,6 +35,10 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     subcommand(agent, SUBCOMMANDS, words)
 }
 
+fn takes_all(options: &Options) -> bool {
+    options.has('a') || options.last_of("cdDjrTu").is_none()
+}
+
 impl Agent {
     pub fn rule_name(&self, rule: RuleId) -> String {
         self.show(self.rules[rule].production.name)
@@ -50,9 +55,15 @@ impl Agent {
         self.find_rule(&name.text).ok_or_else(unknown)
     }
 
+    /// The justifications that still match, newest first, if the options choose them.
+    pub(super) fn chosen_justifications(&self, options: &Options) -> Vec<InstanceId> {
+        let is_chosen = options.has('j') || takes_all(options);
+        if is_chosen { self.justifications().into_iter().rev().collect() } else { Vec::new() }
+    }
+
     /// The rules that the options among [`CLASSES`] choose, or all if none is given: class by class, newest first.
     pub(super) fn chosen_rules(&self, options: &Options) -> Vec<RuleId> {
-        let takes_all = options.has('a') || options.last_of("cdDjrTu").is_none();
+        let takes_all = takes_all(options);
         let is_chosen = |rule: RuleId, letters| {
             takes_all || options.last_of(letters).is_some() || options.has('r') && self.is_rl_rule(rule)
         };

@@ -6,7 +6,17 @@ use crate::agent::Agent;
 use mindwright_core::Diagnostic;
 
 /// The settings that a saved agent starts with.
-const SAVED_SETTINGS: &[&str] = &["soar max-elaborations", "soar max-goal-depth", "soar wait-snc"];
+const SAVED_SETTINGS: &[&str] = &[
+    "chunk learn",
+    "chunk bottom-only",
+    "chunk add-osk",
+    "chunk allow-local-negations",
+    "chunk max-chunks",
+    "chunk max-dupes",
+    "soar max-elaborations",
+    "soar max-goal-depth",
+    "soar wait-snc",
+];
 
 fn write(agent: &Agent, name: &Word, text: &str, append: bool) -> Reply {
     agent.files()?.write(&agent.path(name), text, append).map_err(|problem| problem.at(name.locate()))?;
@@ -23,7 +33,7 @@ fn chunks(agent: &mut Agent, words: &[Word]) -> Reply {
     write(agent, only_file(words)?, &text, false)
 }
 
-/// Rules, semantic memory, and the settings that decide how they are used.
+/// Its rules and semantic memory, and the main settings.
 fn whole_agent(agent: &mut Agent, words: &[Word]) -> Reply {
     let modules = [
         (agent.reinforcement.is_on, "rl --set learning on\n"),

@@ -6,6 +6,7 @@ use crate::cycle::Phase;
 use crate::matcher::InstanceId;
 use crate::memory::{Level, Preference, PreferenceId, TOP, WmeId};
 use crate::production::{Class, Kind};
+use crate::value::Id;
 
 fn phase_name(phase: Phase) -> &'static str {
     match phase {
@@ -58,6 +59,9 @@ impl Agent {
             }
             _ => {}
         }
+        if level == 0 && !has_fired && self.trace.shows(Topic::Waterfall) {
+            self.trace_line("--- Inner Elaboration Phase, active level 0 goal # ---");
+        }
     }
 
     /// The rules at `level` are about to fire.
@@ -65,6 +69,16 @@ impl Agent {
     pub fn trace_level(&mut self, level: Level) {
         let name = self.memory.name(self.state(level).id);
         self.trace_line(&format!("--- Inner Elaboration Phase, active level {level} goal {name} ---"));
+    }
+
+    /// A match waits for the next wave, as it would change `id` and a state at `changed` has fired.
+    #[cold]
+    pub fn trace_postponement(&mut self, id: Id, changed: Level) {
+        let (name, level) = (self.memory.name(id), self.memory.objects[id].level);
+        self.trace_line(&format!(
+            "*** Waterfall: aborting firing because ({name} * *) level {level} is on or higher (lower int) than change \
+             level {changed}"
+        ));
     }
 
     fn is_followed(&self, instance: InstanceId) -> bool {
@@ -175,15 +189,10 @@ impl Agent {
             "Removing substates of {name} because the operator last selected in {name} is not\n\
              consistent with the current preferences."
         ));
-        match self.operator(level) {
-            Some(_) => self.trace_line(&format!(
-                "       REMOVING CONTEXT SLOT: Slot Identifier [{name}] and attribute [operator]\n          \
-                 Decision for goal [{name}] is inconsistent.  Replacing it with...."
-            )),
-            None => self.trace_line(&format!(
-                "       REMOVING CONTEXT SLOT: Slot Identifier [{name}] and attribute [operator]"
-            )),
-        }
+        self.trace_line(&match self.operator(level) {
+            Some(_) => format!("          Decision for goal [{name}] is inconsistent.  Replacing it with...."),
+            None => format!("       REMOVING CONTEXT SLOT: Slot Identifier [{name}] and attribute [operator]"),
+        });
     }
 
     /// Any state below `level` is about to end.

@@ -20,13 +20,6 @@ pub(crate) fn significant(number: f64, digits: i32) -> String {
 }
 
 impl Agent {
-    /// Such as ` ^operator O1 +`.
-    pub fn augmentation_text(&self, wme: WmeId) -> String {
-        let wme = &self.memory.wmes[wme];
-        let [_, attribute, value] = wme.triple().map(|it| self.show_rereadable(it));
-        format!(" ^{attribute} {value}{}", if wme.acceptable { " +" } else { "" })
-    }
-
     /// Such as `(2: S1 ^superstate nil)`.
     pub fn element_text(&self, handle: WmeId) -> String {
         let wme = &self.memory.wmes[handle];

@@ -138,6 +138,7 @@ impl Agent {
 
     #[cold]
     fn stop_descending(&mut self, impasse: Impasse) {
+        self.announce_depth();
         let help = match impasse {
             Impasse::StateNoChange => {
                 "no rule proposes an operator there; `soar wait-snc on` makes the agent wait instead"

@@ -25,8 +25,9 @@ pub(crate) use soar::{adjust_with_options, inert};
 
 use crate::agent::Agent;
 use crate::cycle::Phase;
+use crate::rules::RuleId;
 use crate::{reinforcement, syntax, trace};
-use mindwright_core::{Diagnostic, Diagnostics, Location, Map, Share, Shared, Source, Span, share};
+use mindwright_core::{Diagnostic, Diagnostics, Location, Map, Set, Share, Shared, Source, Span, share};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -184,6 +185,8 @@ pub(crate) struct Progress {
     command: Option<Span>,
     /// How many commands it lies within.
     depth: u32,
+    /// The rules whose matches stop its run.
+    breaks: Set<RuleId>,
 }
 
 /// Which commands are carried out for a file that is only being checked.

@@ -5,6 +5,7 @@ use super::{Reply, Word};
 use crate::agent::Agent;
 use crate::cycle::{Halt, Phase};
 use crate::matcher::InstanceId;
+use crate::rules::RuleId;
 use crate::trace::Topic;
 use crate::value::Id;
 use mindwright_core::{Diagnostic, Set};
@@ -63,8 +64,8 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     let (decisions, firings, steps) = (agent.cycle.decisions, agent.cycle.firings, count.unwrap_or(1));
     let outcome = agent.supervise(|agent| match (unit, count) {
         _ if options.has('g') => agent.run_out_of_state(),
-        (Some('e'), _) => agent.repeat(steps, |agent| agent.run_phase(true)),
-        (Some('p'), _) => agent.repeat(steps, |agent| agent.run_phase(false)),
+        (Some('e'), _) => agent.repeat(steps, |agent| agent.step(true)),
+        (Some('p'), _) => agent.repeat(steps, |agent| agent.step(false)),
         (Some('o'), _) => agent.repeat(steps, Agent::run_to_output),
         (None, None) => agent.run_to_end(|_| false),
         _ => agent.run_decisions(steps),
@@ -85,11 +86,12 @@ impl Agent {
     pub fn supervise(&mut self, run: impl FnOnce(&mut Agent)) -> Result<Outcome, Diagnostic> {
         self.cycle.is_interrupted = false;
         self.trace.begin_run();
+        self.shell.progress.breaks = self.breaks();
         run(self);
         // The reference lets an agent go on from a stack that is too deep.
         if let Some(Halt::TooDeep(problem)) = self.cycle.halt.take_if(|halt| matches!(halt, Halt::TooDeep(_))) {
             self.cycle.is_interrupted = true;
-            self.warn_of_depth(*problem);
+            self.warn(problem.at(self.command_place()));
         }
         self.shell.outcome = match self.cycle.halt {
             Some(Halt::Fault(_)) => Outcome::Faulted,
@@ -126,27 +128,52 @@ impl Agent {
         }
     }
 
-    /// Runs phases until `phase` is next. A new match of a rule that has a break interrupts that.
+    /// As [`Agent::run_until`], and minds the breaks.
     #[inline]
     fn advance(&mut self, phase: Phase) {
-        if self.trace.watches.breaks.is_empty() {
+        if self.shell.progress.breaks.is_empty() {
             return self.run_until(phase);
         }
-        while self.cycle.halt.is_none() {
+        self.step(false);
+        while self.cycle.phase != phase && self.goes_on() {
+            self.step(false);
+        }
+    }
+
+    /// As [`Agent::run_phase`]. A new match of a rule that has a break is announced, and interrupts the run.
+    fn step(&mut self, one_wave: bool) {
+        let (phase, mut has_broken) = (self.cycle.phase, false);
+        loop {
             let before = self.waiting_breaks();
             self.run_phase(true);
-            self.cycle.is_interrupted |= !self.waiting_breaks().is_subset(&before);
-            if self.cycle.waves == 0 && (self.cycle.phase == phase || self.cycle.is_interrupted) {
-                return;
+            for instance in self.waiting_breaks().difference(&before) {
+                self.trace_break(*instance, phase);
+                has_broken = true;
             }
+            if one_wave || self.cycle.waves == 0 || self.cycle.halt.is_some() {
+                break;
+            }
+        }
+        if has_broken {
+            self.cycle.is_interrupted = true;
+            self.trace_stop_at_break();
         }
     }
 
     /// The matches that wait to fire, of the rules that have a break.
     fn waiting_breaks(&self) -> Set<InstanceId> {
-        let (agenda, breaks) = (&self.matcher.agenda, &self.trace.watches.breaks);
+        let (agenda, breaks) = (&self.matcher.agenda, &self.shell.progress.breaks);
         let waiting = agenda.levels.iter().flat_map(|level| &level.firings).flat_map(|queue| queue.iter());
         waiting.filter(|it| agenda.instances[*it].rule.is_some_and(|rule| breaks.contains(&rule))).collect()
+    }
+
+    /// The rules that have a break. The matcher stops for those marked `:interrupt`, which only need announcing.
+    fn breaks(&self) -> Set<RuleId> {
+        let mut breaks = self.trace.watches.breaks.clone();
+        if self.trace.shows(Topic::Anything) {
+            breaks.extend(self.rules.live().filter(|rule| self.rules[*rule].production.interrupts));
+        }
+        breaks
     }
 
     /// Ends `count` cycles and goes on to the stop phase. From any other phase, getting there counts as one.

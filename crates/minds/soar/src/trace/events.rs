@@ -81,6 +81,23 @@ impl Agent {
         ));
     }
 
+    /// A rule that has a break has matched in `phase`.
+    #[cold]
+    pub fn trace_break(&mut self, instance: InstanceId, phase: Phase) {
+        if self.trace.shows(Topic::Anything) {
+            let name = self.instance_name(instance);
+            self.trace_line(&format!("*** Production match-time interrupt (:interrupt), probably from {name}"));
+            self.trace_line(&format!("    [Phase] (Interrupt, Stop) is [{}] (2,1)", phase as u8));
+        }
+    }
+
+    #[cold]
+    pub fn trace_stop_at_break(&mut self) {
+        if self.trace.shows(Topic::Anything) {
+            self.trace_line(":interrupt");
+        }
+    }
+
     fn is_followed(&self, instance: InstanceId) -> bool {
         let rule = self.matcher.agenda.instances[instance].rule;
         let topic = match rule.map_or(Class::Justification, |rule| self.rules[rule].production.class) {

@@ -278,7 +278,8 @@ impl Agent {
         }
     }
 
-    pub fn warn_of_depth(&mut self, problem: Diagnostic) {
+    /// Prints the reference's notice that substates go too deep. Whoever runs the agent reports the problem.
+    pub fn announce_depth(&mut self) {
         if self.trace.audience.prints_notices && self.trace.shows(Topic::Anything) {
             self.trace_line(&format!(
                 "Goal stack depth exceeded {} on a no-change impasse.\nSoar appears to be in an infinite loop.\n\
@@ -286,6 +287,5 @@ impl Agent {
                 self.settings.max_goal_depth
             ));
         }
-        self.warn(problem.at(self.command_place()));
     }
 }

@@ -97,6 +97,7 @@ impl Agent {
         self.restart_semantic();
         self.restart_episodic();
         self.restart_activation();
+        self.functions.counts.clear();
         self.begin();
     }
 

@@ -12,7 +12,7 @@ pub(crate) use command::command;
 use crate::agent::Agent;
 use crate::arena::Handle;
 use crate::matcher::InstanceId;
-use crate::memory::{Preference, PreferenceId, Source, Status, WmeId};
+use crate::memory::{Preference, PreferenceId, Source, Status, TOP, WmeId};
 use crate::production::Kind;
 use crate::trace::Topic;
 pub(crate) use decay::{Decay, History};
@@ -123,6 +123,13 @@ impl Agent {
         else {
             return;
         };
+        // A result adds nothing if the top state has turned down its copy, as one that it holds already.
+        let mut copies = std::iter::successors(Some(preference), |it| self.memory.preferences[*it].copy.some());
+        if copies.any(|it| {
+            matches!(self.memory.preferences[it], Preference { level: TOP, persists: true, in_force: false, .. })
+        }) {
+            return;
+        }
         let selected = || self.state(self.memory.objects[id].level).operator;
         let wme = if self.is_operator_slot(id, attribute) { selected() } else { entry };
         if self.memory.wmes[wme].is_present() && self.memory.wmes[wme].value == value {

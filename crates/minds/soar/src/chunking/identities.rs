@@ -53,7 +53,7 @@ impl Agent {
         let (handle, tested) = (self.firing.instance, self.as_tested(original));
         let instance = &mut self.matcher.agenda.instances[handle];
         let action = COPIED + instance.tested.len() as u32;
-        instance.tested.extend((instance.level > TOP).then_some(tested));
+        instance.tested.extend((instance.level > TOP || self.activation.is_on).then_some(tested));
         self.prefer(handle, Preference { id, attribute, value, action, ..Preference::default() });
     }
 

@@ -219,7 +219,7 @@ impl Agent {
     fn take_over(&mut self, instance: InstanceId, trail: &Trail, grounds: &[Tested], action: impl Fn(usize) -> u32) {
         let heir = &mut self.matcher.agenda.instances[instance];
         let lasts = heir.persists || heir.stage == Stage::Fired;
-        if heir.level > TOP {
+        if heir.level > TOP || self.activation.is_on {
             heir.tested.clear();
             heir.tested.extend(grounds);
             if trail.doubts != Doubts::default() {

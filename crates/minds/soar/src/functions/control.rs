@@ -68,8 +68,7 @@ pub(super) fn command(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     let line = agent.join(arguments, " ")?;
     let reply = agent.execute(&line).unwrap_or_else(|problems| {
         let causes: Vec<&str> = problems.iter().map(|problem| &*problem.message).collect();
-        let rule = agent.matcher.agenda.instances[agent.firing.instance].rule;
-        rule.into_iter().for_each(|rule| agent.warn_of_rule(rule, &format!("`cmd` failed: {}", causes.join("; "))));
+        agent.warn_of_call(&format!("`cmd` failed: {}", causes.join("; ")));
         String::new()
     });
     agent.give_text(&reply)

@@ -10,6 +10,8 @@ mod geometry;
 mod host;
 mod structure;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod xml;
 

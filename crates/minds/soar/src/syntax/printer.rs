@@ -68,7 +68,7 @@ impl Agent {
             Atom::Id(id) => self.memory.name(id),
             Atom::Text(text) => text.into(),
             Atom::Int(n) => n.to_string(),
-            Atom::Float(x) if x.is_nan() => "nan".into(),
+            Atom::Float(x) if x.is_nan() => "-nan".into(),
             Atom::Float(x) => format!("{x:.6}"),
         }
     }

@@ -12,6 +12,8 @@ mod settings;
 mod store;
 mod structure;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use commands::command;
 

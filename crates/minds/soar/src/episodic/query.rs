@@ -5,10 +5,14 @@ use super::store::{Store, Time};
 use super::structure::{Mapping, unify};
 use super::surface::Surface;
 
+/// Scores that are closer than this are a tie: sums of different weights are rounded differently.
+const ROUNDING: f64 = 1e-9;
+
 /// The steps that a query may still take.
 pub(super) struct Budget(pub u64);
 
 /// A query has used up its [`Budget`].
+#[derive(Debug)]
 pub(super) struct Exhausted;
 
 impl Budget {
@@ -54,9 +58,9 @@ impl Query<'_> {
             {
                 is_unjudged = false;
                 let (score, cardinality) = (self.score(&surface), surface.cardinality);
-                let leader = best.take().filter(|best| best.score >= score);
+                let leader = best.take().filter(|best| best.score + ROUNDING >= score);
                 let leader = best.insert(leader.unwrap_or(Found { time, cardinality, score, mapping: None }));
-                if cardinality == perfect && score == leader.score {
+                if cardinality == perfect && score + ROUNDING >= leader.score {
                     if !self.matches_graphs {
                         break;
                     }

@@ -5,8 +5,10 @@ use mindwright_soar::Session;
 
 /// The transcript of a script, and its problems.
 fn run(script: &str) -> (String, String) {
-    let mut session = Session::new(Limits { step_work: 20_000, ..Limits::default() }, 1);
-    let transcript = session.transcript(&Source::new("test.soar", format!("trace 0\nepmem --enable\n{script}")));
+    let mut limits = Limits::default();
+    limits.step_work = 20_000;
+    let mut session = Session::new(limits, 1);
+    let transcript = session.transcript(&Source::new("test.soar", &format!("trace 0\nepmem --enable\n{script}")));
     (transcript, session.take_problems().iter().map(ToString::to_string).collect())
 }
 
@@ -19,6 +21,22 @@ fn a_graph_match_that_explodes_ends_at_the_work_limit() {
         holes(21)
     ));
     assert!(problems.contains("an episodic query took more than 20000 units of work"), "{problems}");
+}
+
+#[test]
+fn weighted_scores_that_are_equal_but_for_rounding_go_to_the_newer_episode() {
+    // The cue is made in one firing, so its leaves weigh the same. Episodes 1 and 2 both score one leaf.
+    let (transcript, _) = run("epmem --set balance 0
+        wm activation --set activation on
+        soar wait-snc on
+        sp {old (state <s> ^epmem.present-id 1) --> (<s> ^a 1 ^b 1 ^c 1 ^d 1 ^e 1)}
+        sp {new (state <s> ^epmem.present-id 2) --> (<s> ^a 1)}
+        sp {propose (state <s> ^epmem.present-id 3) --> (<s> ^operator.name ask)}
+        sp {ask (state <s> ^operator.name ask ^epmem.command <c>)
+           --> (<c> ^query <q> ^neg-query <n>) (<q> ^a 1 ^b 1 ^c 1) (<n> ^d 1 ^e 1)}
+        sp {show (state <s> ^epmem.result.memory-id <m>) --> (write |episode | <m>)}
+        run 5");
+    assert_eq!(transcript.trim(), "episode 2");
 }
 
 #[test]

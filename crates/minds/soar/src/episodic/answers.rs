@@ -177,7 +177,7 @@ impl Responder<'_> {
         *self.ids.entry(node).or_insert_with(|| {
             let initial = agent.symbols.as_text(attribute).map(|text| text.bytes().next().unwrap_or_default());
             let id = agent.memory.new_id(initial.unwrap_or(if memory == 0 { b'E' } else { b'L' }), self.level);
-            if memory != 0 {
+            if memory != 0 && agent.semantic.contains(memory) {
                 agent.memory.objects[id].memory = memory;
             }
             id

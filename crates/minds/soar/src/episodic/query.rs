@@ -78,7 +78,8 @@ impl Query<'_> {
 
     fn score(&self, surface: &Surface) -> f64 {
         let Some(weights) = self.weights else { return surface.cardinality as f64 };
-        weights.iter().filter(|(leaf, _)| surface.counts[*leaf] > 0).map(|(_, weight)| weight).sum()
+        let sum: f64 = weights.iter().filter(|(leaf, _)| surface.counts[*leaf] > 0).map(|(_, weight)| weight).sum();
+        if sum.abs() < ROUNDING { 0.0 } else { sum }
     }
 
     /// The score of an episode that has every leaf of the query and none of the negative query.

@@ -137,7 +137,8 @@ impl<'a> Surface<'a> {
             let has_flipped = tally(&mut self.counts[clause], meets);
             match onward {
                 Some((child, arrival)) => {
-                    if tally(&mut self.arrivals[arrival], meets) && tally(&mut self.pairings[child].missing, !meets) {
+                    let is_first_or_last = tally(&mut self.arrivals[arrival], meets);
+                    if is_first_or_last && tally(&mut self.pairings[child].missing, !meets) {
                         self.stir(child, budget)?;
                     }
                 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 const DRAWS: usize = 3000;
 
+/// The first draw is the second decision.
 /// Operator `a` has the numeric preferences 1 and 2, `b` has 2, `c` has -1, and `d` has none.
 const RULES: &str = "trace 0
 sp {start :o-support (state <s> ^superstate nil -^n) --> (<s> ^n 0 ^way a b c d)}
@@ -37,7 +38,7 @@ fn each_policy_follows_its_formula() {
         ("inds -b \n inds --temperature 1.5", boltzmann([3.0, 2.0, -1.0, 0.0], 1.5)),
         ("inds -b \n inds -t 1e-300", [1.0, 0.0, 0.0, 0.0]),
     ] {
-        let text = transcript(&format!("{settings}\nrun {}", DRAWS + 1), 7);
+        let text = transcript(&format!("{settings}\nrun {}", DRAWS + 2), 7);
         let drawn = text.lines().last().unwrap();
         assert_eq!(drawn.len(), DRAWS, "with `{settings}`");
         for (name, chance) in "abcd".chars().zip(chances) {
@@ -50,9 +51,9 @@ fn each_policy_follows_its_formula() {
 
 #[test]
 fn first_and_last_keep_to_two_different_operators() {
-    let [first, last] = ["--first", "--last"].map(|policy| transcript(&format!("inds {policy}\nrun 2"), 1));
+    let [first, last] = ["--first", "--last"].map(|policy| transcript(&format!("inds {policy}\nrun 3"), 1));
     assert_ne!(first, last);
-    assert!((2..20).all(|seed| transcript("inds --first\nrun 2", seed) == first));
+    assert!((2..20).all(|seed| transcript("inds --first\nrun 3", seed) == first));
 }
 
 #[test]

@@ -69,7 +69,7 @@ impl Agent {
         tested.extend(cue.iter().map(|wme| self.as_tested(*wme)));
         self.matcher.agenda.instances[instance].tested = tested;
         self.enrol(instance);
-        self.note_retrieval(instance);
+
         for &(id, attribute, value) in triples {
             let preference = self.record(instance, Preference { id, attribute, value, ..Preference::default() });
             self.memory.support(preference, attribute, !self.settings.keeps_all_preferences);

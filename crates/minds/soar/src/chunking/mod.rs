@@ -92,14 +92,12 @@ pub(crate) struct Local {
 struct Doubts {
     quiescence: bool,
     local_negation: bool,
-    retrieval: bool,
 }
 
 impl Doubts {
     fn add(&mut self, other: Doubts) {
         self.quiescence |= other.quiescence;
         self.local_negation |= other.local_negation;
-        self.retrieval |= other.retrieval;
     }
 }
 
@@ -193,9 +191,7 @@ impl Agent {
             Scope::Only => state.is_forced,
             Scope::Except => !state.is_barred,
         };
-        let is_doubtful = doubts.quiescence
-            || doubts.local_negation && !settings.allows_local_negations
-            || doubts.retrieval && !settings.allows_retrievals;
+        let is_doubtful = doubts.quiescence || doubts.local_negation && !settings.allows_local_negations;
         is_in_scope && !is_doubtful && !(settings.is_bottom_only && state.has_results_below)
     }
 
@@ -256,14 +252,6 @@ impl Agent {
     pub fn flag_state(&mut self, id: Id, learn: bool) {
         let state = &mut self.state_mut(self.memory.objects[id].level).chunking;
         *if learn { &mut state.is_forced } else { &mut state.is_barred } = true;
-    }
-
-    /// Marks an instance of the architecture's as a retrieval from a long-term memory.
-    pub fn note_retrieval(&mut self, instance: InstanceId) {
-        let instance = &mut self.matcher.agenda.instances[instance];
-        if instance.level > TOP {
-            instance.notes.get_or_insert_default().doubts.retrieval = true;
-        }
     }
 
     pub fn restart_chunking(&mut self) {

@@ -84,7 +84,7 @@ pub(super) struct Settings {
     pub adds_reasons: bool,
     pub links_memories: bool,
     pub allows_local_negations: bool,
-    pub allows_retrievals: bool,
+
     /// Whether an attribute that has not been declared is taken to have one value.
     assumes_singletons: bool,
     singletons: Map<Val, [Sort; 2]>,
@@ -103,7 +103,7 @@ impl Default for Settings {
             adds_reasons: true,
             links_memories: false,
             allows_local_negations: true,
-            allows_retrievals: true,
+
             assumes_singletons: true,
             singletons: Map::default(),
         }
@@ -124,6 +124,18 @@ fn limit(text: &str) -> Result<u64, String> {
     number(text, "a whole number from 1 up", |limit| *limit >= 1)
 }
 
+fn allow_opaque(agent: &mut Agent, text: &str) -> Result<(), String> {
+    if !switch(text)? {
+        let problem = Diagnostic::warning("`allow-opaque off` has no effect, as in Soar 9.6.5");
+        agent.warn(
+            problem
+                .help("test `^quiescence t` in the rule that reads a retrieval, to learn nothing from it")
+                .at(agent.command_place()),
+        );
+    }
+    Ok(())
+}
+
 const TABLE: &[Setting] = &[
     setting!("learn", scope, |scope| name_of(scope, SCOPES), |text| choice(text, SCOPES)),
     setting!("bottom-only", is_bottom_only, on_or_off, switch),
@@ -136,7 +148,7 @@ const TABLE: &[Setting] = &[
     setting!("add-ltm-links", links_memories, on_or_off, switch),
     setting!("add-osk", adds_reasons, on_or_off, switch),
     setting!("allow-local-negations", allows_local_negations, on_or_off, switch),
-    setting!("allow-opaque", allows_retrievals, on_or_off, switch),
+    Setting { names: &["allow-opaque"], get: |_| on_or_off(true), set: allow_opaque },
     Setting {
         names: &["explain-interrupt"],
         get: |_| on_or_off(false),

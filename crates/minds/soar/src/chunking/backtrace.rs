@@ -1,47 +1,15 @@
 //! Follows results back through the firings of their substate, to the elements of higher states that they rest on.
 
 use super::Doubts;
+use super::identities::Identities;
+use super::marks::Marks;
 use super::negations::Negations;
 use super::results::Search;
 use crate::agent::Agent;
-use crate::arena::Handle;
 use crate::matcher::{InstanceId, Tested};
 use crate::memory::{Level, PreferenceId, TOP, WmeId};
 use crate::value::word;
 use std::borrow::Cow;
-
-/// A set of handles that is emptied in one step.
-#[derive(Debug, Default)]
-pub(super) struct Marks {
-    /// The last round in which each was a member.
-    rounds: Vec<u16>,
-    round: u16,
-}
-
-impl Marks {
-    /// It must also be called before the first use.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.round = self.round.checked_add(1).unwrap_or_else(|| {
-            self.rounds.clear();
-            1
-        });
-    }
-
-    /// Gives whether it is new.
-    #[inline]
-    pub fn insert(&mut self, handle: impl Handle) -> bool {
-        if self.rounds.len() <= handle.index() {
-            self.rounds.resize(handle.index() + 1, 0);
-        }
-        std::mem::replace(&mut self.rounds[handle.index()], self.round) != self.round
-    }
-
-    #[inline]
-    pub fn contains(&self, handle: impl Handle) -> bool {
-        self.rounds.get(handle.index()) == Some(&self.round)
-    }
-}
 
 /// The history of one firing's results.
 #[derive(Debug, Default)]
@@ -56,6 +24,8 @@ pub(super) struct Trail {
     pub grounds: Vec<Tested>,
     pub negations: Negations,
     pub doubts: Doubts,
+    /// They are found only if a rule is to be written.
+    pub identities: Identities,
     search: Search,
     seen_instances: Marks,
     seen_grounds: Marks,

@@ -1,15 +1,16 @@
 //! Writes the rule that a result's history stands for: one variable for each identity, and constants for the rest.
 
 use super::backtrace::Trail;
-use super::identities::{Cause, Identities, Identity, Mention, Test};
+use super::classes::{Classes, Frame, Mention};
+use super::identities::{Cause, Test};
 use super::justifications::action_for;
-use super::negations::{bind, rewrite};
+use super::negations::rewrite;
 use crate::agent::Agent;
-use crate::matcher::{InstanceId, Tested};
+use crate::matcher::Tested;
 use crate::memory::Preference;
 use crate::production::{Action, Check, Condition, Expression, Field, Pattern, Production, Relation, Term, Variable};
 use crate::value::Val;
-use mindwright_core::{Map, Set};
+use mindwright_core::Map;
 
 /// A condition that is not negated, without its checks.
 #[derive(Clone, Copy)]
@@ -44,24 +45,28 @@ fn converse(relation: Relation) -> Relation {
 
 impl Draft {
     /// Only the draft of a justification, which is not `general`, may name identifiers.
-    pub fn new(agent: &Agent, trail: &Trail, general: bool) -> Draft {
-        let mut identities = Identities::new(agent, trail);
-        let (grounds, locals) = (std::mem::take(&mut identities.grounds), std::mem::take(&mut identities.locals));
-        let (draft, variables, bound, values) = Default::default();
-        let mut writer = Writer { agent, identities, draft, variables, bound, values };
-        grounds.iter().for_each(|test| writer.ground(test));
-        grounds.iter().chain(&locals).for_each(|test| writer.checks(test));
+    pub fn new(agent: &Agent, trail: &mut Trail, general: bool) -> Draft {
+        let mut identities = std::mem::take(&mut trail.identities);
+        let checked = identities.find(agent, trail);
+        let mut writer = Writer { agent, classes: &mut identities.classes, draft: Draft::default() };
+        writer.grounds(&identities.grounds, trail.grounds.len());
+        checked.into_iter().for_each(|(frame, pattern)| writer.checks(frame, pattern));
         let matched = writer.draft.values.len();
         for &(instance, place) in trail.negations.found.values() {
-            writer.negation(instance, place, matched, general);
+            let frame = writer.classes.frame(agent, instance);
+            if let Some(rule) = agent.explanation(agent.instance_at(instance)) {
+                writer.negation(frame, &rule.conditions[place], general.then_some(matched));
+            }
         }
         trail.results.iter().for_each(|result| writer.action(&agent.memory.preferences[*result]));
-        writer.draft
+        let draft = writer.draft;
+        trail.identities = identities;
+        draft
     }
 
-    pub fn new_variable(&mut self, value: Val) -> Term {
+    pub fn new_variable(&mut self, value: Val) -> Variable {
         self.values.push(value);
-        Term::Variable(self.values.len() as Variable - 1)
+        self.values.len() as Variable - 1
     }
 
     fn check(&mut self, subject: Variable, check: Check) {
@@ -99,131 +104,126 @@ impl Draft {
 
 struct Writer<'a> {
     agent: &'a Agent,
-    identities: Identities<'a>,
+    classes: &'a mut Classes,
     draft: Draft,
-    variables: Map<Identity, Term>,
-    /// The instance that was read last, and what its variables stood for.
-    bound: InstanceId,
-    values: Vec<Val>,
 }
 
 impl Writer<'_> {
-    /// What a mention stood for, if it is a constant or a condition bound it.
-    fn value(&mut self, (instance, term): Mention) -> Val {
-        let variable = match term {
-            Term::Constant(value) => return value,
-            Term::Variable(variable) => variable,
-        };
-        if std::mem::replace(&mut self.bound, instance) != instance
-            && let Some(rule) = self.agent.explanation(self.agent.instance_at(instance))
-        {
-            bind(self.agent, rule, &self.agent.tests_of(instance), &mut self.values);
-        }
-        self.values[variable as usize]
-    }
-
     /// The variable of a mention, which is made if it is new; or else its constant.
+    #[inline]
     fn declare(&mut self, mention: Mention, value: Val) -> Term {
-        match self.identities.free_class(mention, value) {
-            Some(class) => *self.variables.entry(class).or_insert_with(|| self.draft.new_variable(value)),
+        match self.classes.variable(mention, value) {
+            Some(variable) => Term::Variable(*variable.get_or_insert_with(|| self.draft.new_variable(value))),
             None => Term::Constant(value),
         }
     }
 
-    /// The variable that a mention has been given; or else its symbol.
-    fn look_up(&mut self, mention: Mention, value: Val) -> Term {
-        let known = self.identities.free_class(mention, value).and_then(|class| self.variables.get(&class));
-        known.copied().unwrap_or(Term::Constant(value))
+    /// The variable that a term has been given; or else its symbol.
+    fn look_up(&mut self, frame: Frame, term: Term, value: Val) -> Term {
+        let mention = self.classes.mention(frame, term);
+        self.classes.variable(mention, value).and_then(|it| *it).map_or(Term::Constant(value), Term::Variable)
     }
 
-    fn ground(&mut self, test: &Test) {
-        let wme = &self.agent.memory.wmes[test.tested.wme];
-        let terms = [0, 1, 2].map(|part| self.declare((test.instance, test.terms[part]), wme.triple()[part]));
-        let ground = Ground { tested: test.tested, acceptable: wme.acceptable, is_state: false };
-        // An operator that is selected is also proposed.
-        let known = self.draft.grounds.entry(terms).or_insert(ground);
-        if known.acceptable && !ground.acceptable {
-            *known = ground;
+    /// As [`Writer::look_up`], for a term that a condition bound.
+    fn look_up_bound(&mut self, frame: Frame, term: Term) -> Term {
+        self.look_up(frame, term, self.classes.value(frame, term))
+    }
+
+    /// Writes the conditions for `tests`, which are of so many `elements`.
+    fn grounds(&mut self, tests: &[Test], elements: usize) {
+        self.draft.grounds.reserve(elements);
+        self.draft.values.reserve(elements + 4);
+        let mut written: Vec<[Term; 3]> = Vec::with_capacity(tests.len());
+        for &Test { tested, mentions: [id, attribute, value], earlier } in tests {
+            let wme = &self.agent.memory.wmes[tested.wme];
+            let terms = [
+                self.declare(id, wme.id.into()),
+                self.declare(attribute, wme.attribute),
+                self.declare(value, wme.value),
+            ];
+            written.push(terms);
+            if earlier.is_some_and(|earlier| written[earlier as usize] == terms) {
+                continue;
+            }
+            let ground = Ground { tested, acceptable: wme.acceptable, is_state: false };
+            // An operator that is selected is also proposed.
+            let known = self.draft.grounds.entry(terms).or_insert(ground);
+            if known.acceptable && !ground.acceptable {
+                *known = ground;
+            }
         }
     }
 
     /// Keeps each check of a condition that bears on a variable of the grounds.
-    fn checks(&mut self, test: &Test) {
-        let symbols = self.agent.memory.wmes[test.tested.wme].triple();
-        for (field, value) in test.pattern.into_iter().flat_map(|pattern| pattern.fields.iter().zip(symbols)) {
-            for check in &field.checks {
-                let subject = self.look_up((test.instance, field.term), value);
-                let &Check::Compare(relation, other) = check else {
-                    if let Term::Variable(subject) = subject {
-                        self.draft.check(subject, check.clone());
-                    }
-                    continue;
-                };
-                let compared = self.value((test.instance, other));
-                match (subject, self.look_up((test.instance, other), compared)) {
-                    (Term::Constant(it), _) | (_, Term::Constant(it)) if it.id().is_some() => {}
-                    (Term::Variable(subject), other) => self.draft.check(subject, Check::Compare(relation, other)),
-                    (_, Term::Variable(other)) => self.draft.check(other, Check::Compare(converse(relation), subject)),
-                    _ => {}
+    fn checks(&mut self, frame: Frame, pattern: &Pattern) {
+        for (field, check) in pattern.fields.iter().flat_map(|field| field.checks.iter().map(move |it| (field, it))) {
+            let subject = self.look_up_bound(frame, field.term);
+            let &Check::Compare(relation, other) = check else {
+                if let Term::Variable(subject) = subject {
+                    self.draft.check(subject, check.clone());
                 }
+                continue;
+            };
+            match (subject, self.look_up_bound(frame, other)) {
+                (Term::Constant(it), _) | (_, Term::Constant(it)) if it.id().is_some() => {}
+                (Term::Variable(subject), other) => self.draft.check(subject, Check::Compare(relation, other)),
+                (_, Term::Variable(other)) => self.draft.check(other, Check::Compare(converse(relation), subject)),
+                _ => {}
             }
         }
     }
 
-    /// Writes a negation. The grounds have the first `matched` variables.
-    fn negation(&mut self, instance: InstanceId, place: usize, matched: usize, general: bool) {
-        let Some(rule) = self.agent.explanation(self.agent.instance_at(instance)) else { return };
-        let (condition, mut own, mut is_idle) = (&rule.conditions[place], Map::default(), false);
-        let mut owners = Set::default();
-        condition.each_pattern(&mut |pattern| _ = owners.insert(pattern.fields[0].term));
+    /// Writes a negation. For a chunk, `matched` is how many of the first variables the grounds have.
+    fn negation(&mut self, frame: Frame, condition: &Condition, matched: Option<usize>) {
+        let (mut own, mut is_idle) = (Map::default(), false);
         let is_open =
             |term| matches!(condition, Condition::Lacks(it) if it.fields[1..].iter().any(|it| it.term == term));
         let mut written = rewrite(condition, &mut |term| {
-            let value = self.value((instance, term));
-            if value == Val::NONE {
-                return *own.entry(term).or_insert_with(|| self.draft.new_variable(Val::NONE));
-            }
-            match self.look_up((instance, term), value) {
-                Term::Constant(_)
-                    if general && is_open(term) && self.identities.free_class((instance, term), value).is_some() =>
-                {
-                    // No ground gives its value, so the chunk must allow for any.
-                    *own.entry(term).or_insert_with(|| self.draft.new_variable(Val::NONE))
-                }
-                Term::Constant(_) if general && owners.contains(&term) => {
+            let (mention, value) = (self.classes.mention(frame, term), self.classes.value(frame, term));
+            let mut own =
+                |draft: &mut Draft| Term::Variable(*own.entry(term).or_insert_with(|| draft.new_variable(Val::NONE)));
+            match (self.classes.variable(mention, value).copied(), matched) {
+                _ if value == Val::NONE => own(&mut self.draft),
+                (Some(Some(variable)), _) => Term::Variable(variable),
+                // No ground gives its value, so the chunk must allow for any.
+                (Some(None), Some(_)) if is_open(term) => own(&mut self.draft),
+                (Some(None), Some(matched)) if value.id().is_some() => {
                     let same = self.draft.values[..matched].iter().position(|known| *known == value);
                     same.map_or(Term::Constant(value), |variable| Term::Variable(variable as Variable))
                 }
-                found => found,
+                _ => Term::Constant(value),
             }
         });
-        if general {
+        if matched.is_some() {
             forget_identifiers(&mut written, &mut is_idle);
         }
         self.draft.negations.extend((!is_idle).then_some(written));
     }
 
     fn action(&mut self, result: &Preference) {
-        let action = action_for(result, |part, value| match self.agent.cause(result, part) {
-            Cause::Term(term) => Expression::Term(self.operand((result.instance, term), value)),
-            Cause::Call(call) => self.expression(result.instance, call),
+        let (frame, cause) = (self.classes.frame(self.agent, result.instance), self.agent.causes(result));
+        let action = action_for(result, |part, value| match cause(part) {
+            Cause::Term(term) => self.operand(frame, term, value),
+            Cause::Call(call) => self.expression(frame, call),
         });
         self.draft.actions.push(action);
     }
 
     /// An identifier that no ground has is one that the rule makes.
-    fn operand(&mut self, mention: Mention, value: Val) -> Term {
-        if value.id().is_some() { self.declare(mention, value) } else { self.look_up(mention, value) }
+    fn operand(&mut self, frame: Frame, term: Term, value: Val) -> Expression {
+        let mention = self.classes.mention(frame, term);
+        Expression::Term(if value.id().is_some() {
+            self.declare(mention, value)
+        } else {
+            self.look_up(frame, term, value)
+        })
     }
 
-    fn expression(&mut self, instance: InstanceId, expression: &Expression) -> Expression {
+    fn expression(&mut self, frame: Frame, expression: &Expression) -> Expression {
         match expression {
-            Expression::Term(term) => {
-                let value = self.value((instance, *term));
-                Expression::Term(self.operand((instance, *term), value))
-            }
+            Expression::Term(term) => self.operand(frame, *term, self.classes.value(frame, *term)),
             Expression::Call(function, arguments) => {
-                Expression::Call(*function, arguments.iter().map(|it| self.expression(instance, it)).collect())
+                Expression::Call(*function, arguments.iter().map(|it| self.expression(frame, it)).collect())
             }
         }
     }

@@ -4,21 +4,16 @@
 //! element of a higher state are unified if its attribute is taken to have one value.
 
 use super::backtrace::Trail;
+use super::classes::{CONSTANT, Classes, Frame, Mention};
+use super::marks::Marks;
 use crate::agent::Agent;
 use crate::matcher::{InstanceId, Tested};
 use crate::memory::{Level, Preference, PreferenceId, TOP, WmeId};
 use crate::production::{Action, Expression, Pattern, Term};
 use crate::value::{Id, Val};
-use mindwright_core::{Map, Set};
 
 /// [`Preference::action`] of a copied element is this plus the place of its original among what the instance tested.
 const COPIED: u32 = 1 << 31;
-
-/// A term of one instance's rule. Where there is no rule, an identifier stands for itself throughout the instance.
-pub(super) type Mention = (InstanceId, Term);
-
-/// A class of mentions.
-pub(super) type Identity = usize;
 
 /// What made one part of a preference.
 pub(super) enum Cause<'a> {
@@ -26,25 +21,39 @@ pub(super) enum Cause<'a> {
     Call(&'a Expression),
 }
 
-/// One condition of one instance, and what it matched.
-#[derive(Clone, Copy)]
-pub(super) struct Test<'a> {
-    pub instance: InstanceId,
+/// A condition that matched in a higher state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Test {
     pub tested: Tested,
-    /// The architecture's conditions have none.
-    pub pattern: Option<&'a Pattern>,
-    pub terms: [Term; 3],
+    pub mentions: [Mention; 3],
+    /// The place of the first test of the same element, if this is not the first.
+    pub earlier: Option<u32>,
 }
 
-pub(super) struct Identities<'a> {
+/// What the analysis finds. Its buffers serve again.
+#[derive(Debug, Default)]
+pub(super) struct Identities {
+    pub classes: Classes,
+    pub grounds: Vec<Test>,
+    /// The place of the first test of each element.
+    firsts: Marks<u32>,
+}
+
+struct Analysis<'a> {
     agent: &'a Agent,
     level: Level,
-    mentions: Set<Mention>,
-    /// For each mention, another of its class or itself; and for that last one, whether the class is a constant.
-    classes: Vec<(Identity, bool)>,
-    /// The conditions that matched in higher states, and those that matched in the substate.
-    pub grounds: Vec<Test<'a>>,
-    pub locals: Vec<Test<'a>>,
+    classes: &'a mut Classes,
+    /// The substate's `^superstate`, and the mentions that all tests of it share for its identifier and its value.
+    link: (WmeId, [Mention; 2]),
+}
+
+/// The terms of the condition that matched `wme`. The architecture's conditions have no pattern.
+#[inline]
+fn terms(agent: &Agent, pattern: Option<&Pattern>, wme: WmeId) -> [Term; 3] {
+    match pattern {
+        Some(Pattern { fields: [id, attribute, value], .. }) => [id.term, attribute.term, value.term],
+        None => agent.memory.wmes[wme].triple().map(Term::Constant),
+    }
 }
 
 impl Agent {
@@ -57,34 +66,30 @@ impl Agent {
         self.prefer(handle, Preference { id, attribute, value, action, ..Preference::default() });
     }
 
-    fn conditions_of(&self, instance: InstanceId) -> Vec<Test<'_>> {
-        let mut patterns = self.explanation(self.instance_at(instance)).into_iter().flat_map(|rule| rule.patterns());
-        let test = |&tested: &Tested| {
-            let pattern = patterns.next();
-            let symbols = || self.memory.wmes[tested.wme].triple().map(Term::Constant);
-            let terms = pattern.map_or_else(symbols, |pattern| pattern.fields.each_ref().map(|field| field.term));
-            Test { instance, tested, pattern, terms }
-        };
-        self.tests_of(instance).iter().map(test).collect()
+    /// What made the identifier, attribute, value and referent of a preference.
+    #[inline]
+    pub(super) fn causes<'a>(&'a self, preference: &'a Preference) -> impl Fn(usize) -> Cause<'a> {
+        let instance = self.instance_at(preference.instance);
+        let action = self.explanation(instance).and_then(|rule| rule.actions.get(preference.action as usize));
+        move |part| {
+            let expression = match action {
+                Some(Action::Prefer { fields, referent, .. }) => fields.get(part).or(referent.as_ref()),
+                _ => None,
+            };
+            match expression {
+                Some(Expression::Term(term)) => Cause::Term(*term),
+                Some(call) => self.copied_by(call).map_or(Cause::Call(call), Cause::Term),
+                None => Cause::Term(Term::Constant(self.source_symbol(preference, part))),
+            }
+        }
     }
 
-    /// What made the identifier, attribute, value or referent of a preference.
-    pub(super) fn cause(&self, preference: &Preference, part: usize) -> Cause<'_> {
-        let instance = self.instance_at(preference.instance);
-        if let Some(original) = preference.action.checked_sub(COPIED).and_then(|it| instance.tested.get(it as usize)) {
-            return Cause::Term(Term::Constant(self.memory.wmes[original.wme].triple()[part]));
-        }
-        let expression = match self.explanation(instance).and_then(|it| it.actions.get(preference.action as usize)) {
-            Some(Action::Prefer { fields, referent, .. }) => fields.get(part).or(referent.as_ref()),
-            _ => None,
-        };
-        match expression {
-            Some(Expression::Term(term)) => Cause::Term(*term),
-            Some(call) => self.copied_by(call).map_or(Cause::Call(call), Cause::Term),
-            None => {
-                let Preference { id, attribute, value, referent, .. } = *preference;
-                Cause::Term(Term::Constant([id.into(), attribute, value, referent][part]))
-            }
+    /// A symbol of a preference that no action made; or if that is a copy, of its original.
+    fn source_symbol(&self, preference: &Preference, part: usize) -> Val {
+        let Preference { id, attribute, value, referent, instance, action, .. } = *preference;
+        match action.checked_sub(COPIED).and_then(|place| self.instance_at(instance).tested.get(place as usize)) {
+            Some(original) => self.memory.wmes[original.wme].triple()[part],
+            None => [id.into(), attribute, value, referent][part],
         }
     }
 
@@ -99,149 +104,146 @@ impl Agent {
     }
 }
 
-impl<'a> Identities<'a> {
-    pub fn new(agent: &'a Agent, trail: &Trail) -> Identities<'a> {
-        let (mentions, classes, grounds, locals) = Default::default();
-        let mut identities = Identities { agent, level: trail.level, mentions, classes, grounds, locals };
-        let mut first_tests = Map::default();
+impl Identities {
+    /// Analyses a history, and gives its conditions that have checks.
+    pub fn find<'a>(&mut self, agent: &'a Agent, trail: &Trail) -> Vec<(Frame, &'a Pattern)> {
+        self.classes.clear();
+        self.grounds.clear();
+        self.firsts.clear();
+        let link = agent.state(trail.level).superstate;
+        let [state, _, superstate] = agent.memory.wmes[link].triple();
+        let link = (link, [state, superstate].map(|state| self.classes.identifier(InstanceId::NONE, state)));
+        let (mut analysis, mut checked) =
+            (Analysis { agent, level: trail.level, classes: &mut self.classes, link }, Vec::new());
         for &instance in &trail.instances {
-            let tests = agent.conditions_of(instance);
-            if tests.last().is_some_and(|test| test.pattern.is_none()) {
-                identities.name_originals(&tests);
-            }
-            for test in tests {
-                if agent.is_ground(test.tested.wme, trail.level) {
-                    identities.add_ground(test, &mut first_tests);
-                } else {
-                    identities.add_local(test);
+            let (frame, rule) =
+                (analysis.classes.frame(agent, instance), agent.explanation(agent.instance_at(instance)));
+            let (mut patterns, mut may_have_copied) = (rule.map_or(&[][..], |it| &it.conditions).iter(), false);
+            for &tested in agent.tests_of(instance).iter() {
+                let pattern = patterns.find_map(|condition| condition.positive());
+                let mentions = analysis.read(frame, pattern, tested.wme);
+                may_have_copied |= pattern.is_none();
+                if let Some(pattern) = pattern.filter(|it| it.fields.iter().any(|field| !field.checks.is_empty())) {
+                    checked.push((frame, pattern));
                 }
+                if !agent.is_ground(tested.wme, trail.level) {
+                    analysis.follow_local(tested, mentions);
+                    continue;
+                }
+                let earlier = self.firsts.offer(tested.wme, self.grounds.len() as u32);
+                if let Some(first) = earlier.filter(|_| agent.is_singleton(tested.wme)) {
+                    analysis.classes.unify(mentions[2], self.grounds[first as usize].mentions[2]);
+                }
+                if analysis.local_support(tested).is_some() {
+                    terms(agent, pattern, tested.wme).into_iter().for_each(|term| analysis.inherit(frame, term));
+                }
+                self.grounds.push(Test { tested, mentions, earlier });
+            }
+            if let (true, Some(rule)) = (may_have_copied, rule) {
+                analysis.name_originals(frame, &rule.actions);
             }
         }
-        identities.link_results(&trail.results);
-        identities
+        analysis.link_results(&trail.results);
+        checked
     }
+}
 
-    /// The class of a mention. There is none for a constant.
-    pub fn class(&mut self, mention: Mention) -> Option<Identity> {
-        if matches!(mention.1, Term::Constant(value) if value.id().is_none()) {
-            return None;
+impl<'a> Analysis<'a> {
+    /// The mentions of a condition, which are bound to the symbols of `wme`.
+    #[inline]
+    fn read(&mut self, frame: Frame, pattern: Option<&Pattern>, wme: WmeId) -> [Mention; 3] {
+        let (terms, symbols) = (terms(self.agent, pattern, wme), self.agent.memory.wmes[wme].triple());
+        let mut mentions = [CONSTANT; 3];
+        for part in 0..3 {
+            mentions[part] = self.classes.mention(frame, terms[part]);
+            self.classes.bind(mentions[part], symbols[part]);
         }
-        let (mut at, is_new) = self.mentions.insert_full(mention);
-        self.classes.extend(is_new.then_some((at, false)));
-        while self.classes[at].0 != at {
-            self.classes[at].0 = self.classes[self.classes[at].0].0;
-            at = self.classes[at].0;
+        mentions
+    }
+
+    /// Unifies a condition that matched in the substate with what made its element.
+    #[inline]
+    fn follow_local(&mut self, tested: Tested, mentions: [Mention; 3]) {
+        if let (true, [state, superstate]) = (tested.wme == self.link.0, self.link.1) {
+            self.classes.unify(mentions[0], state);
+            self.classes.unify(mentions[2], superstate);
         }
-        Some(at)
-    }
-
-    /// The class of a mention that stood for `value`, unless the result depends on that very constant.
-    pub fn free_class(&mut self, mention: Mention, value: Val) -> Option<Identity> {
-        self.class(mention).filter(|class| value.id().is_some() || !self.classes[*class].1)
-    }
-
-    fn fix(&mut self, mention: Mention) {
-        self.class(mention).into_iter().for_each(|class| self.classes[class].1 = true);
-    }
-
-    fn unify(&mut self, a: Mention, b: Mention) {
-        match (self.class(a), self.class(b)) {
-            (Some(a), Some(b)) => {
-                self.classes[b].1 |= self.classes[a].1;
-                self.classes[a].0 = b;
-            }
-            _ => [a, b].into_iter().for_each(|mention| self.fix(mention)),
-        }
-    }
-
-    /// The mention that all tests of the substate's `^superstate` share, for its identifier or its value.
-    fn shared(&self, wme: WmeId, part: usize) -> Option<Mention> {
-        let is_link = wme == self.agent.state(self.level).superstate && part != 1;
-        is_link.then(|| (InstanceId::NONE, Term::Constant(self.agent.memory.wmes[wme].triple()[part])))
-    }
-
-    fn add_local(&mut self, test: Test<'a>) {
-        let support = self.agent.at_level(test.tested.support, self.level).map(|it| &self.agent.memory.preferences[it]);
-        for (part, term) in test.terms.into_iter().enumerate() {
-            let mention = (test.instance, term);
-            self.shared(test.tested.wme, part).into_iter().for_each(|shared| self.unify(mention, shared));
-            let Some(support) = support else { continue };
-            match self.agent.cause(support, part) {
-                Cause::Term(made) => self.unify(mention, (support.instance, made)),
+        let Some(support) = self.agent.at_level(tested.support, self.level) else { return };
+        let support = &self.agent.memory.preferences[support];
+        let (maker, cause) = (self.classes.frame(self.agent, support.instance), self.agent.causes(support));
+        for (part, mention) in mentions.into_iter().enumerate() {
+            match cause(part) {
+                Cause::Term(term) => {
+                    let made = self.classes.mention(maker, term);
+                    self.classes.unify(made, mention);
+                }
                 Cause::Call(call) => {
-                    self.fix(mention);
-                    self.fix_arguments(support.instance, call);
+                    self.classes.fix(mention);
+                    self.fix_arguments(maker, call);
                 }
             }
         }
-        self.locals.push(test);
     }
 
-    fn fix_arguments(&mut self, instance: InstanceId, expression: &Expression) {
+    fn fix_arguments(&mut self, frame: Frame, expression: &Expression) {
         match expression {
-            Expression::Term(term) => self.fix((instance, *term)),
+            Expression::Term(term) => {
+                let argument = self.classes.mention(frame, *term);
+                self.classes.fix(argument);
+            }
             Expression::Call(function, arguments) if self.agent.signature(*function).literalises => {
-                arguments.iter().for_each(|argument| self.fix_arguments(instance, argument));
+                arguments.iter().for_each(|argument| self.fix_arguments(frame, argument));
             }
             Expression::Call(..) => {}
         }
     }
 
-    fn add_ground(&mut self, test: Test<'a>, first_tests: &mut Map<WmeId, Mention>) {
-        let value = (test.instance, test.terms[2]);
-        let first = *first_tests.entry(test.tested.wme).or_insert(value);
-        if first != value && self.agent.is_singleton(test.tested.wme) {
-            self.unify(value, first);
-        }
-        if self.local_support(test.tested).is_some() {
-            test.terms.into_iter().for_each(|term| self.inherit((test.instance, term)));
-        }
-        self.grounds.push(test);
-    }
-
     /// The preference of the substate's that explained an element when it was tested, if no higher state's did.
+    #[inline]
     fn local_support(&self, tested: Tested) -> Option<&'a Preference> {
         let all = &self.agent.memory.preferences;
-        let support = self.agent.at_level(tested.support, self.level)?;
-        (all[tested.support].level >= self.level).then(|| &all[support])
+        let support = Some(tested.support).filter(|support| all[*support].level >= self.level)?;
+        Some(&all[self.agent.at_level(support, self.level)?])
+    }
+
+    /// The element that gave a term its value, and which part of it did. The substate's `^superstate` comes first.
+    fn binding(&self, instance: InstanceId, term: Term) -> Option<(Tested, usize)> {
+        let (agent, tests) = (self.agent, self.agent.tests_of(instance));
+        let mut patterns = agent.explanation(agent.instance_at(instance)).into_iter().flat_map(|rule| rule.patterns());
+        let places = tests.iter().filter_map(|tested| {
+            Some((*tested, terms(agent, patterns.next(), tested.wme).iter().rposition(|known| *known == term)?))
+        });
+        places.min_by_key(|(tested, part)| (tested.wme != self.link.0, *part == 0))
     }
 
     /// Unifies a variable with those that handed its value down, though their firings are not part of the history.
     /// That is so when it was bound by an element that has since become a result.
-    fn inherit(&mut self, mut mention: Mention) {
-        loop {
-            let tests = self.agent.conditions_of(mention.0);
-            let places = || tests.iter().flat_map(|test| [2, 1, 0].map(|part| (test, part)));
-            let places = || places().filter(|(test, part)| test.terms[*part] == mention.1);
-            if let Some(shared) = places().find_map(|(test, part)| self.shared(test.tested.wme, part)) {
-                return self.unify(mention, shared);
+    fn inherit(&mut self, mut frame: Frame, mut term: Term) {
+        let mention = self.classes.mention(frame, term);
+        while mention != CONSTANT
+            && let Some((tested, part)) = self.binding(frame.instance, term)
+        {
+            if tested.wme == self.link.0 && part != 1 {
+                return self.classes.unify(mention, self.link.1[part / 2]);
             }
-            let Some((test, part)) = places().min_by_key(|(_, part)| *part == 0) else { return };
-            let Some(support) = self.local_support(test.tested) else { return };
-            let Cause::Term(term) = self.agent.cause(support, part) else { return };
-            let older = (support.instance, term);
-            if self.class(mention).and(self.class(older)).is_none() {
-                return;
+            let Some(support) = self.local_support(tested) else { return };
+            let Cause::Term(made) = self.agent.causes(support)(part) else { return };
+            (frame, term) = (self.classes.frame(self.agent, support.instance), made);
+            match self.classes.mention(frame, term) {
+                CONSTANT => return,
+                older => self.classes.unify(mention, older),
             }
-            self.unify(mention, older);
-            mention = older;
         }
     }
 
-    /// Ties the variables of a firing that made a deep copy to the identifiers that it copied.
-    fn name_originals(&mut self, tests: &[Test]) {
-        let Some(&Test { instance, .. }) = tests.first() else { return };
-        let actions = self.agent.explanation(self.agent.instance_at(instance)).into_iter().flat_map(|it| &it.actions);
+    /// Ties the variables of a firing that made deep copies to the identifiers that it copied.
+    fn name_originals(&mut self, frame: Frame, actions: &[Action]) {
         for action in actions {
             let Action::Prefer { fields: [.., value], .. } = action else { continue };
             let Some(term) = self.agent.copied_by(value) else { continue };
-            let bound = |test: &Test| {
-                let part = test.terms.iter().position(|known| *known == term)?;
-                Some(self.agent.memory.wmes[test.tested.wme].triple()[part])
-            };
-            if let Some(original) = tests.iter().find_map(bound) {
-                self.unify((instance, term), (instance, Term::Constant(original)));
-            }
+            let original = Term::Constant(self.classes.value(frame, term));
+            let [argument, original] = [term, original].map(|term| self.classes.mention(frame, term));
+            self.classes.unify(argument, original);
         }
     }
 
@@ -250,9 +252,13 @@ impl<'a> Identities<'a> {
         let memory = &self.agent.memory;
         for result in results.iter().map(|result| &memory.preferences[*result]) {
             for (part, value) in [(0, result.id.into()), (2, result.value)] {
-                let is_local = value.id().is_some_and(|id| memory.objects[id].level >= self.level);
-                if let (true, Cause::Term(term)) = (is_local, self.agent.cause(result, part)) {
-                    self.unify((result.instance, term), (InstanceId::NONE, Term::Constant(value)));
+                if value.id().is_some_and(|id| memory.objects[id].level >= self.level)
+                    && let Cause::Term(term) = self.agent.causes(result)(part)
+                {
+                    let frame = self.classes.frame(self.agent, result.instance);
+                    let (mention, shared) =
+                        (self.classes.mention(frame, term), self.classes.identifier(InstanceId::NONE, value));
+                    self.classes.unify(mention, shared);
                 }
             }
         }

@@ -6,9 +6,11 @@
 
 mod backtrace;
 mod chunks;
+mod classes;
 mod draft;
 mod identities;
 mod justifications;
+mod marks;
 mod negations;
 mod notices;
 mod reasons;

@@ -1,6 +1,6 @@
 //! The negated conditions in a result's history, with the symbols that their variables stood for.
 
-use super::backtrace::Marks;
+use super::marks::Marks;
 use crate::agent::Agent;
 use crate::matcher::{InstanceId, Tested};
 use crate::production::{Check, Condition, Field, Pattern, Production, Term, Variable};

@@ -83,7 +83,7 @@ impl Draft {
         for link in links {
             let wme = &memory.wmes[link];
             let key = wme.triple().map(|value: Val| match value.id() {
-                Some(id) => *terms.entry(id).or_insert_with(|| self.new_variable(value)),
+                Some(id) => *terms.entry(id).or_insert_with(|| Term::Variable(self.new_variable(value))),
                 None => Term::Constant(value),
             });
             let ground = Ground { tested: agent.as_tested(link), acceptable: wme.acceptable, is_state: false };

@@ -1,6 +1,6 @@
 //! Finds a firing's results: its preferences for higher states, and all that those link to in the substate.
 
-use super::backtrace::Marks;
+use super::marks::Marks;
 use crate::agent::Agent;
 use crate::matcher::InstanceId;
 use crate::memory::{Level, Preference, PreferenceId, Role, TOP};

@@ -273,7 +273,7 @@ fn users_text_stays_text() {
 fn the_good_eater_and_tank_clearly_outscore_random_play() {
     let desk = Desk::new();
     for name in ["eaters", "tanks"] {
-        desk.ok(&format!("playtest {name} --runs 12 --set steps=200 --out {name}-out"));
+        desk.ok(&format!("playtest {name} --runs 12 --set max_steps=200 --out {name}-out"));
         let summary: serde_json::Value = serde_json::from_str(&desk.read(&format!("{name}-out/summary.json"))).unwrap();
         let score = |point: usize, end: &str| summary["points"][point]["metrics"]["score"][end].as_f64().unwrap();
         assert!(score(0, "high") < score(1, "low") && summary["timed_out"] == 0, "{summary}");

@@ -2,8 +2,8 @@
 
 use mindwright_battery::{cast_all, check, meadow, yard};
 use mindwright_core::{
-    ActionId, Blueprint, Change, Data, Diagnostics, Ending, Entry, Limits, Mind, MindRequest, ObjectId, Order, Setting,
-    Shelf, Source, Stage, Step, Symbol, Time, Timing, Value,
+    ActionId, Blueprint, Change, Count, Data, Diagnostics, Ending, Entry, Interface, Limits, Mind, MindRequest,
+    ObjectId, Order, Setting, Shelf, Source, Stage, Step, Symbol, Time, Timing, Value,
 };
 use mindwright_sim::{Game, Outcome, Pace, Setup, Status};
 use std::sync::Arc;
@@ -22,7 +22,7 @@ sp {open (state <s> ^count 3 ^superstate <top>) (<top> ^operator.crate <c> ^io.o
 sp {boast (state <s> ^io.output-link <out>) (<out> ^open.result <weight>) --> (<out> ^shout.words <weight>)}
 sp {hear (state <s> ^io.input-link.noise.words <words>) --> (write |heard | <words> (crlf))}";
 
-fn load(stage: &Arc<dyn Stage>, text: &str, settings: &[(&str, f64)]) -> (Option<Arc<dyn Blueprint>>, Diagnostics) {
+fn load(interface: &Interface, text: &str, settings: &[(&str, f64)]) -> (Option<Arc<dyn Blueprint>>, Diagnostics) {
     let entry = |&(key, value): &(&str, f64)| Entry {
         key: key.into(),
         key_span: None,
@@ -34,7 +34,7 @@ fn load(stage: &Arc<dyn Stage>, text: &str, settings: &[(&str, f64)]) -> (Option
         (Arc::new(Shelf::holding("/game", files.into_iter().collect())), Source::new("minds/m.soar", text));
     let (settings, mut problems) = (&Vec::from_iter(settings.iter().map(entry)), Diagnostics::default());
     let limits = Limits::default().overridden(&["step_work=20000".into()]).unwrap();
-    let request = MindRequest { settings, limits, ..MindRequest::new(&source, &shelf, stage.interface()) };
+    let request = MindRequest { settings, limits, ..MindRequest::new(&source, &shelf, interface) };
     (mindwright_soar::load(&request, &mut problems), problems)
 }
 
@@ -43,7 +43,7 @@ fn yard() -> Arc<dyn Stage> {
 }
 
 fn setup(stage: &Arc<dyn Stage>, text: &str, settings: &[(&str, f64)], pace: Pace) -> Setup {
-    let (blueprint, problems) = load(stage, text, settings);
+    let (blueprint, problems) = load(stage.interface(), text, settings);
     cast_all(stage, blueprint.unwrap_or_else(|| panic!("{problems}")), pace, Time::from_millis(3000))
 }
 
@@ -59,9 +59,9 @@ fn action_times(trace: &str) -> Vec<u64> {
     times.map(|(seconds, _)| seconds.replace('.', "").parse().unwrap()).collect()
 }
 
-/// A mind in the yard's role, with news from the test.
+/// A mind with news from the test.
 struct Subject {
-    stage: Arc<dyn Stage>,
+    interface: Interface,
     mind: Box<dyn Mind>,
     now: Time,
     next_action: ActionId,
@@ -71,15 +71,19 @@ struct Subject {
 
 impl Subject {
     fn new(rules: &str) -> Subject {
-        let stage = yard();
-        let setup = setup(&stage, &format!("soar wait-snc on\ntrace 0\n{rules}"), &[], Pace::Own);
-        let mind = setup.cast[0].as_ref().unwrap().blueprint.spawn(1).unwrap();
-        Subject { stage, mind, now: Time::ZERO, next_action: ActionId(0), orders: vec![], warnings: Default::default() }
+        Subject::within(yard().interface().clone(), rules)
+    }
+
+    fn within(interface: Interface, rules: &str) -> Subject {
+        let (blueprint, problems) = load(&interface, &format!("soar wait-snc on\ntrace 0\n{rules}"), &[]);
+        let mind = blueprint.unwrap_or_else(|| panic!("{problems}")).spawn(1).unwrap();
+        let (now, next_action, orders, warnings) = Default::default();
+        Subject { interface, mind, now, next_action, orders, warnings }
     }
 
     /// Gives what its rules write in the next decision, as sorted words.
     fn decide(&mut self, changes: &[Change]) -> String {
-        let (interface, mut trace) = (self.stage.interface(), String::new());
+        let (interface, mut trace) = (&self.interface, String::new());
         for (changes, wait) in [(changes, 0), (&[][..], 50)] {
             self.now = self.now + Time::from_millis(wait);
             let mut step = Step {
@@ -160,6 +164,29 @@ fn links_arrays_and_flags_reach_the_rules_and_go_with_their_objects() {
     assert_eq!(subject.decide(&[me, a_crate(1, 2), a_crate(2, 1)].concat()), "ring1 ring2 y7");
     assert_eq!(subject.decide(&[spot(7), Change::Vanish { object: ObjectId(2) }]), "alone1");
     assert_eq!(subject.decide(&[spot(8)]), "y8");
+}
+
+#[test]
+fn the_self_lies_on_the_input_link_and_a_part_shows_only_while_it_is_linked() {
+    let mut interface = yard().interface().clone();
+    let (own, me) = (interface.symbols.intern("self"), ObjectId(0));
+    interface.roles[0].percepts[1].count = Count::Part;
+    let mut subject = Subject::within(
+        interface,
+        "sp {see (state <s> ^io.input-link.<name>) --> (write | | <name>)}
+         sp {weigh (state <s> ^io.input-link.next.weight <w>) --> (write | | <w>)}
+         sp {back (state <s> ^io.input-link <in>) (<in> ^next.next <in>) --> (write | back|)}
+         sp {alone (state <s> ^io.input-link <in>) (<in> ^me -^score) --> (write | alone|)}",
+    );
+    let part = [appear(1, "crate"), set(1, "weight", Value::Whole(7)), set(1, "next", Value::Link(me))];
+    let rest = [appear(2, "me"), Change::Appear { object: me, kind: own }, set(0, "score", Value::Whole(0))];
+    assert_eq!(subject.decide(&[part, rest].concat()), "me score");
+    let (attribute, value) = (name("next"), Value::Link(ObjectId(1)));
+    for _ in 0..2 {
+        assert_eq!(subject.decide(&[set(0, "next", value.clone())]), "7 back next");
+        assert_eq!(subject.decide(&[Change::Remove { object: me, attribute, value: value.clone() }]), "");
+    }
+    assert_eq!(subject.decide(&[Change::Vanish { object: me }]), "alone");
 }
 
 #[test]
@@ -282,7 +309,7 @@ fn rules_are_checked_against_the_role() {
     ] {
         let text =
             format!("sp {{r*1 (state <s> ^io <io>) (<io> ^output-link <out>\n       {condition})\n--> {action}}}");
-        let (blueprint, problems) = load(&yard(), &text, &[]);
+        let (blueprint, problems) = load(yard().interface(), &text, &[]);
         let found: String = problems.iter().map(|it| it.brief().replace("minds/m.soar:", "")).collect();
         assert!(blueprint.is_some() && found == expected, "{problems}");
     }
@@ -291,10 +318,10 @@ fn rules_are_checked_against_the_role() {
 #[test]
 fn loading_reports_every_problem_of_files_and_settings() {
     let text = "source part.soar\nsource /far.soar\nsource /secret.txt\nrun\nsp {broken (state <s>";
-    let (blueprint, problems) = load(&yard(), text, &[("rl --set learning-rate", 7.0), ("decison_ms", 1.0)]);
+    let (blueprint, problems) = load(yard().interface(), text, &[("rl --set learning-rate", 7.0), ("decison_ms", 1.0)]);
     let lines = Vec::from_iter(problems.iter().map(|problem| problem.location.as_ref().map(|at| at.line)));
     assert_eq!((blueprint.is_none(), &lines[..]), (true, &[Some(3), Some(4), Some(5), None, None][..]), "{problems}");
     assert!(problems.to_string().contains("a mind may not load /secret.txt"), "{problems}");
-    let problems = load(&yard(), COUNTER, &[("^evry", 2.0)]).1.to_string();
+    let problems = load(yard().interface(), COUNTER, &[("^evry", 2.0)]).1.to_string();
     assert!(problems.contains("no rule tests `^io.parameters.evry`") && problems.contains("`every`?"), "{problems}");
 }

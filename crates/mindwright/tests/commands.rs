@@ -302,7 +302,7 @@ fn check_gives_every_error_of_a_soar_file_without_running_it() {
     let desk = Desk::new();
     desk.write(
         "script.soar",
-        "sp {tick (state <s> -^operator.name wait) --> (<s> ^operator.name wait)}\nrun\nprint O1",
+        "sp {tick (state <s> ^type state -^operator.name wait) --> (<s> ^operator.name wait)}\nrun\nprint O1",
     );
     assert_eq!(desk.ok("check script.soar"), "No problems found.\n");
     desk.write("part.soar", "\nsp {two (state <s>) --> (<s> ^a (nosuch 1))}");

@@ -90,12 +90,19 @@ fn public_workload(
 ) -> Workload {
     let mut path = checkout.join("PerformanceTests/TestAgents").join(file).with_extension("soar");
     let name = file.rsplit("_test").next().unwrap_or(file).to_owned();
-    // The reference no longer loads the files that set these.
-    let is_obsolete = |line: &str| line.starts_with("chunk lhs-repair") || line.starts_with("chunk rhs-repair");
+    // The reference no longer loads the files that set these, and we do not load a binary rete file.
+    let mend = |line: &str| match line.trim_end() {
+        "chunk lhs-repair on" | "chunk rhs-repair on" => String::new(),
+        "rete-net -l count-test-5000.soarx" => {
+            source(&path.with_file_name("count-test-files/count-test/count-test_source.soar"))
+        }
+        _ => line.into(),
+    };
     let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
-    if text.lines().any(is_obsolete) {
+    let mended: Vec<String> = text.lines().map(mend).collect();
+    if !text.lines().eq(&mended) {
         path = scratch.join(&name).with_extension("soar");
-        std::fs::write(&path, text.lines().filter(|line| !is_obsolete(line)).collect::<Vec<_>>().join("\n")).unwrap();
+        std::fs::write(&path, mended.join("\n")).unwrap();
     }
     let pass = ["soar init", "excise --chunks", "decide srand 3", run].map(String::from);
     let commands = [source(&path)].into_iter().chain(pass.into_iter().cycle().take(4 * passes).skip(2)).collect();

@@ -44,6 +44,7 @@ pub(crate) struct Agent {
     pub limits: Limits,
     /// The collector runs when this many records are in use.
     pub collect_at: usize,
+    pub slack: crate::collector::Slack,
     /// Whether it runs after every wave, so that a test finds any handle that is held without a root.
     pub collects_always: bool,
     pub functions: functions::Functions,
@@ -73,7 +74,7 @@ share!(Agent {
         trace,
         shell
     ],
-    own: [states, io, cycle, firing, settings, limits, collect_at, collects_always, body]
+    own: [states, io, cycle, firing, settings, limits, collect_at, slack, collects_always, body]
 });
 
 impl Agent {

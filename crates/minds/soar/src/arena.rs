@@ -92,6 +92,12 @@ impl<H: Handle, T: Default> Arena<H, T> {
         self.free.push(handle);
     }
 
+    /// Its records, for several accesses that then share one look at where they lie.
+    #[inline(always)]
+    pub fn view(&mut self) -> View<'_, H, T> {
+        View(&mut self.items, PhantomData)
+    }
+
     /// One more than the highest handle.
     pub fn end(&self) -> usize {
         self.items.len()
@@ -118,6 +124,24 @@ impl<H: Handle, T: Default> Arena<H, T> {
             clear(item);
             self.free.push(H::at(index));
         }
+    }
+}
+
+pub(crate) struct View<'a, H, T>(&'a mut [T], PhantomData<H>);
+
+impl<H: Handle, T> Index<H> for View<'_, H, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, handle: H) -> &T {
+        &self.0[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for View<'_, H, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.0[handle.index()]
     }
 }
 

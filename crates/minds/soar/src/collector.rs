@@ -7,9 +7,27 @@ use crate::arena::Handle;
 use crate::matcher::{Instance, InstanceId, Stage};
 use crate::memory::{PreferenceId, Role, Status, TOP, WmeId};
 use crate::value::{Id, Val};
+use serde::{Deserialize, Serialize};
 
-/// At least this many records are made between collections.
-const FEWEST: usize = 160;
+/// How much room the collector leaves: at least `fewest` records are made between collections, and `factor` for each
+/// one that is held.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Slack {
+    fewest: usize,
+    factor: usize,
+}
+
+impl Slack {
+    /// For an agent that has a machine to itself.
+    pub const AMPLE: Slack = Slack { fewest: 2000, factor: 3 };
+}
+
+/// For one of a crowd.
+impl Default for Slack {
+    fn default() -> Slack {
+        Slack { fewest: 160, factor: 1 }
+    }
+}
 
 /// What has been found to be held. A module that keeps a handle from one wave to the next must give it here.
 pub(crate) struct Roots {
@@ -103,7 +121,10 @@ impl Agent {
             instance.tested.clear();
             instance.notes = None;
         });
-        self.collect_at = if self.collects_always { 0 } else { self.records() + self.records().max(FEWEST) };
+        // A sweep takes as long as the arenas are, so the room that they have already is used too.
+        let room = memory.wmes.end() + memory.preferences.end() + memory.objects.end() + matcher.agenda.instances.end();
+        let next = self.records() + (self.records() * self.slack.factor).max(self.slack.fewest);
+        self.collect_at = if self.collects_always { 0 } else { next.max(room / 2) };
     }
 
     fn roots(&self) -> Roots {

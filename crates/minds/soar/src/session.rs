@@ -1,6 +1,7 @@
 //! One agent on its own: what `mindwright soar`, the tests and the benchmark drive.
 
 use crate::agent::Agent;
+use crate::collector::Slack;
 use crate::commands::{Files, Outcome, Script, Word};
 use crate::functions::HostFunction;
 use crate::production::Class;
@@ -30,7 +31,7 @@ fn is_report(words: &[Word]) -> bool {
 impl Session {
     /// `seed` is for an agent that sets none. It prints nothing until it has a listener, and can reach no file.
     pub fn new(limits: Limits, seed: u64) -> Session {
-        let mut agent = Agent::new(limits);
+        let mut agent = Agent { slack: Slack::AMPLE, ..Agent::new(limits) };
         agent.seed(seed);
         Session { agent }
     }

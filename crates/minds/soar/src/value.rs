@@ -37,6 +37,9 @@ impl Val {
     pub const PROPOSALS: Val = Val(HIDDEN);
     /// The attribute under which conditions wait that take any attribute.
     pub const ANY: Val = Val(HIDDEN + 1);
+    /// The attributes under which the blank identifier lists the states, and the owner of every element.
+    pub const STATES: Val = Val(HIDDEN + 2);
+    pub const OWNERS: Val = Val(HIDDEN + 3);
 
     #[inline]
     pub fn float(x: f64) -> Val {
@@ -67,6 +70,11 @@ impl Val {
     #[inline]
     pub fn is_number(self) -> bool {
         self.0 >= SMALL
+    }
+
+    #[inline(always)]
+    pub fn digest(self) -> u32 {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 
     #[inline(always)]

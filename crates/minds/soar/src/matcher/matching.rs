@@ -1,11 +1,13 @@
 //! Carries changes to memory through the network.
 
 use super::network::{Node, Probe};
-use super::plan::{Operand, Test};
+use super::plan::{Address, Operand, Test};
 use super::{Depth, Duty, Matcher, Network, NodeId, Persistence, Stage, Terminal, Token, TokenId, Watcher, relations};
 use crate::memory::{Memory, Role, SlotId, Status, Wme, WmeId};
+use crate::production::Relation;
 use crate::rules::RuleId;
 use crate::value::{Id, Symbols, Val};
+use smallvec::SmallVec;
 
 /// What the matcher reads and writes.
 pub(crate) struct Matching<'a> {
@@ -18,13 +20,25 @@ pub(crate) struct Matching<'a> {
 impl<'a> Matching<'a> {
     /// Takes in the changes to memory. Negations reopen last, so that replacing a blocker makes no passing match.
     pub fn update(&mut self) {
+        if self.matcher.listings.are_wanted() {
+            self.matcher.listings.follow(self.memory);
+        }
         while let Some(wme) = self.memory.removed.pop() {
             while let Some(token) = self.memory.wmes[wme].tokens.some() {
                 self.matcher.cut(self.memory, token, false);
             }
         }
+        for wme in &self.memory.added {
+            let Wme { id, attribute, .. } = self.memory.wmes[*wme];
+            if self.memory.objects[id].wanting & bit_of(attribute) != 0 {
+                self.matcher.improved.push((id, attribute));
+            }
+        }
         while let Some(wme) = self.memory.added.pop() {
             self.add(wme);
+        }
+        while let Some((id, attribute)) = self.matcher.improved.pop() {
+            self.reconsider(id, attribute);
         }
         self.reopen();
     }
@@ -73,14 +87,21 @@ impl<'a> Matching<'a> {
 
     /// Offers a new element to the watchers that have been taken from a slot, and puts back those that still wait.
     fn tell(&mut self, slot: SlotId, mut watchers: Vec<Watcher>, wme: WmeId) {
-        let (mut kept, network) = (0, self.network);
+        let (mut kept, network, value) = (0, self.network, self.memory.wmes[wme].value);
+        let digest = value.digest();
         for index in 0..watchers.len() {
             let watcher = watchers[index];
-            if self.matcher.is_waiting(&watcher) {
-                (watchers[kept], kept) = (watcher, kept + 1);
+            if !self.matcher.is_waiting(&watcher) {
+                continue;
+            }
+            (watchers[kept], kept) = (watcher, kept + 1);
+            if watcher.wanted == 0 || watcher.wanted == digest {
                 let node = &network[self.matcher.tokens[watcher.token].node];
+                let probe = &node.probes[watcher.probe as usize];
                 self.matcher.focus(watcher.token, node.depth);
-                self.offer(&node.probes[watcher.probe as usize], watcher.token, node.depth + 1, wme);
+                if self.wanted(probe.address).is_none_or(|wanted| wanted == value) {
+                    self.offer(probe, watcher.token, node.depth + 1, wme);
+                }
             }
         }
         watchers.truncate(kept);
@@ -95,6 +116,55 @@ impl<'a> Matching<'a> {
         match operand {
             Operand::Constant(value) => value,
             Operand::Bound(place) => self.matcher.read(self.memory, place),
+        }
+    }
+
+    /// The one value that an address takes, if it is bound.
+    #[inline(always)]
+    pub(super) fn wanted(&mut self, address: Address) -> Option<Val> {
+        address.value.map(|place| self.matcher.read(self.memory, place))
+    }
+
+    /// Offers the links to `id` again to the guards that may have turned it away for want of `attribute`.
+    #[inline(never)]
+    fn reconsider(&mut self, id: Id, attribute: Val) {
+        let is_seen = |link: &WmeId| self.memory.wmes[*link].status == Status::Matched;
+        let links: SmallVec<[WmeId; 4]> = match self.memory.objects[id].role {
+            Role::Plain if !self.matcher.listings.are_wanted() => self.memory.links_to(id).filter(is_seen).collect(),
+            Role::Plain => self.memory.links_to(id).chain(self.listings_of(id)).filter(is_seen).collect(),
+            _ => Default::default(),
+        };
+        for link in links {
+            let Wme { id: owner, slot, acceptable, .. } = self.memory.wmes[link];
+            let any = if acceptable { SlotId::NONE } else { self.memory.objects[owner].any };
+            let watchers = [slot, any].into_iter().flat_map(|slot| &self.memory.slots[slot].watchers);
+            for watcher in watchers.copied().collect::<SmallVec<[Watcher; 16]>>() {
+                self.offer_again(watcher, link, attribute);
+            }
+        }
+    }
+
+    fn listings_of(&self, id: Id) -> impl Iterator<Item = WmeId> {
+        self.memory.entries(Id::NONE).filter(move |listing| self.memory.wmes[*listing].value == id.into())
+    }
+
+    fn offer_again(&mut self, watcher: Watcher, link: WmeId, attribute: Val) {
+        if !self.matcher.is_waiting(&watcher) {
+            return;
+        }
+        let (parent, above) = (watcher.token, &self.network[self.matcher.tokens[watcher.token].node]);
+        let mut next = above.probes[watcher.probe as usize].open;
+        self.matcher.focus(parent, above.depth);
+        while let Some(child) = next.some() {
+            let node = &self.network[child];
+            let guards = |test: &Test| matches!(test, Test::Guard(name, _) if !matches!(name, Operand::Constant(other) if *other != attribute));
+            if node.tests.iter().any(guards) {
+                let value = self.step_to(node.depth, link);
+                if self.admits(node, value) && !self.matcher.has_child(parent, child, link) {
+                    self.extend(child, node, parent, link);
+                }
+            }
+            next = node.sibling;
         }
     }
 
@@ -114,16 +184,51 @@ impl<'a> Matching<'a> {
         loop {
             let Some(child) = next.some().or_else(|| std::mem::take(&mut rest).some()) else { return };
             let node = &self.network[child];
-            if node.tests.iter().all(|test| self.passes(test)) {
+            if node.tests.is_empty() || self.admits(node, value) {
                 self.extend(child, node, token, wme);
             }
             next = node.sibling;
         }
     }
 
+    /// Whether the element at the end of the path, which has `value`, passes a node's tests.
+    pub(super) fn admits(&mut self, node: &Node, value: Val) -> bool {
+        for test in &node.tests {
+            if !self.passes(test, value) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Elements that the matcher has yet to see count too. A state always passes, as links to it are not listed.
     #[inline(always)]
-    pub(super) fn passes(&mut self, test: &Test) -> bool {
+    fn passes_guard(&mut self, value: Val, attribute: Operand, relations: &[(Relation, Operand)]) -> bool {
+        let Some(id) = value.id() else { return false };
+        let attribute = self.value(attribute);
+        let (matcher, memory) = (&mut *self.matcher, &*self.memory);
+        'elements: for wme in memory.filed(memory.find_slot(id, attribute)) {
+            let held = memory.wmes[wme].value;
+            for &(relation, operand) in relations {
+                let other = match operand {
+                    Operand::Constant(value) => value,
+                    Operand::Bound(place) => matcher.read(memory, place),
+                };
+                if !relations::holds(memory, self.symbols, held, relation, other) {
+                    continue 'elements;
+                }
+            }
+            return true;
+        }
+        let object = &mut self.memory.objects[id];
+        object.wanting |= bit_of(attribute);
+        object.role != Role::Plain
+    }
+
+    #[inline(always)]
+    fn passes(&mut self, test: &Test, value: Val) -> bool {
         match *test {
+            Test::Guard(attribute, ref relations) => self.passes_guard(value, attribute, relations),
             Test::Compare(left, relation, right) => {
                 let (left, right) = (self.value(left), self.value(right));
                 relations::holds(self.memory, self.symbols, left, relation, right)
@@ -163,20 +268,22 @@ impl<'a> Matching<'a> {
     #[inline(always)]
     pub(super) fn watch(&mut self, probe: &'a Probe, index: u32, token: TokenId, depth: Depth) {
         let Some(id) = self.value(probe.address.id).id() else { return };
-        let attribute = self.value(probe.address.attribute);
+        let (attribute, wanted) = (self.value(probe.address.attribute), self.wanted(probe.address));
         let slot = self.memory.slot(id, attribute);
         let (slot, matcher) = (&mut self.memory.slots[slot], &*self.matcher);
         if slot.watchers.len() >= slot.room as usize {
             slot.room = make_room(&mut slot.watchers, matcher);
         }
-        slot.watchers.push(Watcher { token, generation: matcher.tokens[token].generation, probe: index });
+        let generation = matcher.tokens[token].generation;
+        slot.watchers.push(Watcher { token, generation, probe: index, wanted: wanted.map_or(0, Val::digest) });
         if attribute == Val::ANY {
             return self.offer_all(probe, token, depth, id);
         }
         let mut next = slot.first;
         while let Some(wme) = next.some() {
-            next = self.memory.wmes[wme].next;
-            if self.memory.wmes[wme].status == Status::Matched {
+            let element = &self.memory.wmes[wme];
+            next = element.next;
+            if wanted.is_none_or(|wanted| wanted == element.value) && element.status == Status::Matched {
                 self.offer(probe, token, depth, wme);
             }
         }
@@ -195,7 +302,12 @@ impl<'a> Matching<'a> {
 
     #[inline(never)]
     fn offer_all(&mut self, probe: &'a Probe, token: TokenId, depth: Depth, id: Id) {
-        self.seen(id, Val::ANY).into_iter().for_each(|wme| self.offer(probe, token, depth, wme));
+        let wanted = self.wanted(probe.address);
+        for wme in self.seen(id, Val::ANY) {
+            if wanted.is_none_or(|wanted| wanted == self.memory.wmes[wme].value) {
+                self.offer(probe, token, depth, wme);
+            }
+        }
     }
 
     pub(super) fn open_gate(&mut self, id: NodeId, parent: TokenId) {
@@ -280,6 +392,12 @@ impl<'a> Matching<'a> {
         self.matcher.rest(instance, token);
         true
     }
+}
+
+/// An attribute's bit in [`Object::wanting`](crate::memory::Object::wanting).
+#[inline(always)]
+fn bit_of(attribute: Val) -> u32 {
+    1 << (attribute.digest() >> 27)
 }
 
 /// Drops the watchers that have gone from a full list, and grows it unless that frees half. Gives its new room.

@@ -6,6 +6,7 @@
 //! Never here: what a rule does.
 
 mod agenda;
+mod listings;
 mod matching;
 mod mounting;
 mod network;
@@ -23,7 +24,7 @@ pub(crate) use relations::compare;
 use crate::arena::{Arena, handle};
 use crate::memory::{Level, Memory, WmeId};
 use crate::rules::RuleId;
-use crate::value::Val;
+use crate::value::{Id, Val};
 use mindwright_core::{Random, Set, share};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,8 @@ pub(crate) struct Watcher {
     token: TokenId,
     generation: u32,
     probe: u32,
+    /// The digest of the value that it waits for, or 0 if any may do.
+    wanted: u32,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -91,6 +94,9 @@ pub(crate) struct Matcher {
     silenced: Set<RuleId>,
     /// Negations that have lost their last blocker, with their generations.
     reopened: Vec<(TokenId, u32)>,
+    /// Identifiers that may now pass a guard on this attribute.
+    improved: Vec<(Id, Val)>,
+    listings: listings::Listings,
     /// The first token of each justification.
     chains: Vec<(TokenId, InstanceId)>,
     /// How many tokens have been made.
@@ -104,7 +110,7 @@ pub(crate) struct Matcher {
 
 share!(Matcher {
     shared: [agenda],
-    own: [tokens, roots, silenced, reopened, chains, work, capacity, has_overflowed, path]
+    own: [tokens, roots, silenced, reopened, improved, listings, chains, work, capacity, has_overflowed, path]
 });
 
 impl Matcher {
@@ -158,6 +164,14 @@ impl Matcher {
         std::iter::successors(token.some(), parent).map(|token| self.tokens[token].wme)
     }
 
+    fn children(&self, parent: TokenId) -> impl Iterator<Item = TokenId> {
+        std::iter::successors(self.tokens[parent].child.some(), |child| self.tokens[*child].next.some())
+    }
+
+    fn has_child(&self, parent: TokenId, node: NodeId, wme: WmeId) -> bool {
+        self.children(parent).any(|child| (self.tokens[child].node, self.tokens[child].wme) == (node, wme))
+    }
+
     /// Tells a match of `rule` from any other, and stays the same if that is lost and found again.
     fn signature(&self, memory: &Memory, rule: RuleId, token: TokenId) -> u64 {
         self.elements(token).fold(rule.into(), |hash, wme| Random::derive(hash, memory.wmes[wme].timetag))
@@ -167,13 +181,13 @@ impl Matcher {
     fn new_token(&mut self, memory: &mut Memory, node: NodeId, parent: TokenId, wme: WmeId) -> TokenId {
         let (handle, element) = (self.tokens.take(), &mut memory.wmes[wme]);
         let next_user = if wme == WmeId::NONE { TokenId::NONE } else { std::mem::replace(&mut element.tokens, handle) };
-        let above = &mut self.tokens[parent];
-        let (level, operator_level) =
-            (above.level.max(element.state_level), above.operator_level.max(element.operator_level));
+        let (state_level, selected, mut tokens) = (element.state_level, element.operator_level, self.tokens.view());
+        let above = &mut tokens[parent];
+        let (level, operator_level) = (above.level.max(state_level), above.operator_level.max(selected));
         let next = std::mem::replace(&mut above.child, handle);
-        self.tokens[next].previous = handle;
-        self.tokens[next_user].previous_user = handle;
-        let token = &mut self.tokens[handle];
+        tokens[next].previous = handle;
+        tokens[next_user].previous_user = handle;
+        let token = &mut tokens[handle];
         let generation = token.generation;
         *token = Token { node, wme, parent, next, next_user, generation, level, operator_level, ..Token::default() };
         self.work += 1;

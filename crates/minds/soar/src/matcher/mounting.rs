@@ -28,10 +28,11 @@ impl Matcher {
         let mut found: Vec<TokenId> =
             self.roots.iter().copied().filter(|it| Some(self.tokens[*it].node) == root).collect();
         while let Some(node) = way.pop().filter(|_| !found.is_empty()) {
-            let children = |parent: &TokenId| {
-                std::iter::successors(self.tokens[*parent].child.some(), |child| self.tokens[*child].next.some())
-            };
-            found = found.iter().flat_map(children).filter(|child| self.tokens[*child].node == node).collect();
+            found = found
+                .iter()
+                .flat_map(|parent| self.children(*parent))
+                .filter(|child| self.tokens[*child].node == node)
+                .collect();
         }
         found
     }
@@ -69,7 +70,13 @@ impl Matcher {
     pub fn restart(&mut self, network: &mut Network, memory: &mut Memory) {
         self.dismantle(network, memory, |_| true);
         let (silenced, path) = (std::mem::take(&mut self.silenced), std::mem::take(&mut self.path));
-        *self = Matcher { silenced, path, capacity: self.capacity, ..Matcher::default() };
+        *self = Matcher {
+            silenced,
+            path,
+            listings: self.listings.emptied(),
+            capacity: self.capacity,
+            ..Matcher::default()
+        };
     }
 }
 
@@ -96,10 +103,10 @@ impl Matching<'_> {
                 Graft::Child(index, constant, child) => {
                     let (address, below) = (node.probes[index as usize].address, &self.network[child]);
                     let Some(id) = self.value(address.id).id() else { continue };
-                    let attribute = self.value(address.attribute);
+                    let (attribute, wanted) = (self.value(address.attribute), constant.or(self.wanted(address)));
                     for wme in self.seen(id, attribute) {
                         let value = self.step_to(below.depth, wme);
-                        if constant.is_none_or(|it| it == value) && below.tests.iter().all(|test| self.passes(test)) {
+                        if wanted.is_none_or(|it| it == value) && self.admits(below, value) {
                             self.extend(child, below, token, wme);
                         }
                     }
@@ -131,6 +138,7 @@ impl Agent {
             root
         });
         self.matcher.make_room(reach(&steps));
+        self.matching().start_listings(&steps);
         let (end, (at, graft)) = self.network.insert(root, steps, terminal);
         self.matching().fill(at, graft);
         end
@@ -196,6 +204,7 @@ impl Agent {
             let Ok(plan) = plan(negations, variables, &self.rules.multiple) else { return false };
             root = self.network.new_root();
             self.matcher.make_room(reach(&plan.steps));
+            self.matching().start_listings(&plan.steps);
             self.network.insert(root, plan.steps, Terminal::Justification(instance));
         }
         // A chain of tokens that wait for nothing ties it to its elements.

@@ -15,7 +15,7 @@ pub(crate) type Depth = u16;
 const DEEPEST: Depth = 2000;
 
 /// The attribute or the value of the element that is matched at some depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Place(u16);
 
 impl Place {
@@ -40,7 +40,7 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Operand {
     Constant(Val),
     Bound(Place),
@@ -53,6 +53,9 @@ pub(crate) enum Test {
     OneOf(Operand, Vec<Val>),
     IsMemory(Operand, bool),
     IsState(Operand),
+    /// The value has some element under this attribute whose own value stands in these relations. A later step
+    /// matches that element; this spares a partial match for each value that has none.
+    Guard(Operand, Vec<(Relation, Operand)>),
 }
 
 /// Where a condition looks: a slot, or with [`Val::ANY`] all the slots of an identifier.
@@ -60,6 +63,8 @@ pub(crate) enum Test {
 pub(crate) struct Address {
     pub id: Operand,
     pub attribute: Operand,
+    /// What the value must be, if an earlier step has bound it.
+    pub value: Option<Place>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,7 +108,7 @@ impl Plan {
 
 /// `many` holds the attributes that are declared to have many values.
 pub(crate) fn plan(conditions: &[Condition], variables: usize, many: &Map<Val, u32>) -> Result<Plan, Flaw> {
-    let mut planner = Planner { places: vec![None; variables], depth: 0, many };
+    let mut planner = Planner { places: vec![None; variables], depth: 0, is_negated: false, many };
     let (steps, depths) = planner.group(conditions)?;
     Ok(Plan { steps, places: planner.places, depths })
 }
@@ -112,6 +117,7 @@ pub(crate) fn plan(conditions: &[Condition], variables: usize, many: &Map<Val, u
 struct Planner<'a> {
     places: Vec<Option<Place>>,
     depth: Depth,
+    is_negated: bool,
     many: &'a Map<Val, u32>,
 }
 
@@ -142,6 +148,10 @@ enum Spread {
 
 fn variable(term: Term) -> Option<Variable> {
     if let Term::Variable(variable) = term { Some(variable) } else { None }
+}
+
+fn constant(term: Term) -> Option<Val> {
+    if let Term::Constant(value) = term { Some(value) } else { None }
 }
 
 fn referent(check: &Check) -> Option<Term> {
@@ -253,30 +263,60 @@ impl Planner<'_> {
 
     /// The least comes first.
     fn rank(&self, group: &Group, pattern: &Pattern) -> (Spread, u8, Depth, [Option<Val>; 2], bool) {
-        let constant = |field: usize| if let Term::Constant(it) = pattern.fields[field].term { Some(it) } else { None };
         let age = match self.operand(pattern.fields[0].term) {
             Some(Operand::Bound(place)) => self.depth - place.depth(),
             _ => 0,
         };
         let (spread, distance) = (self.spread(group, pattern), self.distance(group, pattern, 4));
-        (spread, distance, age, [constant(1), constant(2)], pattern.acceptable)
+        (spread, distance, age, [1, 2].map(|field| constant(pattern.fields[field].term)), pattern.acceptable)
     }
 
-    /// Binds the state that the remaining patterns hang from.
+    /// Binds the state that the remaining patterns hang from. In a negation, that may be any identifier.
     fn start(&mut self, group: &mut Group) -> Result<Step, Flaw> {
         let reached: Set<Term> = group.waiting().flat_map(|(_, it)| [it.fields[1].term, it.fields[2].term]).collect();
         let states = group.waiting().filter(|(_, it)| it.is_state).map(|(_, it)| it.fields[0].term);
-        let Some(Term::Variable(state)) = states.min_by_key(|state| reached.contains(state)) else {
-            let ids: Set<Term> = group.waiting().map(|(_, pattern)| pattern.fields[0].term).collect();
-            let roots: Vec<Term> = ids.iter().copied().filter(|id| !reached.contains(id)).collect();
-            let loose = if roots.is_empty() { ids.into_iter().take(1).collect() } else { roots };
-            return Err(Flaw::Unconnected(loose.into_iter().filter_map(variable).collect()));
+        let (root, listing) = match states.min_by_key(|state| reached.contains(state)) {
+            Some(state) => (group.states.insert(state), (state, Val::STATES)).1,
+            None => {
+                let ids: Set<Term> = group.waiting().map(|(_, pattern)| pattern.fields[0].term).collect();
+                let roots: Vec<Term> = ids.iter().copied().filter(|id| !reached.contains(id)).collect();
+                let loose = if roots.is_empty() { ids.into_iter().take(1).collect() } else { roots };
+                if !self.is_negated {
+                    return Err(Flaw::Unconnected(loose.into_iter().filter_map(variable).collect()));
+                }
+                let named =
+                    group.waiting_on(loose[0]).filter(|it| !it.acceptable).find_map(|it| constant(it.fields[1].term));
+                (loose[0], named.unwrap_or(Val::OWNERS))
+            }
         };
         self.deepen()?;
-        self.places[state as usize] = Some(Place::value(self.depth));
-        group.states.insert(Term::Variable(state));
-        let address = Address { id: Operand::Constant(Id::NONE.into()), attribute: Operand::Constant(word::STATE) };
-        Ok(Step::Join { address, constant: None, tests: self.ripe_checks(group) })
+        self.bind(root, Place::value(self.depth));
+        let address =
+            Address { id: Operand::Constant(Id::NONE.into()), attribute: Operand::Constant(listing), value: None };
+        let guards = if listing == Val::STATES { Vec::new() } else { self.guards(group, root) };
+        Ok(Step::Join { address, constant: None, tests: [self.ripe_checks(group), guards].concat() })
+    }
+
+    /// A guard for each pattern of `id` that compares with what is already bound.
+    fn guards(&self, group: &Group, id: Term) -> Vec<Test> {
+        let guard = |pattern: &Pattern| {
+            let [_, attribute, value] = &pattern.fields;
+            let comparisons = value.checks.iter().filter_map(|check| match *check {
+                Check::Compare(relation, term) => Some((relation, term)),
+                _ => None,
+            });
+            let known = |(relation, term)| Some((relation, self.operand(term)?));
+            let relations: Vec<_> =
+                [(Relation::Equal, value.term)].into_iter().chain(comparisons).filter_map(known).collect();
+            let attribute = self.operand(attribute.term).filter(|_| !pattern.acceptable)?;
+            let mut operands = relations.iter().map(|(_, operand)| *operand).chain([attribute]);
+            operands.any(|operand| matches!(operand, Operand::Bound(_))).then_some((attribute, relations))
+        };
+        let mut guards: Vec<_> = group.waiting_on(id).filter_map(guard).collect();
+        // Equality is likeliest to fail, and inequality least.
+        let order = |relation: &Relation| if *relation == Relation::NotEqual { u8::MAX } else { *relation as u8 };
+        guards.sort_by_key(|(attribute, relations)| (relations.iter().map(|it| order(&it.0)).min(), *attribute));
+        guards.into_iter().take(4).map(|(attribute, relations)| Test::Guard(attribute, relations)).collect()
     }
 
     fn join(&mut self, group: &mut Group, index: usize) -> Result<Step, Flaw> {
@@ -285,7 +325,7 @@ impl Planner<'_> {
         let Pattern { fields: [id, attribute, value], is_state, acceptable } = group.patterns[index];
         let owner = self.operand(id.term).ok_or(Flaw::NoState)?;
         let (held, found) = (Place::attribute(self.depth), Place::value(self.depth));
-        let (mut tests, mut constant) = (Vec::new(), None);
+        let (mut tests, is_many) = (Vec::new(), self.spread(group, group.patterns[index]) >= Spread::Several);
         let key = match self.bind(attribute.term, held) {
             known if *acceptable => {
                 let other = known.filter(|known| *known != Operand::Constant(word::OPERATOR));
@@ -294,10 +334,13 @@ impl Planner<'_> {
             }
             known => known.unwrap_or(Operand::Constant(Val::ANY)),
         };
-        match self.bind(value.term, found) {
-            Some(Operand::Constant(wanted)) => constant = Some(wanted),
-            Some(bound) => tests.push(Test::Compare(Operand::Bound(found), Relation::Equal, bound)),
-            None => {}
+        let (known, mut bound) = (self.bind(value.term, found), None);
+        match known {
+            Some(Operand::Bound(place)) if place == held => {
+                tests.push(Test::Compare(Operand::Bound(found), Relation::Equal, Operand::Bound(held)))
+            }
+            Some(Operand::Bound(place)) => bound = Some(place),
+            _ => {}
         }
         if *is_state && group.states.insert(id.term) {
             tests.push(Test::IsState(owner));
@@ -306,7 +349,16 @@ impl Planner<'_> {
             group.checks.extend(field.checks.iter().map(|check| (subject, check)));
         }
         tests.extend(self.ripe_checks(group));
-        Ok(Step::Join { address: Address { id: owner, attribute: key }, constant, tests })
+        // Rules that go on to test a constant there gain more by sharing this step.
+        if known.is_none() && (is_many || group.waiting_on(value.term).all(|it| constant(it.fields[2].term).is_none()))
+        {
+            tests.extend(self.guards(group, value.term));
+        }
+        Ok(Step::Join {
+            address: Address { id: owner, attribute: key, value: bound },
+            constant: constant(value.term),
+            tests,
+        })
     }
 
     /// What `term` is known to be; or nothing, once it is bound to `place`.
@@ -341,10 +393,11 @@ impl Planner<'_> {
         });
         for (condition, _) in ready.into_iter().rev() {
             self.deepen()?;
+            let mut within = Planner { is_negated: true, ..self.clone() };
             let (inner, _) = match condition {
-                Condition::LacksAll(inner) => self.clone().group(inner)?,
+                Condition::LacksAll(inner) => within.group(inner)?,
                 Condition::Has(pattern) | Condition::Lacks(pattern) => {
-                    self.clone().group(&[Condition::Has(pattern.clone())])?
+                    within.group(&[Condition::Has(pattern.clone())])?
                 }
             };
             steps.push(Step::Absent(inner));

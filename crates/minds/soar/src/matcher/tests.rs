@@ -10,7 +10,7 @@ use crate::states::Impasse;
 use crate::value::{Id, Val, word};
 use mindwright_core::{Limits, Map, Random, Share};
 
-const VARIABLES: u32 = 24;
+const VARIABLES: u32 = 64;
 const ATTRIBUTES: [Val; 3] = [word::NAME, word::ITEM, word::TIE];
 
 struct Trial {
@@ -30,15 +30,17 @@ impl Trial {
         choices[self.random.below(choices.len() as u64) as usize]
     }
 
+    fn new_variable(&self, bound: &mut Vec<u32>, fresh: &mut u32) -> u32 {
+        *fresh += 1;
+        bound.push(*fresh);
+        *fresh
+    }
+
     fn field(&mut self, constants: [Val; 3], bound: &mut Vec<u32>, fresh: &mut u32) -> Field {
         let term = match self.random.below(6) {
             0 | 1 => Term::Constant(self.pick(&constants)),
             2 => Term::Variable(self.pick(bound)),
-            _ => {
-                *fresh = (*fresh + 1).min(VARIABLES - 1);
-                bound.push(*fresh);
-                Term::Variable(*fresh)
-            }
+            _ => Term::Variable(self.new_variable(bound, fresh)),
         };
         let relation = self.pick(&[Relation::NotEqual, Relation::Less, Relation::AtLeast, Relation::SameType]);
         let check = match self.random.below(12) {
@@ -63,7 +65,11 @@ impl Trial {
     fn conditions(&mut self, bound: &mut Vec<u32>, fresh: &mut u32, nesting: u32) -> Vec<Condition> {
         let mut conditions = Vec::new();
         for index in 0..=self.random.below(3) {
-            let id = if bound.len() == 1 { 0 } else { self.pick(bound) };
+            let id = if nesting > 0 && index == 0 && self.random.below(8) == 0 {
+                self.new_variable(bound, fresh)
+            } else {
+                self.pick(bound)
+            };
             conditions.push(match self.random.below(if index == 0 { 1 } else { 4 }) {
                 2 => Condition::Lacks(self.pattern(id, &mut bound.clone(), fresh)),
                 3 if nesting < 2 => Condition::LacksAll(self.conditions(&mut bound.clone(), fresh, nesting + 1)),

@@ -53,6 +53,8 @@ pub(crate) struct Object {
     table: SmallVec<[SlotId; 4]>,
     /// The slot of the conditions that take any of its attributes.
     pub any: SlotId,
+    /// A bit for each attribute that a guard has found wanting in it.
+    pub wanting: u32,
     /// The newest element whose value it is.
     links: WmeId,
     /// What the search for levels last found out about it.
@@ -125,7 +127,7 @@ impl Wme {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
-    /// The blank object lists the states, under `^state`, for the matcher to start from.
+    /// The blank object lists others for the matcher to start from.
     pub objects: Arena<Id, Object>,
     pub wmes: Arena<WmeId, Wme>,
     pub slots: Arena<SlotId, Slot>,
@@ -179,8 +181,15 @@ impl Memory {
     /// Makes `id` a state, and gives the hidden element that offers it to the matcher.
     pub fn declare_state(&mut self, id: Id) -> WmeId {
         self.objects[id].role = Role::State;
-        let wme = self.enter(Id::NONE, word::STATE, id.into(), Source::Architecture);
-        (self.wmes[wme].status, self.wmes[wme].state_level) = (Status::New, self.objects[id].level);
+        let wme = self.list(Val::STATES, id);
+        self.wmes[wme].state_level = self.objects[id].level;
+        wme
+    }
+
+    /// Offers `id` to the matcher under `attribute` of the blank object. That is no link, and has no timetag.
+    pub fn list(&mut self, attribute: Val, id: Id) -> WmeId {
+        let wme = self.enter(Id::NONE, attribute, id.into(), Source::Architecture);
+        self.wmes[wme].status = Status::New;
         self.added.push(wme);
         wme
     }
@@ -228,7 +237,7 @@ impl Memory {
             ..Wme::default()
         };
         self.wmes[next].previous = wme;
-        if let Some(target) = value.id() {
+        if let Some(target) = value.id().filter(|_| id != Id::NONE) {
             self.link(wme, level, target);
         }
         wme
@@ -264,14 +273,14 @@ impl Memory {
             None => holder.first = next,
         }
         self.wmes[next].previous = previous;
-        if let Some(target) = value.id() {
+        if let Some(target) = value.id().filter(|_| id != Id::NONE) {
             self.unlink(wme, id, target);
         }
     }
 
     /// The elements of a slot, newest first, latent ones too.
     #[inline]
-    fn filed(&self, slot: SlotId) -> impl Iterator<Item = WmeId> {
+    pub fn filed(&self, slot: SlotId) -> impl Iterator<Item = WmeId> {
         std::iter::successors(self.slots[slot].first.some(), |wme| self.wmes[*wme].next.some())
     }
 

@@ -27,7 +27,7 @@ pub(crate) struct Slot {
 
 #[inline(always)]
 fn hash(attribute: Val) -> usize {
-    (attribute.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
+    attribute.digest() as usize
 }
 
 impl Memory {

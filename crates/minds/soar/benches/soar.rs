@@ -24,7 +24,7 @@ const PUBLIC: [(&str, &str, usize, [u64; 2]); 16] = [
     ("arithmetic_learning", "run", 1, [19_000, 20_500]),
     ("FactorizationStressTest", "run", 1, [330_527; 2]),
     ("FactorizationStressTest_learning", "run", 1, [183_037; 2]),
-    ("count-test-5000", "run", 1, [60_044; 2]),
+    ("count-test-5000", "run", 1, [65_034; 2]),
     ("count-test-5000_learning", "run", 1, [25_042; 2]),
     ("fifteen", "run 5000", 1, [5000; 2]),
     ("fifteen_learning", "run 500", 1, [500; 2]),

@@ -47,6 +47,14 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     };
     let [owner, name] = options.at_most()?;
     let id = owner.map_or(Ok(agent.state(agent.depth()).id), |owner| agent.identifier_of(owner))?;
+    let is_unheard_of = |name: &&Word| {
+        let text = name.text.trim_start_matches('^');
+        let is_plain = text.starts_with(char::is_alphabetic) && agent.identifier_named(text).is_none();
+        is_plain && agent.symbols.find(text).is_none()
+    };
+    if let Some(name) = name.filter(is_unheard_of) {
+        return Err(name.error(format!("no rule or element has the attribute `{}`", name.text)).into());
+    }
     let named = |name: &Word| agent.symbol_named(name.text.trim_start_matches('^')).map_err(|why| name.error(why));
     let attribute = name.map_or(Ok(word::OPERATOR), named)?;
     let mut report = Report { agent, sources, text: String::new() };
@@ -54,9 +62,8 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
         report.object(id);
     } else if attribute == word::OPERATOR && report.agent.memory.objects[id].role != Role::State {
         report.links_to(id);
-    } else if !report.attribute(id, attribute) {
-        let absent = format!("{} has no `^{}`", report.agent.memory.name(id), report.agent.show(attribute));
-        return Err(mindwright_core::Diagnostic::error(absent).at(name.map(Word::locate)).into());
+    } else {
+        report.attribute(id, attribute);
     }
     Ok(report.text)
 }
@@ -137,13 +144,12 @@ impl Report<'_> {
         }
     }
 
-    /// Gives false if there is no such attribute.
-    fn attribute(&mut self, id: Id, attribute: Val) -> bool {
+    fn attribute(&mut self, id: Id, attribute: Val) {
         let (preferences, is_operator) =
             (self.agent.preferences_under(id, attribute), self.agent.is_operator_slot(id, attribute));
         if preferences.is_empty() && !is_operator {
             self.text += "  This is probably an io- or arch-wme and does not have preferences\n";
-            return self.agent.memory.values(id, attribute).next().is_some();
+            return;
         }
         self.heading("Preferences", id, attribute);
         self.by_kind(&preferences);
@@ -153,7 +159,6 @@ impl Report<'_> {
             }
             self.preference(candidate, Some(odds));
         }
-        true
     }
 
     /// Every attribute of an object.

@@ -84,7 +84,7 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
 impl Agent {
     /// Carries out a run, and reports what went wrong in it. The error is a limit that was broken.
     pub fn supervise(&mut self, run: impl FnOnce(&mut Agent)) -> Result<Outcome, Diagnostic> {
-        self.cycle.is_interrupted = false;
+        (self.cycle.is_interrupted, self.matcher.agenda.interrupter) = (false, None);
         self.trace.begin_run();
         self.shell.progress.breaks = self.breaks();
         run(self);
@@ -140,21 +140,22 @@ impl Agent {
         }
     }
 
-    /// As [`Agent::run_phase`]. A new match of a rule that has a break is announced, and interrupts the run.
+    /// As [`Agent::run_phase`]. A new match of a rule with a break is announced, and interrupts unless it is lost unfired.
     fn step(&mut self, one_wave: bool) {
-        let (phase, mut has_broken) = (self.cycle.phase, false);
+        let firings = |agent: &Agent| agent.shell.progress.breaks.iter().map(|it| agent.rules.firings[*it as usize]).sum();
+        let (phase, fired_before, mut has_matched): (_, u64, _) = (self.cycle.phase, firings(self), false);
         loop {
             let before = self.waiting_breaks();
             self.run_phase(true);
             for instance in self.waiting_breaks().difference(&before) {
                 self.trace_break(*instance, phase);
-                has_broken = true;
+                has_matched = true;
             }
             if one_wave || self.cycle.waves == 0 || self.cycle.halt.is_some() {
                 break;
             }
         }
-        if has_broken {
+        if has_matched && (firings(self) > fired_before || !self.waiting_breaks().is_empty()) {
             self.cycle.is_interrupted = true;
             self.trace_stop_at_break();
         }
@@ -218,12 +219,12 @@ impl Agent {
         self.run_to_end(|agent| agent.depth() < level || agent.memory.objects[agent.state(level).id].number != name);
     }
 
-    /// Runs to the end of the next cycle that changes the output link, or gives up after `max-nil-output-cycles`.
+    /// Runs to the end of the next cycle that adds to the output link, or gives up after `max-nil-output-cycles`.
     fn run_to_output(&mut self) {
         let before = self.output_timetags();
         for _ in 0..self.shell.customs.max_nil_output_cycles {
             self.advance(Phase::Input);
-            if !self.goes_on() || self.output_timetags() != before {
+            if !self.goes_on() || !self.output_timetags().is_subset(&before) {
                 return;
             }
         }

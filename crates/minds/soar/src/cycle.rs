@@ -52,6 +52,8 @@ pub(crate) struct Cycle {
     pub has_interrupted_waves: bool,
     /// The work that had been done when this cycle began.
     pub work_before: u64,
+    /// The last timetag that had been given then.
+    pub timetag_before: u64,
 }
 
 impl Agent {
@@ -64,7 +66,7 @@ impl Agent {
         }
         self.cycle.phase = match phase {
             Phase::Input => {
-                self.cycle.work_before = self.work();
+                (self.cycle.work_before, self.cycle.timetag_before) = (self.work(), self.memory.timetag);
                 self.chunking.begin_cycle();
                 self.settle();
                 Phase::Propose
@@ -88,7 +90,7 @@ impl Agent {
         if self.trace.follows_phases {
             self.trace_phase_end(phase);
         }
-        self.cycle.is_interrupted |= self.matcher.agenda.interrupter.take().is_some();
+        self.cycle.is_interrupted |= self.cycle.waves == 0 && self.matcher.agenda.interrupter.take().is_some();
         if self.cycle.halt.is_some() {
             self.reinforce_at_halt();
         }

@@ -142,7 +142,8 @@ impl Agent {
 
     /// As [`Agent::run_phase`]. A new match of a rule with a break is announced, and interrupts unless it is lost unfired.
     fn step(&mut self, one_wave: bool) {
-        let firings = |agent: &Agent| agent.shell.progress.breaks.iter().map(|it| agent.rules.firings[*it as usize]).sum();
+        let firings =
+            |agent: &Agent| agent.shell.progress.breaks.iter().map(|it| agent.rules.firings[*it as usize]).sum();
         let (phase, fired_before, mut has_matched): (_, u64, _) = (self.cycle.phase, firings(self), false);
         loop {
             let before = self.waiting_breaks();
@@ -221,26 +222,28 @@ impl Agent {
 
     /// Runs to the end of the next cycle that adds to the output link, or gives up after `max-nil-output-cycles`.
     fn run_to_output(&mut self) {
-        let before = self.output_timetags();
         for _ in 0..self.shell.customs.max_nil_output_cycles {
             self.advance(Phase::Input);
-            if !self.goes_on() || !self.output_timetags().is_subset(&before) {
+            if !self.goes_on() || self.has_new_output() {
                 return;
             }
         }
         self.cycle.is_interrupted = true;
     }
 
-    fn output_timetags(&self) -> Set<u64> {
-        let (mut found, mut timetags, mut next) = (Set::<Id>::from_iter([self.io.output]), Set::default(), 0);
+    /// Whether this cycle has added anything under the output link.
+    fn has_new_output(&self) -> bool {
+        let (mut found, mut next) = (Set::<Id>::from_iter([self.io.output]), 0);
         while let Some(&id) = found.get_index(next) {
             for wme in self.memory.elements(id).map(|wme| &self.memory.wmes[wme]) {
-                timetags.insert(wme.timetag);
+                if wme.timetag > self.cycle.timetag_before {
+                    return true;
+                }
                 found.extend(wme.value.id());
             }
             next += 1;
         }
-        timetags
+        false
     }
 
     /// `soar init`.

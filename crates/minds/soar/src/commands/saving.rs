@@ -46,6 +46,7 @@ fn whole_agent(agent: &mut Agent, words: &[Word]) -> Reply {
     }
     text += &agent.execute("print --full --defaults --user --templates --chunks")?;
     text += &agent.export_text(None);
+    text += &agent.export_text(None);
     write(agent, only_file(words)?, &text, false)
 }
 

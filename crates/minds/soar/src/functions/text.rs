@@ -24,7 +24,7 @@ impl Agent {
 pub(super) fn write(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     if agent.trace.shows(Topic::Writes) {
         let text = agent.join(arguments, "")?;
-        agent.print(&text);
+        agent.write(&text);
     }
     Ok(Val::NONE)
 }

@@ -80,6 +80,12 @@ fn calls_give_what_was_worked_out_by_hand() {
 }
 
 #[test]
+fn counts_are_reported_by_stats() {
+    let written = fire(&mut session(), "(count a 7 a) (write (cmd stats --agent))");
+    assert_eq!(written.split_whitespace().skip(6).collect::<Vec<_>>(), ["a", "2", "7", "1"]);
+}
+
+#[test]
 fn random_numbers_cover_their_range_and_keep_within_it() {
     let ints = fire(&mut session(), &"(write (rand-int 2))".repeat(60));
     assert!(ints.chars().all(|digit| "012".contains(digit)) && "012".chars().all(|digit| ints.contains(digit)));

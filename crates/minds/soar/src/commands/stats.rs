@@ -47,11 +47,12 @@ pub(super) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     let [] = options.at_most()?;
     match options.given.first().map(|(letter, _)| letter) {
         None | Some('s') => Ok(agent.summary()),
+        Some('a') => Ok(agent.describe_counts()),
         Some('d') => Ok(agent.cycle.decisions.to_string()),
         Some('l') => agent.execute("chunk stats"),
         Some('m') => Ok(format!("{} bytes in use\n", agent.bytes())),
         Some('r') => Ok(format!("{} nodes in the matcher\n", agent.network.size())),
         Some('R' | 't' | 'T') => Ok(String::new()),
-        _ => general::refuse("statistics for each cycle and counters are", "`stats` gives the totals"),
+        _ => general::refuse("statistics for each cycle are", "`stats` gives the totals"),
     }
 }

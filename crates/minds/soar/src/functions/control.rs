@@ -31,6 +31,14 @@ pub(super) fn count(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     Ok(Val::NONE)
 }
 
+impl Agent {
+    /// A table of what `count` has counted.
+    pub fn describe_counts(&self) -> String {
+        let rows = self.functions.counts.iter().map(|(name, count)| format!("{:>16} {count:>11}\n", self.show(*name)));
+        format!("Agent counters:\nCounter          Value\n---------------- -----------\n{}", rows.collect::<String>())
+    }
+}
+
 pub(super) fn accept(_: &mut Agent, _: &[Val]) -> Outcome {
     Err(Mistake::Other("has no input to read, unless the host adds a function of this name"))
 }

@@ -29,11 +29,11 @@ pub(super) fn write(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     Ok(Val::NONE)
 }
 
-/// Writes if the trace is at least at the level that comes first.
+/// Writes if the trace is at least at the level that comes first. As in Soar, level 0 is never written.
 pub(super) fn trace(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     let [level] = first(arguments)?;
     let is_shown = match level.small_int() {
-        Some(0) => true,
+        Some(0) => false,
         Some(1) => agent.trace.follows_decisions,
         Some(2) => agent.trace.follows_phases,
         Some(3..=5) => agent.trace.follows_rules,

@@ -5,7 +5,8 @@ use super::parser::{Parsed, Parser};
 use crate::agent::Agent;
 use crate::commands::{Reply, Word};
 use crate::matcher::Flaw;
-use crate::production::{Action, Class, Expression, Kind, Production, Term, Variable};
+use crate::production::{Class, Production, Variable};
+use crate::reinforcement::is_valid_template;
 use mindwright_core::{Diagnostic, Diagnostics, Span};
 
 /// The command `sp`, which adds one rule.
@@ -51,7 +52,7 @@ impl Agent {
 
 impl Parser<'_> {
     fn add(&mut self) -> Parsed<()> {
-        if self.rule.class == Class::Template && !is_template(&self.rule) {
+        if self.rule.class == Class::Template && !is_valid_template(&self.rule) {
             let help = "give it the single action `(<s> ^operator <o> = 0)`, with a number or a variable";
             return Err(self.refusal("a template makes one numeric preference, and nothing else").help(help));
         }
@@ -89,14 +90,5 @@ impl Parser<'_> {
                 .refusal("this rule tests no state")
                 .help("start it with a condition that is not negated, such as `(state <s> ^type state)`"),
         }
-    }
-}
-
-fn is_template(rule: &Production) -> bool {
-    match rule.actions[..] {
-        [Action::Prefer { kind: Kind::IndifferentTo, referent: Some(Expression::Term(term)), .. }] => {
-            !matches!(term, Term::Constant(value) if !value.is_number())
-        }
-        _ => false,
     }
 }

@@ -19,7 +19,7 @@ pub(crate) fn gp(agent: &mut Agent, words: &[Word]) -> Reply {
     let choices = choices(body, &name)?;
     let total = choices.iter().fold(1u64, |total, choice| total.saturating_mul(choice.len() as u64));
     let most = agent.shell.customs.max_gp;
-    if most != 0 && total > most {
+    if total > most {
         let error = name.error(format!("this would make {total} rules, and the limit is {most}"));
         return Err(error.help("if this is intended, raise the limit with `soar max-gp`").into());
     }

@@ -1,13 +1,16 @@
 //! Adds rules from their text, and says why one is refused.
 
 use super::Lexer;
+use super::mending::{Repair, mend};
 use super::parser::{Parsed, Parser};
 use crate::agent::Agent;
 use crate::commands::{Reply, Word};
 use crate::matcher::Flaw;
-use crate::production::{Class, Production, Variable};
-use crate::reinforcement::is_valid_template;
+use crate::production::{Action, Class, Expression, Kind, Production, Term, Variable};
 use mindwright_core::{Diagnostic, Diagnostics, Span};
+
+const CONNECT: &str = "check its spelling, make it the value of another condition, or put `state` before it";
+const BIND: &str = "check its spelling, or test it in a condition that is not negated";
 
 /// The command `sp`, which adds one rule.
 pub(crate) fn sp(agent: &mut Agent, words: &[Word]) -> Reply {
@@ -52,9 +55,23 @@ impl Agent {
 
 impl Parser<'_> {
     fn add(&mut self) -> Parsed<()> {
-        if self.rule.class == Class::Template && !is_valid_template(&self.rule) {
+        if self.rule.class == Class::Template && !is_template(&self.rule) {
             let help = "give it the single action `(<s> ^operator <o> = 0)`, with a number or a variable";
             return Err(self.refusal("a template makes one numeric preference, and nothing else").help(help));
+        }
+        for repair in mend(&mut self.rule).map_err(|flaw| self.explain(&flaw))? {
+            let (variable, fault, help) = match repair {
+                Repair::MadeState(variable) => {
+                    (variable, "is not connected to a state, so it matches only states", CONNECT)
+                }
+                Repair::Loose(variable) => {
+                    (variable, "is not connected to a state, so it stands for any object", CONNECT)
+                }
+                Repair::Dropped(variable) => {
+                    (variable, "is compared with, but nothing binds it, so that test is ignored", BIND)
+                }
+            };
+            self.lexer.warn(self.range_of(variable), self.describe(variable, fault), help);
         }
         let plan = self.agent.plan_rule(&mut self.rule).map_err(|flaw| self.explain(&flaw))?;
         if let Err(same) = self.agent.add_planned_rule(std::mem::take(&mut self.rule), plan) {
@@ -69,26 +86,38 @@ impl Parser<'_> {
         Diagnostic::error(message).at(self.lexer.locate(self.name_range.clone()))
     }
 
+    fn describe(&self, variable: Variable, fault: &str) -> String {
+        format!("`<{}>` {fault}", self.agent.show(self.rule.variables[variable as usize]))
+    }
+
     fn about(&self, variable: Variable, fault: &str) -> Diagnostic {
-        let name = self.agent.show(self.rule.variables[variable as usize]);
-        Diagnostic::error(format!("`<{name}>` {fault}")).at(self.lexer.locate(self.range_of(variable)))
+        Diagnostic::error(self.describe(variable, fault)).at(self.lexer.locate(self.range_of(variable)))
     }
 
     fn explain(&self, flaw: &Flaw) -> Diagnostic {
         match flaw {
             Flaw::Unconnected(loose) if let Some(first) = loose.first() => self
                 .about(*first, "is not connected to a state")
-                .help("check its spelling, make it the value of another condition, or put `state` before it"),
+                .help(CONNECT),
             Flaw::Floating(loose) if let Some(first) = loose.first() => self
                 .about(*first, "is used by an action, but nothing binds it")
                 .help("check its spelling, test it in a condition that is not negated, or make it the value of another action"),
             Flaw::Unbound(variable) => self
                 .about(*variable, "is compared with, but nothing binds it")
-                .help("check its spelling, or test it in a condition that is not negated"),
+                .help(BIND),
             Flaw::TooLong => self.refusal("this rule has too many conditions").help("split it into several rules"),
             _ => self
                 .refusal("this rule tests no state")
                 .help("start it with a condition that is not negated, such as `(state <s> ^type state)`"),
         }
+    }
+}
+
+fn is_template(rule: &Production) -> bool {
+    match rule.actions[..] {
+        [Action::Prefer { kind: Kind::IndifferentTo, referent: Some(Expression::Term(term)), .. }] => {
+            !matches!(term, Term::Constant(value) if !value.is_number())
+        }
+        _ => false,
     }
 }

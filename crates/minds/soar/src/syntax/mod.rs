@@ -6,8 +6,11 @@ mod actions;
 mod conditions;
 mod lexer;
 mod loading;
+mod mending;
 mod parser;
 mod printer;
+#[cfg(test)]
+mod tests;
 mod variants;
 
 pub(crate) use lexer::{Lexer, Token};

@@ -3,11 +3,14 @@
 use super::{Lexer, Token};
 use crate::agent::Agent;
 use crate::production::{Class, Production, Term, Variable};
-use crate::value::{Val, word};
+use crate::value::word;
 use mindwright_core::{Diagnostic, Limits, Map};
 use std::ops::Range;
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
+
+/// Reading, planning and printing recurse once for each bracket, so a higher `nesting` limit does not raise this.
+pub(super) const DEEPEST: u64 = 200;
 
 const FLAGS: [&str; 7] = [":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", ":explain"];
 
@@ -113,10 +116,11 @@ impl<'a> Parser<'a> {
 
     /// Moves past an opening bracket.
     pub fn open(&mut self) -> Parsed<()> {
-        let most = self.agent.limits.nesting;
+        let most = self.agent.limits.nesting.min(DEEPEST);
         if self.brackets.len() as u64 >= most {
             let message = format!("brackets nest more than {most} deep");
-            return Err(self.lexer.error(message).help(Limits::how_to_raise("nesting")));
+            let help = if most < DEEPEST { Limits::how_to_raise("nesting") } else { "split the rule".into() };
+            return Err(self.lexer.error(message).help(help));
         }
         self.brackets.push(self.lexer.range.clone());
         self.lexer.advance().map(drop)
@@ -207,7 +211,7 @@ impl<'a> Parser<'a> {
                 }
             },
         });
-        self.rule.variables = names.collect::<Vec<Val>>();
+        self.rule.variables = names.collect();
     }
 }
 

@@ -16,8 +16,6 @@ const WIDTH: usize = 78;
 pub(crate) struct RuleStyle {
     /// Whether each attribute has brackets of its own, and is not grouped with the others of its identifier.
     pub internal: bool,
-    /// What to show as the number of its numeric preference.
-    pub value: Option<Val>,
 }
 
 impl Relation {
@@ -93,13 +91,6 @@ impl Agent {
         let mut printer = Printer::new(self, rule, RuleStyle::default());
         printer.conditions(std::slice::from_ref(condition), 0);
         printer.text.trim_start().into()
-    }
-
-    /// One of a rule's actions.
-    pub fn show_action(&self, rule: &Production, action: &Action) -> String {
-        let mut printer = Printer::new(self, rule, RuleStyle::default());
-        printer.actions(std::slice::from_ref(action), 0);
-        printer.text
     }
 }
 
@@ -244,7 +235,10 @@ impl<'a> Printer<'a> {
             Expression::Term(term) => *text += &self.term(*term),
             Expression::Call(function, arguments) => {
                 text.push('(');
-                *text += self.agent.signature(*function).name;
+                match self.agent.signature(*function).name {
+                    name if is_plain(name) || matches!(name, "+" | "-") => *text += name,
+                    name => *text += &enclose(name, '|'),
+                }
                 for argument in arguments {
                     text.push(' ');
                     self.expression(argument, text);
@@ -285,10 +279,9 @@ impl<'a> Printer<'a> {
         if *kind != Kind::Acceptable || *attribute == Expression::Term(OPERATOR) {
             piece.extend([' ', kind.sign()]);
         }
-        let learnt = self.style.value.map(|value| Expression::Term(Term::Constant(value)));
         if let Some(referent) = referent {
             piece.push(' ');
-            self.expression(learnt.as_ref().unwrap_or(referent), &mut piece);
+            self.expression(referent, &mut piece);
         }
         self.wrap(&piece, indent);
     }

@@ -67,7 +67,7 @@ fn choices(body: &Word, name: &Lexer) -> Parsed<Vec<Choice>> {
                 value_end = Some(at);
             }
             (b'[', None) => {
-                choices.push(Choice::from([from..at]));
+                choices.push(std::iter::once(from..at).collect());
                 (opened, from) = (Some(at), next);
             }
             (b'[', Some(start)) => return Err(error(start, "this `[` is not closed before the next one")),
@@ -87,6 +87,6 @@ fn choices(body: &Word, name: &Lexer) -> Parsed<Vec<Choice>> {
         }
         at = next;
     }
-    choices.push(Choice::from([from..bytes.len()]));
+    choices.push(std::iter::once(from..bytes.len()).collect());
     opened.map_or(Ok(choices), |start| Err(error(start, "this `[` is never closed")))
 }

@@ -114,7 +114,7 @@ impl Agent {
         own as u64
             + self.activation.bytes()
             + self.symbols.bytes
-            + self.chunking.bytes
+            + self.chunking_bytes()
             + self.semantic.bytes()
             + self.episodic.bytes()
             + self.trace.bytes()

@@ -1,5 +1,6 @@
 //! Turns a draft into a chunk: names it, adds it, and has its first match make the results.
 
+use super::PART_BYTES;
 use super::backtrace::Trail;
 use super::draft::Draft;
 use crate::agent::Agent;
@@ -10,9 +11,6 @@ use crate::rules::RuleId;
 use crate::states::Impasse;
 use crate::value::{Id, Val};
 use mindwright_core::{Map, Set};
-
-/// Roughly what one condition or action of a rule takes.
-const PART_BYTES: u64 = 256;
 
 /// Splits a name such as `chunkx2*move*Tie*t9-1` into how often it has been learnt over, and the rule that it came from.
 fn lineage(name: &str) -> Option<(u64, &str)> {

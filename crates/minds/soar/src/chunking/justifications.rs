@@ -1,5 +1,6 @@
 //! Justifications: instances that make a result again from exactly the elements that it rested on.
 
+use super::PART_BYTES;
 use super::backtrace::Trail;
 use super::draft::Draft;
 use super::negations::{bind, fill_in};
@@ -28,6 +29,10 @@ pub(super) struct Justification {
 }
 
 impl Justification {
+    pub fn bytes(&self) -> u64 {
+        let parts = 1 + self.rule.conditions.len() + self.rule.actions.len();
+        size_of_val(&self.grounds[..]) as u64 + parts as u64 * PART_BYTES
+    }
     pub fn roots(&self, roots: &mut Roots) {
         self.grounds.iter().flat_map(|(triple, _)| triple).for_each(|value| roots.value(*value));
         for condition in &self.rule.conditions {
@@ -100,7 +105,7 @@ impl Agent {
         self.instance_at(instance).rule.or_else(|| self.as_justification(instance)?.origin)
     }
 
-    fn as_justification(&self, instance: InstanceId) -> Option<&Justification> {
+    pub(super) fn as_justification(&self, instance: InstanceId) -> Option<&Justification> {
         self.instance_at(instance).notes.as_ref()?.justification.as_ref()
     }
 

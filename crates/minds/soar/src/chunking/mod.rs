@@ -33,6 +33,9 @@ use mindwright_core::{Map, share};
 use serde::{Deserialize, Serialize};
 use settings::{Scope, Settings};
 
+/// Roughly what one condition or action of a rule takes.
+const PART_BYTES: u64 = 256;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chunking {
     settings: Settings,
@@ -44,7 +47,7 @@ pub(crate) struct Chunking {
     /// Whether an operator has ever been prohibited.
     pub has_prohibitions: bool,
     /// Roughly what the chunks take outside the matcher.
-    pub bytes: u64,
+    bytes: u64,
     #[serde(skip)]
     spare: Spare,
 }
@@ -254,6 +257,15 @@ impl Agent {
     pub fn flag_state(&mut self, id: Id, learn: bool) {
         let state = &mut self.state_mut(self.memory.objects[id].level).chunking;
         *if learn { &mut state.is_forced } else { &mut state.is_barred } = true;
+    }
+
+    /// Roughly what chunks and justifications take outside the matcher.
+    pub fn chunking_bytes(&self) -> u64 {
+        if self.chunking.counts.justifications == 0 {
+            return self.chunking.bytes;
+        }
+        let all = self.matcher.agenda.instances.iter().filter_map(|(it, _)| self.as_justification(it));
+        self.chunking.bytes + all.map(Justification::bytes).sum::<u64>()
     }
 
     pub fn restart_chunking(&mut self) {

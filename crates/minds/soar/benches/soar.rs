@@ -4,7 +4,9 @@
 //!
 //! Sixteen of the workloads are the Soar group's own, and are read from a checkout of their repository.
 
-use mindwright_core::{Limits, Shelf, Source};
+use mindwright_battery::meadow;
+use mindwright_core::{Diagnostics, Limits, MindRequest, Shelf, Source};
+use mindwright_sim::Game;
 use mindwright_soar::Session;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +14,9 @@ use std::sync::Arc;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const FORAGERS: usize = 1000;
+const TICKS: u64 = 20;
 
 const OWN: [&str; 3] = ["skirmish-joins", "portal-subgoals", "marsh-rl"];
 
@@ -132,6 +137,22 @@ fn time_peer(python: &str, mode: &str, arguments: &[String]) -> (u64, f64) {
     (count.parse().unwrap(), seconds.parse().unwrap())
 }
 
+/// Microseconds for each decision of a crowd, whose every forager must move at every tick. Ours includes making the
+/// agents and stepping their world.
+fn time_crowd(python: Option<&str>) -> (f64, Option<f64>) {
+    let (rules, stage, shelf) = (beside("../tests/forager.soar"), meadow::stage(FORAGERS, TICKS), Shelf::default());
+    let (source, mut problems) = (Source::read(&rules, &Limits::default()).unwrap(), Diagnostics::default());
+    let forager = mindwright_soar::load(&MindRequest::new(&source, &shelf, stage.interface()), &mut problems);
+    let (setup, start) = (meadow::setup(&stage, forager.unwrap()), now());
+    let moves = Game::new(&setup, 1).play().measures.metrics[0];
+    let pace = |(moves, seconds): (u64, f64)| {
+        assert_eq!(moves, FORAGERS as u64 * TICKS);
+        seconds * 1e6 / moves as f64
+    };
+    let arguments = [rules.display().to_string(), FORAGERS.to_string(), TICKS.to_string()];
+    (pace((moves as u64, now() - start)), python.map(|python| pace(time_peer(python, "crowd", &arguments))))
+}
+
 /// The median, least and most.
 fn spread(mut values: Vec<f64>) -> [f64; 3] {
     values.sort_by(f64::total_cmp);
@@ -178,5 +199,8 @@ fn main() {
     if !ratios.is_empty() {
         let mean = libm::pow(ratios.iter().product(), 1.0 / ratios.len() as f64);
         println!("| Geometric mean of {} | | | {mean:.1} |", ratios.len());
+    }
+    if is_wanted("crowd") {
+        report("crowd", &(0..rounds).map(|_| time_crowd(python)).collect::<Vec<_>>());
     }
 }

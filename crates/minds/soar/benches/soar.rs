@@ -140,7 +140,7 @@ fn time_peer(python: &str, mode: &str, arguments: &[String]) -> (u64, f64) {
 /// Microseconds for each decision of a crowd, whose every forager must move at every tick. Ours includes making the
 /// agents and stepping their world.
 fn time_crowd(python: Option<&str>) -> (f64, Option<f64>) {
-    let (rules, stage, shelf) = (beside("../tests/forager.soar"), meadow::stage(FORAGERS, TICKS), Shelf::default());
+    let (rules, stage, shelf) = (beside("../tests/forager.soar"), meadow::stage(FORAGERS, TICKS), Arc::default());
     let (source, mut problems) = (Source::read(&rules, &Limits::default()).unwrap(), Diagnostics::default());
     let forager = mindwright_soar::load(&MindRequest::new(&source, &shelf, stage.interface()), &mut problems);
     let (setup, start) = (meadow::setup(&stage, forager.unwrap()), now());

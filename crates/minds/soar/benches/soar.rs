@@ -16,7 +16,7 @@ use std::sync::Arc;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const FORAGERS: usize = 1000;
-const TICKS: u64 = 20;
+const TICKS: u64 = 50;
 
 const OWN: [&str; 3] = ["skirmish-joins", "portal-subgoals", "marsh-rl"];
 

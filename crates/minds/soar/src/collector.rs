@@ -5,7 +5,7 @@
 use crate::agent::Agent;
 use crate::arena::Handle;
 use crate::matcher::{Instance, InstanceId, Stage};
-use crate::memory::{PreferenceId, Role, Status, TOP, WmeId};
+use crate::memory::{PreferenceId, Role, Status, TOP, Wme, WmeId};
 use crate::value::{Id, Val};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ impl Slack {
 /// For one of a crowd.
 impl Default for Slack {
     fn default() -> Slack {
-        Slack { fewest: 160, factor: 1 }
+        Slack { fewest: 230, factor: 1 }
     }
 }
 
@@ -47,35 +47,44 @@ enum Record {
 }
 
 impl Roots {
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, id: Id) {
         self.ids[id.index()] = true;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, value: Val) {
         value.id().into_iter().for_each(|id| self.id(id));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wme(&mut self, wme: WmeId) {
         if !std::mem::replace(&mut self.wmes[wme.index()], true) {
             self.left.push(Record::Wme(wme));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn preference(&mut self, preference: PreferenceId) {
         if !std::mem::replace(&mut self.preferences[preference.index()], true) {
             self.left.push(Record::Preference(preference));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instance(&mut self, instance: InstanceId) {
         if !std::mem::replace(&mut self.instances[instance.index()], true) {
             self.left.push(Record::Instance(instance));
         }
+    }
+
+    #[inline(always)]
+    fn contents(&mut self, wme: &Wme) {
+        self.id(wme.id);
+        self.id(wme.dependent);
+        self.value(wme.attribute);
+        self.value(wme.value);
+        self.preference(wme.support);
     }
 }
 
@@ -119,7 +128,9 @@ impl Agent {
         memory.preferences.sweep(&roots.preferences, |_| ());
         matcher.agenda.instances.sweep(&roots.instances, |instance| {
             instance.tested.clear();
-            instance.notes = None;
+            if instance.notes.is_some() {
+                instance.notes = None;
+            }
         });
         // A sweep takes as long as the arenas are, so the room that they have already is used too.
         let room = memory.wmes.end() + memory.preferences.end() + memory.objects.end() + matcher.agenda.instances.end();
@@ -136,7 +147,12 @@ impl Agent {
             instances: unmarked(instances.end()),
             left: Vec::with_capacity(memory.wmes.end()),
         };
-        memory.wmes.iter().filter(|(_, wme)| wme.status != Status::Gone).for_each(|(wme, _)| roots.wme(wme));
+        // Most of what is held is in memory, and is marked here in order. Its preferences are in force.
+        for (handle, wme) in memory.wmes.iter().filter(|(_, wme)| wme.status != Status::Gone) {
+            roots.wmes[handle.index()] = true;
+            roots.contents(wme);
+            memory.preferences_of(handle).for_each(|preference| roots.preference(preference));
+        }
         instances.iter().filter(|(_, it)| it.stage != Stage::Over).for_each(|(instance, _)| roots.instance(instance));
         roots.instance(self.firing.instance);
         memory.lingering.iter().for_each(|wme| roots.wme(*wme));
@@ -159,16 +175,11 @@ impl Agent {
         roots
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, record: Record, roots: &mut Roots) {
         let memory = &mut self.memory;
         match record {
-            Record::Wme(handle) => {
-                let wme = &memory.wmes[handle];
-                wme.triple().into_iter().chain([wme.dependent.into()]).for_each(|value| roots.value(value));
-                roots.preference(wme.support);
-                memory.preferences_of(handle).for_each(|preference| roots.preference(preference));
-            }
+            Record::Wme(handle) => roots.contents(&memory.wmes[handle]),
             Record::Preference(handle) => {
                 let result = memory.preferences[memory.preferences[handle].original].instance;
                 if memory.objects[self.matcher.agenda.instances[result].state].role != Role::State {

@@ -112,7 +112,7 @@ impl Agent {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(
         &mut self,
         rule: RuleId,
@@ -173,7 +173,7 @@ impl Agent {
     }
 
     /// Records a preference as one of an instance's, with its level and support. It is not put in force.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, instance: InstanceId, preference: Preference) -> PreferenceId {
         let maker = &mut self.matcher.agenda.instances[instance];
         let (level, persists, sibling) = (maker.level, maker.persists, maker.preferences);
@@ -184,7 +184,7 @@ impl Agent {
 
     /// Records a preference, which comes into force when the firings at this level are done. One without o-support
     /// does so only if its instance matches then.
-    #[inline]
+    #[inline(always)]
     pub fn prefer(&mut self, instance: InstanceId, preference: Preference) -> PreferenceId {
         let made = self.record(instance, preference);
         let rejects = preference.kind == Kind::Reject && self.memory.preferences[made].persists;
@@ -242,7 +242,7 @@ impl Agent {
     }
 
     /// Puts a recorded preference in force. Memory follows when it is next settled.
-    #[inline]
+    #[inline(always)]
     pub fn assert(&mut self, preference: PreferenceId) {
         let Preference { id, attribute, .. } = self.memory.preferences[preference];
         if self.is_operator_slot(id, attribute) {
@@ -256,7 +256,7 @@ impl Agent {
     }
 
     /// Takes a preference out of force, if it is in force.
-    #[inline]
+    #[inline(always)]
     pub fn withdraw(&mut self, preference: PreferenceId) {
         let Preference { id, attribute, in_force, .. } = self.memory.preferences[preference];
         if in_force {

@@ -146,7 +146,7 @@ impl Agenda {
     }
 
     /// A new instance that has no match.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, rule: Option<RuleId>, level: Level, persists: bool) -> InstanceId {
         let handle = self.instances.take();
         let new = &mut self.instances[handle];
@@ -157,7 +157,7 @@ impl Agenda {
     }
 
     /// Lists an instance among those that wait to fire.
-    #[inline]
+    #[inline(always)]
     pub fn enlist(&mut self, handle: InstanceId) {
         let instance = &mut self.instances[handle];
         let queue = &mut self.levels[usize::from(instance.level)].firings[usize::from(instance.persists)];
@@ -176,7 +176,7 @@ impl Agenda {
     }
 
     /// Notes that an instance no longer matches. Gives whether it now waits to be retracted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lose(&mut self, handle: InstanceId) -> bool {
         let instance = &mut self.instances[handle];
         let pending = &mut self.levels[usize::from(instance.level)];

@@ -50,7 +50,7 @@ pub(crate) struct Object {
     slots: SlotId,
     slot_count: u32,
     /// Its slots, by the hash of their attribute. The length is a power of two.
-    table: SmallVec<[SlotId; 4]>,
+    table: SmallVec<[SlotId; 8]>,
     /// The slot of the conditions that take any of its attributes.
     pub any: SlotId,
     /// A bit for each attribute that a guard has found wanting in it.
@@ -174,7 +174,7 @@ impl Memory {
         let letter = if letter.is_ascii_alphabetic() { letter.to_ascii_uppercase() } else { b'I' };
         let number = &mut self.numbers[usize::from(letter - b'A')];
         *number += 1;
-        let (number, table) = (*number, SmallVec::from_buf([SlotId::NONE; 4]));
+        let (number, table) = (*number, SmallVec::from_buf([SlotId::NONE; 8]));
         self.objects.add(Object { letter, level, number, table, ..Object::default() })
     }
 
@@ -213,7 +213,7 @@ impl Memory {
     }
 
     /// Files a latent element.
-    #[inline]
+    #[inline(always)]
     fn file(&mut self, slot: SlotId, value: Val, source: Source) -> WmeId {
         let wme = self.wmes.take();
         let holder = &mut self.slots[slot];
@@ -279,7 +279,7 @@ impl Memory {
     }
 
     /// The elements of a slot, newest first, latent ones too.
-    #[inline]
+    #[inline(always)]
     pub fn filed(&self, slot: SlotId) -> impl Iterator<Item = WmeId> {
         std::iter::successors(self.slots[slot].first.some(), |wme| self.wmes[*wme].next.some())
     }

@@ -48,7 +48,7 @@ pub(crate) enum Outcome {
 
 impl Memory {
     /// The element that preferences for this value belong to.
-    #[inline]
+    #[inline(always)]
     pub fn find_entry(&self, slot: SlotId, value: Val) -> Option<WmeId> {
         if self.slots[slot].indexed {
             return self.index.get(&(slot, value)).copied();
@@ -56,7 +56,7 @@ impl Memory {
         self.filed(slot).find(|wme| self.wmes[*wme].value == value && self.wmes[*wme].source == Source::Preferences)
     }
 
-    #[inline]
+    #[inline(always)]
     fn new_entry(&mut self, slot: SlotId, value: Val) -> WmeId {
         let entry = self.file(slot, value, Source::Preferences);
         if self.slots[slot].indexed {
@@ -83,7 +83,7 @@ impl Memory {
 
     /// Puts a preference in force for its value under `attribute`. With `once`, o-support from the top state is not
     /// given twice. Gives whether it is in force.
-    #[inline]
+    #[inline(always)]
     pub fn support(&mut self, preference: PreferenceId, attribute: Val, once: bool) -> bool {
         let Preference { id, value, .. } = self.preferences[preference];
         let slot = self.slot(id, attribute);
@@ -104,7 +104,7 @@ impl Memory {
     }
 
     /// Takes a preference that is in force out of force.
-    #[inline]
+    #[inline(always)]
     pub fn withdraw(&mut self, preference: PreferenceId) {
         let Preference { entry, next, previous, .. } = self.preferences[preference];
         self.preferences[preference].in_force = false;
@@ -136,7 +136,7 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stir(&mut self, entry: WmeId) {
         if !std::mem::replace(&mut self.wmes[entry].stirred, true) {
             self.stirred.push(entry);
@@ -169,7 +169,7 @@ impl Memory {
     }
 
     /// Weighs changed preferences until that adds or removes an element.
-    #[inline]
+    #[inline(always)]
     pub fn weigh_next(&mut self) -> Option<Outcome> {
         while let Some(entry) = self.stirred.pop() {
             // The preference from the highest state explains the element, and of those the newest.

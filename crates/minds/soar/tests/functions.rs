@@ -1,4 +1,4 @@
-//! What the reference cannot judge of functions: the host's own, warnings, limits, and those that it lacks.
+//! What the reference cannot judge of functions: the host's own, warnings and limits.
 
 use mindwright_core::{Limits, Source};
 use mindwright_soar::{Session, Value};
@@ -66,12 +66,8 @@ fn a_mistaken_call_warns_at_its_rule_and_gives_nothing() {
 
 #[test]
 fn calls_give_what_was_worked_out_by_hand() {
-    let points = "(<s> ^set <p>) (<p> ^point <a> <b> <c>) (<a> ^x 9 ^y 0 ^id far) (<b> ^x 4 ^y 0 ^id near) (<c> ^x 0 ^y -1 ^id up)";
-    let seek = "sp {seek (state <s> ^set <p>) --> (write (compute-closest-intercept 0 0 80 <p>))";
     for (actions, written) in [
         ("(write (div -9223372036854775808 -1) | | (mod -9223372036854775808 -1))", "-9223372036854775808 0"),
-        ("(write (predict-x 5 90 3 4) | | (predict-y 5 0 3 4) | | (predict-x 0 30 10 1))", "17 -7 5"),
-        (&format!("{points}}}\n{seek}"), "near"),
         ("(wait 100000000) (write (timestamp))", "1970-01-01 00:00:00.000"),
         ("(write (make-constant-symbol tag-) | | (make-constant-symbol tag-))", "tag-1 tag-2"),
     ] {

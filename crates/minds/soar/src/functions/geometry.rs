@@ -45,6 +45,15 @@ pub(super) fn range(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     agent.give_int(libm::sqrt((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)) as i64)
 }
 
+/// The kilometres between two places on the Earth, each given as degrees of latitude and then of longitude.
+pub(super) fn great_circle(agent: &mut Agent, arguments: &[Val]) -> Outcome {
+    const EARTH_RADIUS_KM: f64 = 6371.0;
+    let [north, east, to_north, to_east] = each(arguments, |value| agent.take_number(value))?.map(f64::to_radians);
+    let haversine = |angle: f64| libm::sin(angle / 2.0) * libm::sin(angle / 2.0);
+    let share = haversine(to_north - north) + libm::cos(north) * libm::cos(to_north) * haversine(to_east - east);
+    Ok(Val::float(2.0 * EARTH_RADIUS_KM * libm::asin(libm::sqrt(share.clamp(0.0, 1.0)))))
+}
+
 /// One coordinate after a straight run. `share` gives the part of a step at some angle that lies along the axis.
 pub(super) fn predict(agent: &mut Agent, arguments: &[Val], share: fn(f64) -> f64) -> Outcome {
     let [start, heading, speed, time] = each(arguments, |value| agent.take_int(value))?;

@@ -53,9 +53,12 @@ pub(super) static BUILT_IN: &[BuiltIn] = &[
     row("round-off-heading", Some(2), Calculation, |agent, it| geometry::round(agent, it, true)),
     row("compute-heading", Some(4), Calculation, geometry::heading),
     row("compute-range", Some(4), Calculation, geometry::range),
-    row("predict-x", Some(4), Calculation, |agent, it| geometry::predict(agent, it, libm::sin)),
-    row("predict-y", Some(4), Calculation, |agent, it| geometry::predict(agent, it, |angle| -libm::cos(angle))),
-    row("compute-closest-intercept", Some(4), Calculation, geometry::intercept),
+    row("extrapolate-x-position", Some(4), Calculation, |agent, it| geometry::predict(agent, it, libm::sin)),
+    row("extrapolate-y-position", Some(4), Calculation, |agent, it| {
+        geometry::predict(agent, it, |angle| -libm::cos(angle))
+    }),
+    row("select-point-closest-to-vector", Some(4), Calculation, geometry::intercept),
+    row("haversine", Some(4), Calculation, geometry::great_circle),
     row("compute-dice-probability", Some(4), Calculation, dice::probability),
     row("size", Some(1), Calculation, structure::size),
     row("sum", Some(1), Calculation, |agent, it| structure::combine(agent, it, 0, i64::wrapping_add)),

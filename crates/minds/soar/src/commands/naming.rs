@@ -21,15 +21,20 @@ fn pattern_parts(text: &str) -> Vec<String> {
     parts
 }
 
+/// The capital letter and the number of a word such as `s1`.
+pub(super) fn identifier_name<N: std::str::FromStr>(text: &str) -> Option<(u8, N)> {
+    let (letter, digits) = text.split_at_checked(1)?;
+    let letter = letter.bytes().find(u8::is_ascii_alphabetic)?.to_ascii_uppercase();
+    Some((letter, digits.parse().ok().filter(|_| !digits.starts_with('+'))?))
+}
+
 impl Agent {
     /// What `s1`, or a variable such as `<s>` or `<o>`, stands for, or why there is no such thing. Nothing for other text.
     pub fn identifier_named(&self, text: &str) -> Option<Result<Id, String>> {
         if let Some(name) = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')) {
             return Some(self.context(name).ok_or_else(|| format!("There is no current {text}.")));
         }
-        let (letter, digits) = text.split_at_checked(1)?;
-        let letter = letter.bytes().find(u8::is_ascii_alphabetic)?.to_ascii_uppercase();
-        let number: u64 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+        let (letter, number) = identifier_name::<u64>(text)?;
         let is_named = |id: &Id| (self.memory.objects[*id].letter, self.memory.objects[*id].number) == (letter, number);
         let found = self.memory.all().flat_map(|wme| self.memory.wmes[wme].triple()).filter_map(Val::id).find(is_named);
         Some(found.ok_or_else(|| format!("There is no identifier {}{number}.", char::from(letter))))

@@ -1,5 +1,6 @@
 //! `wm`: adding and removing elements by hand.
 
+use super::naming::identifier_name;
 use super::{Command, Reply, Word, subcommand};
 use crate::agent::Agent;
 use crate::memory::{Role, Source};
@@ -22,6 +23,15 @@ fn symbol(agent: &mut Agent, owner: Id, text: &str, word: &Word) -> Result<Val, 
     }
 }
 
+/// A new identifier under `owner` that has this letter and number. Later ones have higher numbers.
+fn named_identifier(agent: &mut Agent, owner: Id, (letter, number): (u8, u32)) -> Val {
+    let id = agent.memory.new_id(letter, agent.memory.objects[owner].level);
+    let last = &mut agent.memory.numbers[usize::from(letter - b'A')];
+    *last = (*last - 1).max(number.into());
+    agent.memory.objects[id].number = number.into();
+    id.into()
+}
+
 fn add(agent: &mut Agent, words: &[Word]) -> Reply {
     let [owner, attribute, value] = words else {
         return Err(match words {
@@ -35,7 +45,10 @@ fn add(agent: &mut Agent, words: &[Word]) -> Reply {
     if name == word::OPERATOR && agent.memory.objects[id].role == Role::State {
         return Err(attribute.error("only a decision can select an operator").help("see `decide select`").into());
     }
-    let value = symbol(agent, id, &value.text, value)?;
+    let value = match identifier_name(&value.text) {
+        Some(name) if agent.identifier_of(value).is_err() => named_identifier(agent, id, name),
+        _ => symbol(agent, id, &value.text, value)?,
+    };
     let wme = agent.memory.add(id, name, value, Source::Input);
     agent.settle_unless_firing();
     Ok(format!("Timetag: {}", agent.memory.wmes[wme].timetag))

@@ -50,7 +50,7 @@ pub fn declare() -> (Interface, Names) {
             metric("steps", "number of steps", "", false),
         ],
         curves: Vec::new(),
-        places: vec![Place { name: "death".into(), label: "Where tanks last died".into() }],
+        places: vec![Place { name: "death".into(), label: "Where the first tank last died".into() }],
     };
     (interface, names)
 }

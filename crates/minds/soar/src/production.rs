@@ -28,6 +28,8 @@ pub(crate) enum Relation {
     /// Both are instances of one long-term memory.
     SameMemory,
     NotSameMemory,
+    /// Both are one constant, which a chunk keeps as it is.
+    Literal,
 }
 
 /// A test that binds nothing.

@@ -120,6 +120,7 @@ fn what_is_not_supported_is_refused_by_name_and_what_is_obsolete_is_a_warning() 
         ("explain chunk 1", "Error in:1:1: `explain`"),
         ("visualize wm", "Error in:1:1: `visualize`"),
         ("o-support-mode 4", "Warning in:1:1: `o-support-mode` is obsolete"),
+        ("chunk lhs-repair on", "Warning in:1:7: `lhs-repair` is obsolete"),
         ("print --deep s1", "Error in:1:7: there is no option `--deep`"),
         ("run many", "Error in:1:5: expected a whole number"),
         ("wm remove 2", "Error in:1:11: (2: S1 ^superstate nil) belongs to the architecture"),
@@ -201,6 +202,15 @@ fn a_saved_agent_loads_again() {
     let mut copy = Bench::with(bench.host.files.lock().unwrap().clone());
     assert_eq!(copy.ask("source kept; soar max-goal-depth; chunk learn"), "max-goal-depth is 7\nonly\n");
     assert_eq!(copy.ask("trace 0; run 5; print s1"), bench.ask("run 5; print s1"));
+}
+
+#[test]
+fn a_saved_agent_keeps_every_digit_and_has_each_memory_once() {
+    let rule = "sp {tiny (state <s> ^superstate nil) --> (write (* 0.000000125 8000000))}";
+    let bench = Bench::new(&format!("{rule}; smem --add {{(@1 ^name wolf)}}; save agent kept"));
+    let files = bench.host.files.lock().unwrap().clone();
+    assert_eq!(files["kept"].matches("wolf").count(), 1);
+    assert!(Bench::with(files).ask("source kept; trace 0; run 1").starts_with("1.000000"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::marks::Marks;
 use crate::agent::Agent;
 use crate::matcher::{InstanceId, Tested};
 use crate::memory::{Level, Preference, PreferenceId, TOP, WmeId};
-use crate::production::{Action, Expression, Pattern, Term};
+use crate::production::{Action, Check, Expression, Pattern, Relation, Term};
 use crate::value::{Id, Val};
 
 /// [`Preference::action`] of a copied element is this plus the place of its original among what the instance tested.
@@ -124,6 +124,7 @@ impl Identities {
                 let mentions = analysis.read(frame, pattern, tested.wme);
                 may_have_copied |= pattern.is_none();
                 if let Some(pattern) = pattern.filter(|it| it.fields.iter().any(|field| !field.checks.is_empty())) {
+                    analysis.fix_literals(frame, pattern);
                     checked.push((frame, pattern));
                 }
                 if !agent.is_ground(tested.wme, trail.level) {
@@ -181,6 +182,16 @@ impl<'a> Analysis<'a> {
                     self.classes.fix(mention);
                     self.fix_arguments(maker, call);
                 }
+            }
+        }
+    }
+
+    /// Makes a constant of each value that a condition marks with `$`.
+    fn fix_literals(&mut self, frame: Frame, pattern: &Pattern) {
+        for field in &pattern.fields {
+            if field.checks.iter().any(|check| matches!(check, Check::Compare(Relation::Literal, _))) {
+                let marked = self.classes.mention(frame, field.term);
+                self.classes.fix(marked);
             }
         }
     }

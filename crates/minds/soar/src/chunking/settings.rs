@@ -156,12 +156,30 @@ const TABLE: &[Setting] = &[
     },
 ];
 
+/// Settings of earlier releases of Soar 9.6.
+const OBSOLETE: &[&str] = &[
+    "allow-conflated-reasoning",
+    "allow-missing-osk",
+    "allow-uncertain-operators",
+    "enforce-constraints",
+    "lhs-repair",
+    "merge",
+    "rhs-repair",
+    "user-singletons",
+    "variablize-identity",
+    "variablize-rhs-funcs",
+];
+
 pub(crate) fn command(agent: &mut Agent, words: &[Word]) -> Reply {
     let Some((first, rest)) = words.split_first() else { return adjust(agent, TABLE, words) };
     match &*first.text {
         "?" | "help" => adjust(agent, TABLE, &[]),
         "stats" => Ok(statistics(agent)),
         "singleton" => singleton(agent, first, rest),
+        name if OBSOLETE.contains(&name) => {
+            agent.warn(Diagnostic::warning(format!("`{name}` is obsolete, and has no effect")).at(first.locate()));
+            Ok(String::new())
+        }
         name => match choice(name, SCOPES) {
             Ok(scope) => {
                 agent.chunking.settings.scope = scope;

@@ -116,7 +116,7 @@ impl Agent {
     /// A rule's text, or its name and what it has learnt.
     fn listing(&self, rule: &Production, learning: &str, is_full: bool, options: &Options) -> String {
         let file = rule.location.as_ref().map_or("_unknown_", |location| &location.file);
-        let style = RuleStyle { internal: options.has('i') };
+        let style = RuleStyle { internal: options.has('i'), exact: false };
         let (heading, text) = match is_full {
             true => (format!("# source file: {file}\n"), self.show_rule(rule, style)),
             false => (format!("{file}: "), format!("{} {learning}", self.show(rule.name))),

@@ -3,6 +3,8 @@
 use super::options::Options;
 use super::{Command, Reply, Word, general, subcommand};
 use crate::agent::Agent;
+use crate::production::Class;
+use crate::syntax::RuleStyle;
 use mindwright_core::Diagnostic;
 
 /// The settings that a saved agent starts with.
@@ -28,9 +30,15 @@ fn only_file(words: &[Word]) -> Result<&Word, Diagnostic> {
     name.ok_or_else(|| Diagnostic::error("name the file to write"))
 }
 
+/// The rules of the `wanted` classes, oldest first, with what they have learnt.
+fn rules_text(agent: &Agent, wanted: impl Fn(Class) -> bool) -> String {
+    let style = RuleStyle { exact: true, ..RuleStyle::default() };
+    let rules = agent.rules.live().filter(|rule| wanted(agent.rules[*rule].production.class));
+    rules.map(|rule| agent.show_rule(&agent.as_learnt(rule), style) + "\n").collect()
+}
+
 fn chunks(agent: &mut Agent, words: &[Word]) -> Reply {
-    let text = agent.execute("print --full --chunks")?;
-    write(agent, only_file(words)?, &text, false)
+    write(agent, only_file(words)?, &rules_text(agent, |class| class == Class::Chunk), false)
 }
 
 /// Its rules and semantic memory, and the main settings.
@@ -44,8 +52,7 @@ fn whole_agent(agent: &mut Agent, words: &[Word]) -> Reply {
     for setting in SAVED_SETTINGS {
         text += &format!("{setting} {}\n", agent.execute(&setting.replace(' ', " --get "))?);
     }
-    text += &agent.execute("print --full --defaults --user --templates --chunks")?;
-    text += &agent.export_text(None);
+    text += &rules_text(agent, |_| true);
     text += &agent.export_text(None);
     write(agent, only_file(words)?, &text, false)
 }

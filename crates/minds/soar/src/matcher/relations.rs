@@ -18,6 +18,7 @@ pub(super) fn holds(memory: &Memory, symbols: &Symbols, left: Val, relation: Rel
         Relation::Greater => order().is_gt(),
         Relation::AtMost => order().is_le(),
         Relation::AtLeast => order().is_ge(),
+        Relation::Literal => left == right && left.id().is_none(),
         Relation::SameType => is_same_type(symbols, left, right),
         Relation::SameMemory => is_same_memory(memory, left, right),
         Relation::NotSameMemory => !is_same_memory(memory, left, right),

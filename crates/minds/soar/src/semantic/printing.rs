@@ -2,7 +2,7 @@
 
 use super::store::{ConceptId, Fact, Term};
 use crate::agent::Agent;
-
+use crate::syntax::exact_float;
 use mindwright_core::Map;
 use std::collections::BTreeMap;
 
@@ -90,7 +90,6 @@ impl Agent {
     /// An `smem --add` command for all that `root` leads to, or for every concept. It keeps uneven weights.
     pub fn export_text(&self, root: Option<ConceptId>) -> String {
         let (store, mut clauses) = (&self.semantic.store, String::new());
-        let exactly = |x: f64| if x.fract() == 0.0 { format!("{x:.1}") } else { x.to_string() };
         for concept in self.concepts_under(root, u64::MAX).into_keys().filter(|it| !store[*it].facts.is_empty()) {
             let even = 1.0 / store[concept].links().count() as f64;
             let is_even = store[concept].links().all(|(_, weight)| weight == even);
@@ -98,7 +97,7 @@ impl Agent {
                 Term::Link(_) if !is_even => format!(" ({})", fact.weight),
                 _ => String::new(),
             };
-            clauses += &format!("(@{}{})\n", store[concept].number, self.facts_text(concept, exactly, weight));
+            clauses += &format!("(@{}{})\n", store[concept].number, self.facts_text(concept, exact_float, weight));
         }
         if clauses.is_empty() { clauses } else { format!("smem --add {{\n{clauses}}}\n") }
     }

@@ -1,7 +1,8 @@
 //! Reads a rule's actions: preferences, with their paths and lists of values spelt out, and calls.
 
 use super::Token;
-use super::parser::{OPERATOR, Parsed, Parser};
+use super::lexer::SIGN_FIRST;
+use super::parser::{COMMENT, OPERATOR, Parsed, Parser, REMOVAL};
 use crate::functions::FunctionId;
 use crate::production::{Action, Expression, Kind, Relation, Term};
 use mindwright_core::{Diagnostic, closest};
@@ -33,7 +34,8 @@ impl Parser<'_> {
             return Err(self.lexer.expected("`(` to start an action").help(match self.lexer.token {
                 Token::Close => "this bracket closes nothing: remove it, or open one earlier",
                 Token::Caret => "the action before this attribute is already closed: remove its `)`",
-                Token::Minus => "to remove a value, put `-` after it: `(<s> ^name value -)`",
+                Token::Minus => REMOVAL,
+                _ if self.lexer.spelling().starts_with('/') => COMMENT,
                 _ if self.lexer.spelling() == "sp" => "the rule before this one lacks its closing `}`",
                 _ => "an action is `(<id> ^attribute value)` or `(function arguments)`",
             }));
@@ -54,7 +56,9 @@ impl Parser<'_> {
         let owner = self.value()?;
         while !self.close(&Token::Close)? {
             if !self.lexer.take(&Token::Caret)? {
-                return Err(self.unexpected("`^` before an attribute", "write each attribute as `^name value`"));
+                let help =
+                    if self.lexer.token == Token::Minus { REMOVAL } else { "write each attribute as `^name value`" };
+                return Err(self.unexpected("`^` before an attribute", help));
             }
             let (mut id, mut attribute) = (owner.clone(), self.value()?);
             while self.lexer.take(&Token::Dot)? {
@@ -65,6 +69,9 @@ impl Parser<'_> {
             }
             loop {
                 let value = self.value()?;
+                if matches!(value, Expression::Term(Term::Variable(_))) && attribute != Expression::Term(OPERATOR) {
+                    self.warn_of_infix(SIGN_FIRST);
+                }
                 self.preferences([id.clone(), attribute.clone(), value])?;
                 if matches!(self.lexer.token, Token::Close | Token::Caret) {
                     break;
@@ -118,7 +125,7 @@ impl Parser<'_> {
             Token::Quoted(_) => "a text goes between bars: `|like this|`",
             Token::Close | Token::Caret => "in an action, each attribute has a name and a value: `^name value`",
             Token::OpenBrace | Token::OpenChoice => "tests belong to the conditions, before `-->`",
-            Token::Plus | Token::Minus => "arithmetic has its sign first, in brackets of its own: `(+ <x> 1)`",
+            Token::Plus | Token::Minus => SIGN_FIRST,
             _ => "to use a sign as a symbol, write it between bars",
         };
         self.unexpected("a value", help)

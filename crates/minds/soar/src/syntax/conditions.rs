@@ -5,6 +5,8 @@ use super::parser::{Parsed, Parser};
 use crate::production::{Check, Condition, Field, Pattern, Relation, Term};
 use mindwright_core::Diagnostic;
 
+const COMPUTE_FIRST: &str = "compute it in another rule's action, and test the result";
+
 /// The tests of one field, which may not say what it equals.
 #[derive(Default)]
 struct Tests {
@@ -90,6 +92,10 @@ impl Parser<'_> {
         })
     }
 
+    fn no_computing(&self) -> Diagnostic {
+        self.lexer.error("a condition cannot compute a value").help(COMPUTE_FIRST)
+    }
+
     /// Whether the token ends the tests of an identifier or the values of an attribute.
     fn is_past_values(&self) -> bool {
         matches!(self.lexer.token, Token::Minus | Token::Caret | Token::Close)
@@ -98,6 +104,9 @@ impl Parser<'_> {
     /// Reads from `(` to the first attribute. `letter` is for an identifier that is not named.
     fn head(&mut self, letter: char) -> Parsed<Head> {
         self.open()?;
+        if matches!(self.lexer.spelling(), "+" | "*" | "/") {
+            return Err(self.no_computing());
+        }
         let (keyword, is_state) = (self.lexer.range.clone(), self.lexer.take(&Token::Text("state".into()))?);
         let is_impasse = !is_state && self.lexer.take(&Token::Text("impasse".into()))?;
         let (range, letter) = (self.lexer.range.clone(), if is_state { 's' } else { letter });
@@ -128,6 +137,10 @@ impl Parser<'_> {
         while !self.close(&Token::Close)? {
             let (start, is_negated) = (conditions.len(), self.lexer.take(&Token::Minus)?);
             if !self.lexer.take(&Token::Caret)? {
+                let subtracts = is_negated && matches!(self.lexer.token, Token::Int(_) | Token::Float(_));
+                if subtracts || matches!(self.lexer.spelling(), "+" | "*" | "/") {
+                    return Err(self.no_computing());
+                }
                 return Err(self.unexpected("`^` before an attribute", "write each attribute as `^name value`"));
             }
             let (id, attribute) = self.path(head.id.term, conditions)?;
@@ -172,6 +185,9 @@ impl Parser<'_> {
             let place = conditions.len();
             let value =
                 if self.lexer.token == Token::Open { self.object(letter, conditions)? } else { self.field(letter)? };
+            if matches!(value.term, Term::Variable(_)) {
+                self.warn_of_infix(COMPUTE_FIRST);
+            }
             let tests = Field { term: attribute.term, checks: std::mem::take(&mut attribute.checks) };
             conditions.insert(place, has(id, tests, value, self.lexer.take(&Token::Plus)?));
         }
@@ -212,6 +228,12 @@ impl Parser<'_> {
                 self.lexer.advance()?;
                 Check::Compare(Relation::SameMemory, Term::Constant(self.agent.symbols.int(number as i64)))
             }
+            Token::Dollar => {
+                self.lexer.advance()?;
+                let term = self.operand()?;
+                tests.term.get_or_insert(term);
+                Check::Compare(Relation::Literal, term)
+            }
             Token::Relation(Relation::Equal) => return self.lexer.advance().and_then(|_| self.equality(tests)),
             Token::Relation(relation) => {
                 self.lexer.advance()?;
@@ -241,10 +263,8 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Parsed<Term> {
         self.term()?.ok_or_else(|| match self.lexer.token {
-            Token::Open => self
-                .lexer
-                .error("a condition cannot compute a value")
-                .help("compute it in another rule's action, and test the result"),
+            Token::Open => self.no_computing(),
+            Token::Bang => self.lexer.expected("a variable or a constant").help("\"not equal\" is written `<>`"),
             Token::CloseBrace => {
                 self.lexer.expected("a variable or a constant").help("check that each `{` and `(` is closed in turn")
             }

@@ -22,7 +22,7 @@ pub(crate) enum Token<'a> {
     Memory(u64),
     /// Whatever stands between double quotes.
     Quoted(Cow<'a, str>),
-    /// One of `= <> < > <= >= <=> @ !@`.
+    /// One of `= <> < > <= >= <=> @ !@ $$`.
     Relation(Relation),
     /// `@+` or `@-`.
     IsMemory(bool),
@@ -42,6 +42,7 @@ pub(crate) enum Token<'a> {
     Bang,
     Tilde,
     Ampersand,
+    Dollar,
     Arrow,
     End,
 }
@@ -105,6 +106,23 @@ pub(super) fn variable_name(word: &str) -> Option<&str> {
     word.strip_prefix('<')?.strip_suffix('>')
 }
 
+pub(super) const SIGN_FIRST: &str = "arithmetic has its sign first, in brackets of its own: `(+ <x> 1)`";
+
+/// The advice for a text that was probably meant as something else.
+fn slip_in(word: &str) -> Option<&'static str> {
+    if word == "==" {
+        return Some("to test that a value is equal, write it alone: `^count 3`");
+    } else if !word.starts_with('<') && !word.ends_with('>') {
+        return None;
+    }
+    Some(match word {
+        "->" | "=>" | "==>" | "--->" => "the arrow is `-->`, and `>=` means at least",
+        _ if [">+", ">-", ">*", ">/"].iter().any(|joint| word.contains(joint)) => SIGN_FIRST,
+        _ if word.starts_with("<<") || word.ends_with(">>") => "`<<` and `>>` need a space on each side",
+        _ => "a variable has a bracket at each end and a space on each side; a text can go between bars",
+    })
+}
+
 /// The token that a word is, if it is a sign.
 fn sign(word: &str) -> Option<Token<'static>> {
     Some(match word {
@@ -163,6 +181,12 @@ impl<'a> Lexer<'a> {
     /// Moves past the token if it is `wanted`.
     pub fn take(&mut self, wanted: &Token) -> Result<bool, Diagnostic> {
         if self.token == *wanted { self.advance().map(|_| true) } else { Ok(false) }
+    }
+
+    /// The two tokens after this one.
+    pub(super) fn look_ahead(&self) -> [Token<'a>; 2] {
+        let mut ahead = self.clone();
+        [(); 2].map(|()| ahead.advance().map_or(Token::End, |_| ahead.token.clone()))
     }
 
     /// The token as it was written.
@@ -233,6 +257,11 @@ impl<'a> Lexer<'a> {
                 Token::Relation(Relation::NotSameMemory)
             }
             b'!' => Token::Bang,
+            b'$' if self.byte(start + 1) == b'$' => {
+                self.range.end += 1;
+                Token::Relation(Relation::Literal)
+            }
+            b'$' => Token::Dollar,
             b'|' => Token::Text(self.enclosed('|')?),
             b'"' => Token::Quoted(self.enclosed('"')?),
             b'.' => self.dot(),
@@ -317,9 +346,8 @@ impl<'a> Lexer<'a> {
                 Token::Relation(Relation::SameMemory)
             })
         } else {
-            if word.starts_with('<') || word.ends_with('>') {
-                let help = "a variable has a bracket at each end and a space on each side; a text can go between bars";
-                self.warn(self.range.clone(), format!("`{word}` is a text, and not a variable"), help);
+            if let Some(help) = slip_in(word) {
+                self.warn(self.range.clone(), format!("`{word}` is read as a text"), help);
             }
             Token::Text(word.into())
         })

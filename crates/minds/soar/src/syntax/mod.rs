@@ -15,5 +15,5 @@ mod variants;
 
 pub(crate) use lexer::{Lexer, Token};
 pub(crate) use loading::sp;
-pub(crate) use printer::RuleStyle;
+pub(crate) use printer::{RuleStyle, exact_float};
 pub(crate) use variants::gp;

@@ -11,6 +11,8 @@ pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
 /// Reading, planning and printing recurse once for each bracket, so a higher `nesting` limit does not raise this.
 pub(super) const DEEPEST: u64 = 200;
+pub(super) const COMMENT: &str = "a comment starts with `#`";
+pub(super) const REMOVAL: &str = "to remove a value, put `-` after it: `(<s> ^name value -)`";
 
 const FLAGS: [&str; 7] = [":o-support", ":i-support", ":default", ":chunk", ":template", ":interrupt", ":explain"];
 
@@ -110,8 +112,23 @@ impl<'a> Parser<'a> {
             Token::End => "put `-->` between the conditions and the actions",
             Token::Close | Token::CloseBrace => "this bracket closes nothing: remove it, or open one earlier",
             Token::Caret => "the condition before this attribute is already closed: remove its `)`",
+            _ if self.lexer.spelling().starts_with('/') => COMMENT,
             _ => "the arrow is exactly `-->`, with a space on each side",
         })
+    }
+
+    /// Warns if the value just read goes on as in `<x> + 1` or `<x> * <y>`, which are legal but compute nothing.
+    pub fn warn_of_infix(&mut self, help: &str) {
+        let sign @ ("+" | "*" | "/") = self.lexer.spelling() else { return };
+        let is_infix = match self.lexer.look_ahead() {
+            [Token::Int(_) | Token::Float(_), Token::Close | Token::Caret] => true,
+            [Token::Variable(_), _] => sign != "+",
+            _ => false,
+        };
+        if is_infix {
+            let message = format!("this `{sign}` computes nothing: what follows it is another value of the attribute");
+            self.lexer.warn(self.lexer.range.clone(), message, help);
+        }
     }
 
     /// Moves past an opening bracket.

@@ -1,4 +1,4 @@
-//! Symbols and rules as text. A printed rule reads back as the same rule, but for floats, which keep six decimals.
+//! Symbols and rules as text. A printed rule reads back as the same rule, if its floats are printed exactly.
 
 use super::lexer::{is_identifier, is_integer, is_word_byte, variable_name};
 use super::parser::OPERATOR;
@@ -16,6 +16,8 @@ const WIDTH: usize = 78;
 pub(crate) struct RuleStyle {
     /// Whether each attribute has brackets of its own, and is not grouped with the others of its identifier.
     pub internal: bool,
+    /// Whether floats have all their digits, and not six decimals.
+    pub exact: bool,
 }
 
 impl Relation {
@@ -30,6 +32,7 @@ impl Relation {
             Relation::SameType => "<=>",
             Relation::SameMemory => "@",
             Relation::NotSameMemory => "!@",
+            Relation::Literal => "$$",
         }
     }
 }
@@ -48,6 +51,11 @@ impl Kind {
     }
 }
 
+/// A float that reads back as itself.
+pub(crate) fn exact_float(x: f64) -> String {
+    if x.fract() == 0.0 { format!("{x:.1}") } else { x.to_string() }
+}
+
 fn enclose(text: &str, quote: char) -> String {
     format!("{quote}{}{quote}", text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")))
 }
@@ -56,7 +64,7 @@ fn enclose(text: &str, quote: char) -> String {
 fn is_plain(text: &str) -> bool {
     let is_no_sign = text.len() > 3 || text == "*" || text.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let is_other = text.is_empty() || is_integer(text) || is_identifier(text) || variable_name(text).is_some();
-    is_no_sign && !is_other && text.bytes().all(is_word_byte)
+    is_no_sign && !is_other && !text.starts_with('$') && text.bytes().all(is_word_byte)
 }
 
 impl Agent {
@@ -155,6 +163,7 @@ impl<'a> Printer<'a> {
     fn constant(&self, value: Val) -> String {
         match self.agent.symbols.as_text(value) {
             Some(text) if text.starts_with('@') => enclose(text, '|'),
+            _ if let (true, Some(x)) = (self.style.exact, value.as_float()) => exact_float(x),
             _ => self.agent.show_rereadable(value),
         }
     }
@@ -177,6 +186,10 @@ impl<'a> Printer<'a> {
     }
 
     fn tests<'c>(&self, term: Term, checks: impl IntoIterator<Item = &'c Check>) -> String {
+        let checks = Vec::from_iter(checks);
+        if checks == [&Check::Compare(Relation::Literal, term)] {
+            return format!("$ {}", self.term(term));
+        }
         let checks: String = checks.into_iter().map(|check| self.check(check) + " ").collect();
         match self.rule.class {
             _ if checks.is_empty() => self.term(term),

@@ -21,6 +21,13 @@ fn a_fault_is_reported_at_its_place() {
     for (second_line, expected) in [
         ("--> (<s> ^n (<x> + 1))", "Error f:2:18: `+` stands between its arguments"),
         ("--> (<s> ^n (<x> * 2))", "Error f:2:18: `*` stands between its arguments"),
+        ("--> (<s> ^n <x> + 1)", "Warning f:2:17: this `+` computes nothing"),
+        ("--> (<s> ^n <x> * <x>)", "Warning f:2:17: this `*` computes nothing"),
+        ("--> (<s> ^n <x>+1)", "Warning f:2:13: `<x>+1` is read as a text"),
+        ("(<s> ^n > <x> + 1) --> (halt)", "Warning f:2:15: this `+` computes nothing"),
+        ("(<s> ^n (<x> + 1)) --> (halt)", "Error f:2:14: a condition cannot compute a value"),
+        ("(<s> ^n (+ <x> 1)) --> (halt)", "Error f:2:10: a condition cannot compute a value"),
+        ("(<s> ^n == 1) --> (halt)", "Warning f:2:9: `==` is read as a text"),
         ("(<x> ^b c --> (<s> ^n 1)", "Error f:2:1: this `(` is never closed"),
         ("(<x> ^b << c d) --> (halt)", "Error f:2:9: this `<<` is never closed"),
         ("--> (<s> ^n 1", "Error f:2:5: this `(` is never closed"),
@@ -38,6 +45,12 @@ fn a_fault_is_reported_at_its_place() {
         let found = problems(&format!("sp {{rule (state <s> ^a <x>)\n{second_line}}}"));
         assert!(matches!(&found[..], [only] if only.starts_with(expected)), "{second_line}: {found:?}");
     }
+}
+
+#[test]
+fn signs_between_values_that_are_not_arithmetic_give_no_warning() {
+    let rule = "sp {rule (state <s> ^a <x> ^operator <o> + <p> +) --> (<s> ^n <x> - 1 ^m <x> + <o> + ^k <x> + 1 +)}";
+    assert_eq!(problems(rule), [""; 0]);
 }
 
 #[test]
@@ -75,7 +88,21 @@ impl Author {
 
     fn term(&mut self) -> String {
         self.pick(&[
-            "<s>", "<x>", "<a*1>", "a", "-7", "2.5", "b2", "|a b|", r"|\|\\|", "|<x>|", "|12|", "||", "|@abcd|",
+            "<s>",
+            "<x>",
+            "<a*1>",
+            "a",
+            "-7",
+            "2.5",
+            "b2",
+            "|a b|",
+            r"|\|\\|",
+            "|<x>|",
+            "|12|",
+            "||",
+            "|@abcd|",
+            "|$abcd|",
+            "0.000000012345",
             "|-->|",
         ])
     }
@@ -83,7 +110,7 @@ impl Author {
     fn test(&mut self) -> String {
         match self.0.below(6) {
             0 => format!("{{ {} {} <y> }}", self.pick(&["<", "<=", "<>", ">", ">=", "<=>", "@", "!@"]), self.term()),
-            1 => self.pick(&["<< a 1 |B| >>", "@+", "@-", "<> <x>"]),
+            1 => self.pick(&["<< a 1 |B| >>", "@+", "@-", "<> <x>", "$ <x>", "$$ 1"]),
             _ => self.term(),
         }
     }
@@ -125,7 +152,7 @@ fn contents(agent: &Agent, rule: &Production) -> String {
 }
 
 fn reread(agent: &mut Agent, rule: &Production, internal: bool) -> Production {
-    let printed = agent.show_rule(rule, RuleStyle { internal });
+    let printed = agent.show_rule(rule, RuleStyle { internal, exact: true });
     let body = &printed["sp {".len()..printed.len() - "}\n".len()];
     agent.parse_rule(&span(body)).unwrap_or_else(|error| panic!("{printed}{error}"))
 }

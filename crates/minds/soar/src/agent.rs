@@ -80,7 +80,6 @@ share!(Agent {
 impl Agent {
     pub fn new(limits: Limits) -> Agent {
         let mut agent = Agent { limits, ..Agent::default() };
-        agent.matcher.capacity = limits.memory_mib.saturating_mul(1 << 20) / 128;
         agent.begin();
         agent
     }
@@ -112,6 +111,7 @@ impl Agent {
     pub fn bytes(&self) -> u64 {
         let own = self.reinforcement.bytes() + self.memory.bytes() + self.matcher.bytes() + self.network.size() * 256;
         own as u64
+            + self.rules.bytes()
             + self.activation.bytes()
             + self.symbols.bytes
             + self.chunking_bytes()

@@ -9,6 +9,9 @@ use crate::memory::{PreferenceId, Role, Status, TOP, Wme, WmeId};
 use crate::value::{Id, Val};
 use serde::{Deserialize, Serialize};
 
+/// With their slots and tokens, this many records take about half a MiB.
+const RECORDS_PER_MIB: u64 = 4096;
+
 /// How much room the collector leaves: at least `fewest` records are made between collections, and `factor` for each
 /// one that is held.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -134,7 +137,10 @@ impl Agent {
         });
         // A sweep takes as long as the arenas are, so the room that they have already is used too.
         let room = memory.wmes.end() + memory.preferences.end() + memory.objects.end() + matcher.agenda.instances.end();
-        let next = self.records() + (self.records() * self.slack.factor).max(self.slack.fewest);
+        // Near the limit on memory it leaves less, or what it has yet to free would break that limit.
+        let (held, most) = (self.records(), self.limits.memory_mib.saturating_mul(RECORDS_PER_MIB));
+        let spare = usize::try_from(most).unwrap_or(usize::MAX).saturating_sub(held).max(held / 4);
+        let next = held + (held * self.slack.factor).min(spare).max(self.slack.fewest);
         self.collect_at = if self.collects_always { 0 } else { next.max(room / 2) };
     }
 
@@ -154,7 +160,7 @@ impl Agent {
             memory.preferences_of(handle).for_each(|preference| roots.preference(preference));
         }
         instances.iter().filter(|(_, it)| it.stage != Stage::Over).for_each(|(instance, _)| roots.instance(instance));
-        roots.instance(self.firing.instance);
+        [self.firing.instance].into_iter().chain(self.matcher.agenda.interrupter).for_each(|it| roots.instance(it));
         memory.lingering.iter().for_each(|wme| roots.wme(*wme));
         [self.io.input, self.io.output].into_iter().for_each(|id| roots.id(id));
         for state in &self.states {
@@ -170,7 +176,6 @@ impl Agent {
         self.chunking_roots(&mut roots);
         self.semantic_roots(&mut roots);
         self.episodic_roots(&mut roots);
-
         self.body_roots(&mut roots);
         roots
     }

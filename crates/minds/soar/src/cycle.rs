@@ -3,7 +3,7 @@
 use crate::agent::Agent;
 use crate::memory::Level;
 use crate::waves::Wave;
-use mindwright_core::{Diagnostic, Limits};
+use mindwright_core::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -153,63 +153,4 @@ impl Agent {
         }
         self.age_rules();
     }
-
-    /// A count of partial matches, changes and waves.
-    #[inline]
-    pub fn work(&self) -> u64 {
-        self.matcher.work + self.memory.timetag + self.cycle.elaborations
-    }
-
-    /// Whether this much [work](Agent::work) is more than one step may take.
-    #[inline]
-    pub fn is_overworked(&self, work: u64) -> bool {
-        work > self.limits.step_work.saturating_mul(WORK_PER_UNIT)
-    }
-
-    /// Collects if that is due, and holds the agent to its limits.
-    #[inline]
-    fn tidy(&mut self) {
-        if self.records() >= self.collect_at {
-            self.collect();
-            if self.bytes() >> 20 >= self.limits.memory_mib {
-                self.break_limit(
-                    format!("the agent needs more than {} MiB of memory", self.limits.memory_mib),
-                    "memory_mib",
-                );
-            }
-        }
-        if self.matcher.has_overflowed || self.is_overworked(self.work() - self.cycle.work_before) {
-            self.stop_runaway();
-        }
-    }
-
-    #[cold]
-    fn stop_runaway(&mut self) {
-        let (message, limit) = match self.matcher.has_overflowed {
-            true => (format!("the matches of its rules need more than {} MiB", self.limits.memory_mib), "memory_mib"),
-            false => (format!("one decision took more than {} units of work", self.limits.step_work), "step_work"),
-        };
-        self.break_limit(message, limit);
-    }
-
-    /// Halts the agent for breaking the limit called `limit`.
-    #[cold]
-    pub fn break_limit(&mut self, message: String, limit: &str) {
-        let problem = Diagnostic::error(message).help(Limits::how_to_raise(limit)).at(self.busiest_rule());
-        self.cycle.halt.get_or_insert(Halt::Fault(Box::new(problem)));
-    }
-
-    /// Where the rule with the most matches that wait to fire was written; or else the rule that fired last.
-    pub fn busiest_rule(&self) -> Option<mindwright_core::Location> {
-        let (agenda, mut counts) = (&self.matcher.agenda, mindwright_core::Map::<_, u64>::default());
-        for instance in agenda.levels.iter().flat_map(|level| &level.firings).flat_map(|queue| queue.iter()) {
-            *counts.entry(agenda.instances[instance].rule).or_default() += 1;
-        }
-        let busiest = counts.into_iter().max_by_key(|(_, count)| *count).and_then(|(rule, _)| rule);
-        let rule = busiest.or(agenda.instances[self.firing.instance].rule)?;
-        self.rules[rule].production.location.as_deref().cloned()
-    }
 }
-
-/// How many partial matches or changes count as one unit of the `step_work` limit.
-pub(crate) const WORK_PER_UNIT: u64 = 8;

@@ -25,6 +25,14 @@ pub(crate) struct Firing {
     made: Vec<PreferenceId>,
 }
 
+impl Firing {
+    /// Keeps all the preferences that have been made from coming into force.
+    pub fn abandon(&mut self) {
+        self.rejections.clear();
+        self.made.clear();
+    }
+}
+
 impl Agent {
     /// The elements that an instance matches, in the order of its rule's patterns.
     pub fn matched_by(&self, instance: InstanceId) -> SmallVec<[WmeId; 16]> {

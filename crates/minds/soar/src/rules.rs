@@ -1,13 +1,14 @@
 //! The rules that an agent has: compiling, adding and excising them.
 
 use crate::agent::Agent;
+use crate::fingerprint::Fingerprint;
 use crate::functions::FunctionId;
 use crate::matcher::{Depth, Flaw, NodeId, Persistence, Place, Plan, Terminal, plan};
 use crate::production::{Action, Class, Expression, Kind, Production, Term, Variable};
 use crate::value::{Val, word};
 use mindwright_core::{Layered, LayeredMap, Map, Set, Shared, share};
 use serde::{Deserialize, Serialize};
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -89,6 +90,11 @@ impl Rules {
 
     pub fn is_live(&self, id: RuleId) -> bool {
         self.find(self[id].production.name) == Some(id)
+    }
+
+    /// Roughly what its own rules take. One that is excised keeps its room.
+    pub fn bytes(&self) -> u64 {
+        u64::from(self.all.len() - self.all.shared_len()) * 512
     }
 
     /// The rules that have not been excised, oldest first.
@@ -241,7 +247,7 @@ impl Agent {
         let is_template = production.class == Class::Template;
         let outline = outline(&acts, &calls, self.ignores_values_in_duplicates());
         let conditions = plan.fingerprint();
-        let fingerprint = rustc_hash::FxBuildHasher.hash_one((conditions, &inputs, outline, is_template));
+        let fingerprint = Fingerprint::of((conditions, &inputs, outline, is_template));
         if let Some(same) = self.rules.by_fingerprint.get(&fingerprint).flatten() {
             return Err(same);
         }
@@ -280,7 +286,7 @@ impl Agent {
 /// A hash of what a rule does, without the letters of its new identifiers, and perhaps without a lone numeric preference's number.
 fn outline(acts: &[Act], calls: &[(FunctionId, Vec<Source>)], ignores_values: bool) -> u64 {
     let plain = |source: Source| if let Source::New(index, _) = source { Source::New(index, 0) } else { source };
-    let mut hasher = rustc_hash::FxHasher::default();
+    let mut hasher = Fingerprint::default();
     for act in acts {
         match *act {
             Act::Prefer { fields, referent: Some(Source::Constant(value)), .. }

@@ -73,11 +73,16 @@ impl Agent {
         let listed = || state.preferences.iter().map(|handle| (*handle, &all[*handle]));
         let present = listed().fold(0, |kinds, (_, preference)| kinds | bit(preference.kind));
         let proposing = if present & bit(Kind::Require) != 0 { Kind::Require } else { Kind::Acceptable };
-        let is_first = |handle: PreferenceId, it: &Preference| {
-            let rivals = self.memory.preferences_of(it.entry).filter(|other| all[*other].kind == proposing);
-            rivals.min_by_key(|other| all[*other].level) == Some(handle)
+        // Of an operator's proposals, the one from the highest state stands for it, and of those the newest.
+        let is_first = |it: &Preference| {
+            let rivals = |next: fn(&Preference) -> PreferenceId| {
+                let others = std::iter::successors(next(it).some(), move |other| next(&all[*other]).some());
+                others.map(|other| &all[other]).filter(|other| other.kind == proposing)
+            };
+            rivals(|it| it.previous).all(|newer| newer.level > it.level)
+                && rivals(|it| it.next).all(|older| older.level >= it.level)
         };
-        candidates.extend(listed().filter(|(handle, it)| it.kind == proposing && is_first(*handle, it)).map(|it| it.0));
+        candidates.extend(listed().filter(|(_, it)| it.kind == proposing && is_first(it)).map(|it| it.0));
         if candidates.len() <= 1 && present & (bit(Kind::Reject) | bit(Kind::Prohibit)) == 0 {
             return if candidates.is_empty() { Verdict::Impasse(Impasse::StateNoChange) } else { Verdict::Winner };
         }
@@ -134,12 +139,13 @@ impl Agent {
             }
         }
         let operators = || candidates.iter().map(|it| all[*it].value);
-        let is_paired = |a: Val, b: Val| {
-            a == b
-                || listed().any(|(_, it)| {
-                    it.kind == Kind::IndifferentTo && [[a, b], [b, a]].contains(&[it.value, it.referent])
-                })
-        };
+        let (pair, mut pairs) = (|a: Val, b: Val| (a.min(b), a.max(b)), Vec::new());
+        if present & bit(Kind::IndifferentTo) != 0 {
+            let binary = listed().filter(|(_, it)| it.kind == Kind::IndifferentTo);
+            pairs.extend(binary.map(|(_, it)| pair(it.value, it.referent)));
+            pairs.sort_unstable();
+        }
+        let is_paired = |a: Val, b: Val| a == b || pairs.binary_search(&pair(a, b)).is_ok();
         let is_indifferent = |operator: Val| {
             field.said_of(operator) & (bit(Kind::Indifferent) | bit(Kind::Numeric)) != 0
                 || operators().all(|other| is_paired(operator, other))

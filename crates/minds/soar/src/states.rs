@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 /// Levels are 16 bits, and the last has another meaning.
 const DEEPEST: u64 = 65_000;
+/// `max-goal-depth` stops only no-change impasses, unless the stack is deeper than this too.
+const PLAINLY_ENDLESS: u64 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Impasse {
@@ -131,7 +133,10 @@ impl Agent {
         }
         self.give(id, word::QUIESCENCE, word::T);
         let (depth, is_idle) = (u64::from(self.depth()), impasse.words()[1] == word::NO_CHANGE);
-        if is_idle && depth > self.settings.max_goal_depth || depth > DEEPEST {
+        if depth > DEEPEST {
+            let problem = Diagnostic::error(format!("substates cannot be nested more than {DEEPEST} deep"));
+            self.cycle.halt = Some(Halt::Fault(Box::new(problem)));
+        } else if depth > self.settings.max_goal_depth && (is_idle || depth > PLAINLY_ENDLESS) {
             self.stop_descending(impasse);
         }
     }

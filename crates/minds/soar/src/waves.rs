@@ -2,11 +2,14 @@
 
 use crate::agent::Agent;
 use crate::cycle::Phase;
-use crate::matcher::Pending;
+use crate::matcher::{InstanceId, Pending, Queue, Stage};
 use crate::memory::{Level, Outcome, TOP, Wme};
 use crate::trace::Topic;
 use crate::value::Id;
 use serde::{Deserialize, Serialize};
+
+/// How many instances fire between two looks at the limits.
+const BATCH: usize = 256;
 
 /// The wave that is next, or was last.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -116,21 +119,23 @@ impl Agent {
     }
 
     #[inline]
+    fn queue(&mut self, level: Level, applies: bool) -> &mut Queue {
+        &mut self.matcher.agenda.levels[usize::from(level)].firings[usize::from(applies)]
+    }
+
+    #[inline]
     fn fire_level(&mut self, level: Level, applies: bool, changed: Option<Level>) {
         let mut postponed = Vec::new();
-        while let Some(instance) = self.matcher.agenda.levels[usize::from(level)].firings[usize::from(applies)].pop() {
-            let Some(rule) = self.matcher.agenda.instances[instance].rule else { continue };
-            self.load_inputs(instance, rule);
-            if let Some(changed) = changed
-                && let Some(target) = self.target_above(rule, changed)
-            {
-                if self.trace.shows(Topic::Waterfall) {
-                    self.trace_postponement(target, changed);
-                }
-                self.matcher.agenda.instances[instance].stage = crate::matcher::Stage::Over;
-                postponed.push(instance);
-            } else {
-                self.fire(instance, rule);
+        loop {
+            let place = self.queue(level, applies).place_of_newest(BATCH);
+            while let Some(instance) = self.queue(level, applies).pop_from(place) {
+                self.fire_or_postpone(instance, changed, &mut postponed);
+            }
+            if place == 0 {
+                break;
+            } else if !self.keeps_to_limits() {
+                self.firing.abandon();
+                break;
             }
         }
         for instance in postponed.into_iter().rev() {
@@ -140,6 +145,24 @@ impl Agent {
             }
         }
         self.assert_preferences();
+    }
+
+    /// An instance is postponed if it would change the state at level `changed`, or one above it.
+    #[inline(always)]
+    fn fire_or_postpone(&mut self, instance: InstanceId, changed: Option<Level>, postponed: &mut Vec<InstanceId>) {
+        let Some(rule) = self.matcher.agenda.instances[instance].rule else { return };
+        self.load_inputs(instance, rule);
+        if let Some(changed) = changed
+            && let Some(target) = self.target_above(rule, changed)
+        {
+            if self.trace.shows(Topic::Waterfall) {
+                self.trace_postponement(target, changed);
+            }
+            self.matcher.agenda.instances[instance].stage = Stage::Over;
+            postponed.push(instance);
+        } else {
+            self.fire(instance, rule);
+        }
     }
 
     /// Lets elements follow their preferences, clears out what is cut off, and tells the matcher.

@@ -6,7 +6,7 @@ use super::request::{Request, Search};
 use super::store::{Node, Target, Time, root};
 use super::structure::Mapping;
 use crate::agent::Agent;
-use crate::cycle::WORK_PER_UNIT;
+use crate::limits::WORK_PER_UNIT;
 use crate::memory::Level;
 use crate::recall::Answer;
 use crate::value::{Id, Val, word};

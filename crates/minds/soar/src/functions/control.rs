@@ -7,6 +7,8 @@ use crate::memory::Role;
 use crate::value::Val;
 
 const MILLISECONDS_PER_DECISION: u64 = 50;
+/// A command counts as much work as this many partial matches.
+const COMMAND_WORK: u64 = 256;
 
 pub(super) fn halt(agent: &mut Agent, _: &[Val]) -> Outcome {
     agent.cycle.halt.get_or_insert(Halt::Asked);
@@ -73,6 +75,11 @@ pub(super) fn flag_state(agent: &mut Agent, arguments: &[Val], learns: bool) -> 
 /// Runs the arguments as a command, and gives its reply.
 pub(super) fn command(agent: &mut Agent, arguments: &[Val]) -> Outcome {
     first::<1>(arguments)?;
+    // A command can add a rule that fires in this very wave, and gives another.
+    agent.matcher.work += COMMAND_WORK;
+    if !agent.keeps_to_limits() {
+        return Ok(Val::NONE);
+    }
     let line = agent.join(arguments, " ")?;
     let reply = agent.execute(&line).unwrap_or_else(|problems| {
         let causes: Vec<&str> = problems.iter().map(|problem| &*problem.message).collect();

@@ -90,10 +90,22 @@ impl Queue {
         while self.entries.pop_if(|last| *last == InstanceId::NONE).is_some() {}
     }
 
+    /// The place from which its newest `count` instances lie, or fewer.
+    #[inline]
+    pub fn place_of_newest(&self, count: usize) -> usize {
+        self.entries.len().saturating_sub(count)
+    }
+
     /// The newest.
     #[inline]
     pub fn pop(&mut self) -> Option<InstanceId> {
-        let last = *self.entries.last()?;
+        self.pop_from(0)
+    }
+
+    /// The newest, unless it lies before `place`.
+    #[inline]
+    pub fn pop_from(&mut self, place: usize) -> Option<InstanceId> {
+        let last = *self.entries.get(place..)?.last()?;
         self.cancel(self.entries.len() as u32 - 1);
         Some(last)
     }

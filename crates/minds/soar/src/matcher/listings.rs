@@ -1,7 +1,7 @@
 //! Lists the owners of attributes, for negations about an identifier that no condition leads to.
 
 use super::Matching;
-use super::plan::{Address, Operand, Step};
+use super::steps::{Address, Operand, Step};
 use crate::memory::{Memory, Status, WmeId};
 use crate::value::{Id, Val};
 use mindwright_core::{Map, Set};
@@ -24,6 +24,12 @@ impl Listings {
     /// The same attributes, with nothing listed.
     pub fn emptied(&mut self) -> Listings {
         Listings { attributes: std::mem::take(&mut self.attributes), made: Map::default() }
+    }
+
+    /// The listings that offer `id`.
+    pub fn of(&self, memory: &Memory, id: Id) -> impl Iterator<Item = WmeId> {
+        let keys = memory.elements(id).flat_map(|wme| [(wme, memory.wmes[wme].attribute), (wme, Val::OWNERS)]);
+        keys.filter_map(|key| self.made.get(&key).copied())
     }
 
     fn list(&mut self, memory: &mut Memory, wme: WmeId) {

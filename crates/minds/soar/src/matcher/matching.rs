@@ -1,13 +1,19 @@
 //! Carries changes to memory through the network.
 
 use super::network::{Node, Probe};
-use super::plan::{Address, Operand, Test};
+use super::steps::{Address, Operand, Test};
 use super::{Depth, Duty, Matcher, Network, NodeId, Persistence, Stage, Terminal, Token, TokenId, Watcher, relations};
-use crate::memory::{Memory, Role, SlotId, Status, Wme, WmeId};
-use crate::production::Relation;
+use crate::limits::Excess;
+use crate::memory::{Memory, Role, Slot, SlotId, Status, Wme, WmeId};
 use crate::rules::RuleId;
 use crate::value::{Id, Symbols, Val};
+use mindwright_core::Limits;
 use smallvec::SmallVec;
+
+/// How many tokens are made between two looks at the limits.
+const STRIDE: u64 = 256;
+/// Looking at this many elements or watchers counts as much work as making one token.
+const LOOKS_PER_TOKEN: usize = 64;
 
 /// What the matcher reads and writes.
 pub(crate) struct Matching<'a> {
@@ -15,6 +21,9 @@ pub(crate) struct Matching<'a> {
     pub network: &'a Network,
     pub memory: &'a mut Memory,
     pub symbols: &'a Symbols,
+    pub limits: &'a Limits,
+    /// The matcher's work when this piece of matching began.
+    pub work_before: u64,
 }
 
 impl<'a> Matching<'a> {
@@ -28,12 +37,7 @@ impl<'a> Matching<'a> {
                 self.matcher.cut(self.memory, token, false);
             }
         }
-        for wme in &self.memory.added {
-            let Wme { id, attribute, .. } = self.memory.wmes[*wme];
-            if self.memory.objects[id].wanting & bit_of(attribute) != 0 {
-                self.matcher.improved.push((id, attribute));
-            }
-        }
+        self.note_improvements();
         while let Some(wme) = self.memory.added.pop() {
             self.add(wme);
         }
@@ -41,6 +45,25 @@ impl<'a> Matching<'a> {
             self.reconsider(id, attribute);
         }
         self.reopen();
+    }
+
+    /// Whether matching may go on. Once it may not, no more matches are found, and the agent halts after the wave.
+    #[cold]
+    fn keeps_to_limits(&mut self) -> bool {
+        let (matcher, bytes) = (&mut *self.matcher, self.memory.bytes());
+        let excess = Excess::of(self.limits, matcher.work - self.work_before, (bytes + matcher.bytes()) as u64);
+        matcher.excess = matcher.excess.or(excess);
+        matcher.checkpoint = if matcher.excess.is_some() { 0 } else { matcher.work + STRIDE };
+        matcher.excess.is_none()
+    }
+
+    /// Counts a search of `looks` items as work, if it is long. Gives whether it may be made.
+    #[inline(always)]
+    pub(super) fn affords(&mut self, looks: usize) -> bool {
+        looks < LOOKS_PER_TOKEN || {
+            self.matcher.work += (looks / LOOKS_PER_TOKEN) as u64;
+            self.keeps_to_limits()
+        }
     }
 
     #[inline]
@@ -87,6 +110,9 @@ impl<'a> Matching<'a> {
 
     /// Offers a new element to the watchers that have been taken from a slot, and puts back those that still wait.
     fn tell(&mut self, slot: SlotId, mut watchers: Vec<Watcher>, wme: WmeId) {
+        if !self.affords(watchers.len()) {
+            return;
+        }
         let (mut kept, network, value) = (0, self.network, self.memory.wmes[wme].value);
         let digest = value.digest();
         for index in 0..watchers.len() {
@@ -125,49 +151,6 @@ impl<'a> Matching<'a> {
         address.value.map(|place| self.matcher.read(self.memory, place))
     }
 
-    /// Offers the links to `id` again to the guards that may have turned it away for want of `attribute`.
-    #[inline(never)]
-    fn reconsider(&mut self, id: Id, attribute: Val) {
-        let is_seen = |link: &WmeId| self.memory.wmes[*link].status == Status::Matched;
-        let links: SmallVec<[WmeId; 4]> = match self.memory.objects[id].role {
-            Role::Plain if !self.matcher.listings.are_wanted() => self.memory.links_to(id).filter(is_seen).collect(),
-            Role::Plain => self.memory.links_to(id).chain(self.listings_of(id)).filter(is_seen).collect(),
-            _ => Default::default(),
-        };
-        for link in links {
-            let Wme { id: owner, slot, acceptable, .. } = self.memory.wmes[link];
-            let any = if acceptable { SlotId::NONE } else { self.memory.objects[owner].any };
-            let watchers = [slot, any].into_iter().flat_map(|slot| &self.memory.slots[slot].watchers);
-            for watcher in watchers.copied().collect::<SmallVec<[Watcher; 16]>>() {
-                self.offer_again(watcher, link, attribute);
-            }
-        }
-    }
-
-    fn listings_of(&self, id: Id) -> impl Iterator<Item = WmeId> {
-        self.memory.entries(Id::NONE).filter(move |listing| self.memory.wmes[*listing].value == id.into())
-    }
-
-    fn offer_again(&mut self, watcher: Watcher, link: WmeId, attribute: Val) {
-        if !self.matcher.is_waiting(&watcher) {
-            return;
-        }
-        let (parent, above) = (watcher.token, &self.network[self.matcher.tokens[watcher.token].node]);
-        let mut next = above.probes[watcher.probe as usize].open;
-        self.matcher.focus(parent, above.depth);
-        while let Some(child) = next.some() {
-            let node = &self.network[child];
-            let guards = |test: &Test| matches!(test, Test::Guard(name, _) if !matches!(name, Operand::Constant(other) if *other != attribute));
-            if node.tests.iter().any(guards) {
-                let value = self.step_to(node.depth, link);
-                if self.admits(node, value) && !self.matcher.has_child(parent, child, link) {
-                    self.extend(child, node, parent, link);
-                }
-            }
-            next = node.sibling;
-        }
-    }
-
     /// Puts an element on the path at `depth`, and gives its value.
     #[inline(always)]
     pub(super) fn step_to(&mut self, depth: Depth, wme: WmeId) -> Val {
@@ -201,30 +184,6 @@ impl<'a> Matching<'a> {
         true
     }
 
-    /// Elements that the matcher has yet to see count too. A state always passes, as links to it are not listed.
-    #[inline(always)]
-    fn passes_guard(&mut self, value: Val, attribute: Operand, relations: &[(Relation, Operand)]) -> bool {
-        let Some(id) = value.id() else { return false };
-        let attribute = self.value(attribute);
-        let (matcher, memory) = (&mut *self.matcher, &*self.memory);
-        'elements: for wme in memory.filed(memory.find_slot(id, attribute)) {
-            let held = memory.wmes[wme].value;
-            for &(relation, operand) in relations {
-                let other = match operand {
-                    Operand::Constant(value) => value,
-                    Operand::Bound(place) => matcher.read(memory, place),
-                };
-                if !relations::holds(memory, self.symbols, held, relation, other) {
-                    continue 'elements;
-                }
-            }
-            return true;
-        }
-        let object = &mut self.memory.objects[id];
-        object.wanting |= bit_of(attribute);
-        object.role != Role::Plain
-    }
-
     #[inline(always)]
     fn passes(&mut self, test: &Test, value: Val) -> bool {
         match *test {
@@ -243,8 +202,7 @@ impl<'a> Matching<'a> {
 
     /// Makes a token at `node`, and finds all that follows from it.
     pub(super) fn extend(&mut self, id: NodeId, node: &'a Node, parent: TokenId, wme: WmeId) {
-        if self.matcher.tokens.end() as u64 > self.matcher.capacity {
-            self.matcher.has_overflowed = true;
+        if self.matcher.work >= self.matcher.checkpoint && !self.keeps_to_limits() {
             return;
         }
         let token = self.matcher.new_token(self.memory, id, parent, wme);
@@ -270,11 +228,11 @@ impl<'a> Matching<'a> {
         let Some(id) = self.value(probe.address.id).id() else { return };
         let (attribute, wanted) = (self.value(probe.address.attribute), self.wanted(probe.address));
         let slot = self.memory.slot(id, attribute);
-        let (slot, matcher) = (&mut self.memory.slots[slot], &*self.matcher);
+        let (slot, watchers) = (&mut self.memory.slots[slot], &mut self.memory.room_for_watchers);
         if slot.watchers.len() >= slot.room as usize {
-            slot.room = make_room(&mut slot.watchers, matcher);
+            *watchers += make_room(slot, self.matcher, self.work_before);
         }
-        let generation = matcher.tokens[token].generation;
+        let generation = self.matcher.tokens[token].generation;
         slot.watchers.push(Watcher { token, generation, probe: index, wanted: wanted.map_or(0, Val::digest) });
         if attribute == Val::ANY {
             return self.offer_all(probe, token, depth, id);
@@ -290,14 +248,15 @@ impl<'a> Matching<'a> {
     }
 
     /// The elements of `id` under `attribute` that the matcher has seen.
-    pub(super) fn seen(&self, id: Id, attribute: Val) -> smallvec::SmallVec<[WmeId; 16]> {
+    pub(super) fn seen(&mut self, id: Id, attribute: Val) -> SmallVec<[WmeId; 16]> {
         let is_seen = |wme: &WmeId| self.memory.wmes[*wme].status == Status::Matched;
-        match attribute {
+        let seen: SmallVec<_> = match attribute {
             Val::ANY => {
                 self.memory.entries(id).filter(is_seen).filter(|it| !self.memory.wmes[*it].acceptable).collect()
             }
             _ => self.memory.elements_under(id, attribute).filter(is_seen).collect(),
-        }
+        };
+        if self.affords(seen.len()) { seen } else { SmallVec::new() }
     }
 
     #[inline(never)]
@@ -394,18 +353,15 @@ impl<'a> Matching<'a> {
     }
 }
 
-/// An attribute's bit in [`Object::wanting`](crate::memory::Object::wanting).
-#[inline(always)]
-fn bit_of(attribute: Val) -> u32 {
-    1 << (attribute.digest() >> 27)
-}
-
-/// Drops the watchers that have gone from a full list, and grows it unless that frees half. Gives its new room.
+/// Drops the watchers that have gone from a slot's full list, and grows it unless that frees half. Gives how much it
+/// has grown. Each watcher searches the slot, which is counted here for as many as this piece of matching may add.
 #[inline(never)]
-fn make_room(watchers: &mut Vec<Watcher>, matcher: &Matcher) -> u32 {
+fn make_room(Slot { watchers, room, size, .. }: &mut Slot, matcher: &mut Matcher, work_before: u64) -> u64 {
     let before = watchers.len();
     watchers.retain(|watcher| matcher.is_waiting(watcher));
-    let room = before.max(watchers.len() + watchers.len().max(2));
-    watchers.reserve_exact(room - watchers.len());
-    room as u32
+    let spare = (before - watchers.len()).max(watchers.len()).max(2);
+    watchers.reserve_exact(spare);
+    matcher.work += (spare as u64).min(matcher.work - work_before) * u64::from(*size / LOOKS_PER_TOKEN as u32);
+    let old = std::mem::replace(room, (watchers.len() + spare) as u32);
+    room.saturating_sub(old).into()
 }

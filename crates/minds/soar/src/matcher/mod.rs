@@ -6,22 +6,25 @@
 //! Never here: what a rule does.
 
 mod agenda;
+mod guards;
 mod listings;
 mod matching;
 mod mounting;
 mod network;
 mod plan;
 mod relations;
+mod steps;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use agenda::{Agenda, Instance, InstanceId, Pending, Stage, Tested};
+pub(crate) use agenda::{Agenda, Instance, InstanceId, Pending, Queue, Stage, Tested};
 pub(crate) use matching::Matching;
 pub(crate) use network::{Network, NodeId, Persistence, Terminal};
-pub(crate) use plan::{Depth, Flaw, Place, Plan, plan};
-pub(crate) use relations::compare;
+pub(crate) use plan::{Flaw, Plan, plan};
+pub(crate) use steps::{Depth, Place};
 
 use crate::arena::{Arena, handle};
+use crate::limits::Excess;
 use crate::memory::{Level, Memory, WmeId};
 use crate::rules::RuleId;
 use crate::value::{Id, Val};
@@ -99,27 +102,23 @@ pub(crate) struct Matcher {
     listings: listings::Listings,
     /// The first token of each justification.
     chains: Vec<(TokenId, InstanceId)>,
-    /// How many tokens have been made.
+    /// How many tokens have been made, and a little more for each long search.
     pub work: u64,
-    /// No more than this many tokens are kept.
-    pub capacity: u64,
-    /// Whether matches have been dropped for lack of room.
-    pub has_overflowed: bool,
+    /// The limits are next looked at when the work gets this far.
+    checkpoint: u64,
+    /// The limit for which matches have been dropped.
+    pub excess: Option<Excess>,
     path: Path,
 }
 
 share!(Matcher {
     shared: [agenda],
-    own: [tokens, roots, silenced, reopened, improved, listings, chains, work, capacity, has_overflowed, path]
+    own: [tokens, roots, silenced, reopened, improved, listings, chains, work, checkpoint, excess, path]
 });
 
 impl Matcher {
     pub fn bytes(&self) -> usize {
         self.tokens.bytes() + self.agenda.instances.bytes()
-    }
-
-    pub fn tokens_in_use(&self) -> usize {
-        self.tokens.in_use()
     }
 
     #[inline(always)]
@@ -168,8 +167,11 @@ impl Matcher {
         std::iter::successors(self.tokens[parent].child.some(), |child| self.tokens[*child].next.some())
     }
 
-    fn has_child(&self, parent: TokenId, node: NodeId, wme: WmeId) -> bool {
-        self.children(parent).any(|child| (self.tokens[child].node, self.tokens[child].wme) == (node, wme))
+    /// Such a child is also among the element's tokens, so the search ends with the shorter of the two lists.
+    fn has_child(&self, memory: &Memory, parent: TokenId, node: NodeId, wme: WmeId) -> bool {
+        let users = std::iter::successors(memory.wmes[wme].tokens.some(), |user| self.tokens[*user].next_user.some());
+        let mut both = self.children(parent).zip(users).flat_map(<[TokenId; 2]>::from).map(|it| &self.tokens[it]);
+        both.any(|token| (token.parent, token.node, token.wme) == (parent, node, wme))
     }
 
     /// Tells a match of `rule` from any other, and stays the same if that is lost and found again.

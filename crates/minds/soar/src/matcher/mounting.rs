@@ -1,24 +1,12 @@
 //! Adds rules and justifications to a running matcher, and takes them out.
 
 use super::network::{Graft, NodeId, Terminal};
-use super::plan::{Depth, Step};
+use super::steps::{Step, reach};
 use super::{Duty, Instance, InstanceId, Matcher, Matching, Network, Stage, TokenId, plan};
 use crate::agent::Agent;
 use crate::memory::{Memory, Status, WmeId};
 use crate::production::Condition;
 use crate::rules::RuleId;
-
-/// The depth of the deepest token that `steps` make.
-fn reach(steps: &[Step]) -> Depth {
-    let (mut depth, mut deepest) = (0, 0);
-    for step in steps {
-        depth += 1;
-        if let Step::Absent(inner) = step {
-            (deepest, depth) = (deepest.max(depth + reach(inner)), depth + 1);
-        }
-    }
-    deepest.max(depth)
-}
 
 impl Matcher {
     /// The tokens at `node`.
@@ -70,13 +58,7 @@ impl Matcher {
     pub fn restart(&mut self, network: &mut Network, memory: &mut Memory) {
         self.dismantle(network, memory, |_| true);
         let (silenced, path) = (std::mem::take(&mut self.silenced), std::mem::take(&mut self.path));
-        *self = Matcher {
-            silenced,
-            path,
-            listings: self.listings.emptied(),
-            capacity: self.capacity,
-            ..Matcher::default()
-        };
+        *self = Matcher { silenced, path, listings: self.listings.emptied(), ..Matcher::default() };
     }
 }
 
@@ -121,6 +103,8 @@ impl Agent {
     #[inline]
     pub(crate) fn matching(&mut self) -> Matching<'_> {
         Matching {
+            work_before: self.matcher.work,
+            limits: &self.limits,
             matcher: &mut self.matcher,
             network: &self.network,
             memory: &mut self.memory,

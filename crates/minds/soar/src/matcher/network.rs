@@ -5,14 +5,14 @@
 //! changed. The rules that an agent adds hang from a root of its own.
 
 use super::InstanceId;
-use super::plan::{Address, Depth, Place, Step, Test};
+use super::steps::{Address, Depth, Place, Step, Test};
 use crate::arena::{Handle, handle};
+use crate::fingerprint::Fingerprint;
 use crate::rules::RuleId;
 use crate::value::Val;
 use mindwright_core::{Layered, Map, share};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use std::hash::BuildHasher;
 
 handle!(NodeId);
 
@@ -160,7 +160,10 @@ impl Network {
 
     /// A node with no parent.
     pub(super) fn new_root(&mut self) -> NodeId {
-        self.free.retain(|node| node.index() as u32 >= self.nodes.shared_len());
+        // Freezing makes all the free nodes shared, and the first node that is added after it is a root.
+        if self.free.first().is_some_and(|node| self.is_shared(*node)) {
+            self.free.clear();
+        }
         self.add(Node::default())
     }
 
@@ -224,7 +227,7 @@ impl Network {
     }
 
     fn gate(&mut self, at: NodeId, inner: Vec<Step>) -> (NodeId, Option<Graft>) {
-        let fingerprint = rustc_hash::FxBuildHasher.hash_one(&inner);
+        let fingerprint = Fingerprint::of(&inner);
         if let Some(same) = self[at].gates.iter().find(|gate| self[**gate].fingerprint == fingerprint) {
             return (self[*same].pass, None);
         }

@@ -3,80 +3,16 @@
 //! Tests that narrow come first, and conditions that may multiply the matches last. Ties are broken by what a
 //! condition tests and not by where it was written, so rules that are alike share their first steps.
 
+use super::steps::{Address, Depth, Operand, Place, Step, Test};
+use crate::fingerprint::Fingerprint;
 use crate::production::{Check, Condition, Pattern, Relation, Term, Variable};
 use crate::value::{Id, Val, word};
 use mindwright_core::{Map, Set};
-use serde::{Deserialize, Serialize};
-
-/// How many steps lie between the start of a match and a partial match. A negation takes two.
-pub(crate) type Depth = u16;
 
 /// Matching recurses once for each step.
 const DEEPEST: Depth = 2000;
-
-/// The attribute or the value of the element that is matched at some depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Place(u16);
-
-impl Place {
-    #[inline(always)]
-    pub fn attribute(depth: Depth) -> Place {
-        Place(depth * 2)
-    }
-
-    #[inline(always)]
-    pub fn value(depth: Depth) -> Place {
-        Place(depth * 2 + 1)
-    }
-
-    #[inline(always)]
-    pub fn depth(self) -> Depth {
-        self.0 / 2
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) enum Operand {
-    Constant(Val),
-    Bound(Place),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[repr(u8)]
-pub(crate) enum Test {
-    Compare(Operand, Relation, Operand),
-    OneOf(Operand, Vec<Val>),
-    IsMemory(Operand, bool),
-    IsState(Operand),
-    /// The value has some element under this attribute whose own value stands in these relations. A later step
-    /// matches that element; this spares a partial match for each value that has none.
-    Guard(Operand, Vec<(Relation, Operand)>),
-}
-
-/// Where a condition looks: a slot, or with [`Val::ANY`] all the slots of an identifier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Address {
-    pub id: Operand,
-    pub attribute: Operand,
-    /// What the value must be, if an earlier step has bound it.
-    pub value: Option<Place>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
-    Join {
-        address: Address,
-        constant: Option<Val>,
-        tests: Vec<Test>,
-    },
-    /// These steps must have no match.
-    Absent(Vec<Step>),
-}
+/// How many steps the planner looks ahead for one that narrows.
+const HORIZON: u8 = 3;
 
 /// Why a rule cannot be matched or fired.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +38,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// Equal for conditions that differ only in names and in order.
     pub fn fingerprint(&self) -> u64 {
-        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &self.steps)
+        Fingerprint::of(&self.steps)
     }
 }
 
@@ -126,6 +62,10 @@ struct Group<'a> {
     patterns: Vec<&'a Pattern>,
     /// The depth of each pattern, or 0 until it has one.
     depths: Vec<Depth>,
+    /// For each pattern, whether another wants a different value of the same attribute.
+    is_repeated: Vec<bool>,
+    /// For each variable, how many steps from it come before one that narrows, up to [`HORIZON`].
+    distances: Vec<u8>,
     /// The patterns that test each identifier.
     by_id: Map<Term, Vec<usize>>,
     /// Each negation that has no step yet, and the variables that it must wait for.
@@ -159,7 +99,7 @@ fn referent(check: &Check) -> Option<Term> {
 }
 
 impl<'a> Group<'a> {
-    fn new(conditions: &'a [Condition]) -> Group<'a> {
+    fn new(conditions: &'a [Condition], variables: usize) -> Group<'a> {
         let patterns: Vec<&Pattern> = conditions.iter().filter_map(Condition::positive).collect();
         let mut by_id = Map::<Term, Vec<usize>>::default();
         patterns.iter().enumerate().for_each(|(index, it)| by_id.entry(it.fields[0].term).or_default().push(index));
@@ -175,8 +115,16 @@ impl<'a> Group<'a> {
                 });
             }
         }
-        let depths = vec![0; patterns.len()];
-        Group { patterns, depths, by_id, negations, checks: Vec::new(), states: Set::default() }
+        let mut is_repeated = vec![false; patterns.len()];
+        for siblings in by_id.values() {
+            let slot = |index: usize| (patterns[index].fields[1].term, patterns[index].acceptable);
+            let value = |index: usize| patterns[index].fields[2].term;
+            for &index in siblings {
+                is_repeated[index] = siblings.iter().any(|it| slot(*it) == slot(index) && value(*it) != value(index));
+            }
+        }
+        let (depths, distances) = (vec![0; patterns.len()], vec![HORIZON; variables]);
+        Group { patterns, depths, is_repeated, distances, by_id, negations, checks: Vec::new(), states: Set::default() }
     }
 
     fn waiting(&self) -> impl Iterator<Item = (usize, &'a Pattern)> {
@@ -210,10 +158,11 @@ impl Planner<'_> {
         if conditions.len() > DEEPEST.into() {
             return Err(Flaw::TooLong);
         }
-        let (mut group, mut steps) = (Group::new(conditions), Vec::new());
+        let (mut group, mut steps) = (Group::new(conditions, self.places.len()), Vec::new());
         loop {
+            self.measure(&mut group);
             let ready = group.waiting().filter(|(_, pattern)| self.is_known(pattern.fields[0].term));
-            let best = ready.map(|(index, pattern)| (self.rank(&group, pattern), index)).min();
+            let best = ready.map(|(index, _)| (self.rank(&group, index), index)).min();
             // A rule's negations wait for its first state, so that they have a level.
             let may_negate = !steps.is_empty() || self.depth > 0 || group.patterns.is_empty();
             if may_negate && best.is_none_or(|((spread, ..), _)| spread > Spread::Narrows) {
@@ -231,20 +180,14 @@ impl Planner<'_> {
         }
     }
 
-    fn spread(&self, group: &Group, pattern: &Pattern) -> Spread {
-        let [id, attribute, value] = &pattern.fields;
-        let is_repeated = || {
-            let twins = group.by_id[&id.term].iter().map(|index| group.patterns[*index]);
-            let mut twins =
-                twins.filter(|other| other.fields[1].term == attribute.term && other.acceptable == pattern.acceptable);
-            twins.any(|other| other.fields[2].term != value.term)
-        };
+    fn spread(&self, group: &Group, index: usize) -> Spread {
+        let Pattern { fields: [_, attribute, value], acceptable, .. } = group.patterns[index];
         let is_declared = matches!(attribute.term, Term::Constant(name) if self.many.contains_key(&name));
         match (self.is_known(attribute.term), self.is_known(value.term)) {
             (true, true) => Spread::Narrows,
             (false, true) => Spread::Several,
             (false, false) => Spread::AnyAttribute,
-            _ if pattern.acceptable || is_declared || is_repeated() => Spread::Several,
+            _ if *acceptable || is_declared || group.is_repeated[index] => Spread::Several,
             _ if value.checks.iter().any(|check| referent(check).is_none_or(|term| self.is_known(term))) => {
                 Spread::Checks
             }
@@ -252,22 +195,37 @@ impl Planner<'_> {
         }
     }
 
-    /// How many more steps after `pattern`, up to `most`, lead to one that narrows.
-    fn distance(&self, group: &Group, pattern: &Pattern, most: u8) -> u8 {
-        let value = pattern.fields[2].term;
-        if most == 0 || self.is_known(value) {
-            return 0;
+    /// How many more steps after `pattern` lead to one that narrows.
+    fn distance(&self, distances: &[u8], pattern: &Pattern) -> u8 {
+        let unbound = variable(pattern.fields[2].term).filter(|value| self.places[*value as usize].is_none());
+        unbound.map_or(0, |value| 1 + distances[value as usize])
+    }
+
+    /// Works out the group's distances from the patterns that wait.
+    fn measure(&self, Group { patterns, depths, distances, .. }: &mut Group) {
+        distances.fill(HORIZON);
+        for _ in 0..HORIZON {
+            let mut has_changed = false;
+            for (pattern, _) in patterns.iter().zip(&*depths).rev().filter(|(_, depth)| **depth == 0) {
+                let distance = self.distance(distances, pattern);
+                if let Some(id) = variable(pattern.fields[0].term).filter(|id| distance < distances[*id as usize]) {
+                    (distances[id as usize], has_changed) = (distance, true);
+                }
+            }
+            if !has_changed {
+                return;
+            }
         }
-        1 + group.waiting_on(value).map(|next| self.distance(group, next, most - 1)).min().unwrap_or(most - 1)
     }
 
     /// The least comes first.
-    fn rank(&self, group: &Group, pattern: &Pattern) -> (Spread, u8, Depth, [Option<Val>; 2], bool) {
+    fn rank(&self, group: &Group, index: usize) -> (Spread, u8, Depth, [Option<Val>; 2], bool) {
+        let pattern = group.patterns[index];
         let age = match self.operand(pattern.fields[0].term) {
             Some(Operand::Bound(place)) => self.depth - place.depth(),
             _ => 0,
         };
-        let (spread, distance) = (self.spread(group, pattern), self.distance(group, pattern, 4));
+        let (spread, distance) = (self.spread(group, index), self.distance(&group.distances, pattern));
         (spread, distance, age, [1, 2].map(|field| constant(pattern.fields[field].term)), pattern.acceptable)
     }
 
@@ -325,7 +283,7 @@ impl Planner<'_> {
         let Pattern { fields: [id, attribute, value], is_state, acceptable } = group.patterns[index];
         let owner = self.operand(id.term).ok_or(Flaw::NoState)?;
         let (held, found) = (Place::attribute(self.depth), Place::value(self.depth));
-        let (mut tests, is_many) = (Vec::new(), self.spread(group, group.patterns[index]) >= Spread::Several);
+        let (mut tests, is_many) = (Vec::new(), self.spread(group, index) >= Spread::Several);
         let key = match self.bind(attribute.term, held) {
             known if *acceptable => {
                 let other = known.filter(|known| *known != Operand::Constant(word::OPERATOR));

@@ -27,7 +27,7 @@ pub(super) fn holds(memory: &Memory, symbols: &Symbols, left: Val, relation: Rel
 
 /// Numbers go by size, and texts and identifiers by name. Of two that cannot be compared, the left is less.
 #[inline(never)]
-pub(crate) fn compare(memory: &Memory, symbols: &Symbols, left: Val, right: Val) -> Ordering {
+fn compare(memory: &Memory, symbols: &Symbols, left: Val, right: Val) -> Ordering {
     match (symbols.atom(left), symbols.atom(right)) {
         (Atom::Int(left), Atom::Int(right)) => left.cmp(&right),
         (Atom::Text(left), Atom::Text(right)) => left.cmp(right),

@@ -13,7 +13,7 @@ pub(crate) use slots::{Slot, SlotId};
 pub(crate) use support::{Outcome, Preference, PreferenceId};
 
 use crate::arena::{Arena, handle};
-use crate::matcher::TokenId;
+use crate::matcher::{TokenId, Watcher};
 use crate::value::{Id, Val, word};
 use mindwright_core::{Map, share};
 use serde::{Deserialize, Serialize};
@@ -132,6 +132,8 @@ pub(crate) struct Memory {
     pub wmes: Arena<WmeId, Wme>,
     pub slots: Arena<SlotId, Slot>,
     pub preferences: Arena<PreferenceId, Preference>,
+    /// Roughly the sum of the slots' `room`.
+    pub room_for_watchers: u64,
     /// Where the elements of large slots are, if preferences make them.
     index: Map<(SlotId, Val), WmeId>,
     stirred: Vec<WmeId>,
@@ -155,6 +157,7 @@ share!(Memory {
         wmes,
         slots,
         preferences,
+        room_for_watchers,
         index,
         stirred,
         lingering,
@@ -322,6 +325,7 @@ impl Memory {
     }
 
     pub fn bytes(&self) -> usize {
-        self.objects.bytes() + self.wmes.bytes() + self.slots.bytes() + self.preferences.bytes()
+        let watchers = self.room_for_watchers as usize * size_of::<Watcher>();
+        self.objects.bytes() + self.wmes.bytes() + self.slots.bytes() + self.preferences.bytes() + watchers
     }
 }

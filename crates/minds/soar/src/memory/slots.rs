@@ -14,7 +14,8 @@ pub(crate) struct Slot {
     pub attribute: Val,
     /// Its newest element.
     pub first: WmeId,
-    pub(super) size: u32,
+    /// How many elements it has, latent ones too.
+    pub size: u32,
     /// Whether its elements are in the memory's index.
     pub(super) indexed: bool,
     /// The next older slot of its identifier.
@@ -95,13 +96,16 @@ impl Memory {
 
     /// Frees the slots of identifiers that are not `kept`, and those that a large one has no more use for.
     pub fn sweep_slots(&mut self, kept: &[bool], is_waiting: impl Fn(&Watcher) -> bool) {
-        let mut used = vec![false; self.slots.end()];
+        let (mut used, mut room) = (vec![false; self.slots.end()], 0);
         for id in (0..kept.len()).filter(|index| kept[*index]).map(Id::at) {
             if self.objects[id].slot_count > 32 {
                 self.compact(id, &is_waiting);
             }
-            self.slots_of(id).for_each(|slot| used[slot.index()] = true);
+            for slot in self.slots_of(id) {
+                (used[slot.index()], room) = (true, room + u64::from(self.slots[slot].room));
+            }
         }
+        self.room_for_watchers = room;
         self.slots.sweep(&used, |slot| {
             slot.indexed = false;
             slot.watchers.clear();

@@ -6,7 +6,7 @@ use super::Semantic;
 use super::store::{ConceptId, Feature};
 use super::usage::{Height, chance, height};
 use crate::agent::Agent;
-use crate::cycle::WORK_PER_UNIT;
+use crate::limits::WORK_PER_UNIT;
 use crate::memory::WmeId;
 use mindwright_core::{Map, Set};
 use serde::{Deserialize, Serialize};

@@ -15,6 +15,7 @@ macro_rules! handle {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub(crate) struct $name(u32);
 
+        #[allow(dead_code, reason = "some kinds of handle are never none")]
         impl $name {
             pub const NONE: $name = $name(0);
 

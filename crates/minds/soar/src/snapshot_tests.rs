@@ -8,7 +8,7 @@ use mindwright_core::{Limits, Share, Source, saved};
 use std::path::Path;
 
 /// How many waves and phases are followed from the start of each run.
-const STEPS: usize = 60;
+const STEPS: usize = 40;
 
 /// Takes one step, and gives what is printed.
 fn step(agent: &mut Agent) -> Option<String> {

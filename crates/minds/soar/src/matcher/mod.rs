@@ -3,6 +3,7 @@
 //! A token is a match of the steps down to one node. It waits in the slots that its node's children look in, so there is
 //! no alpha network, and an element that no partial match can use costs one look at an empty list.
 //! A negation is a token that counts the matches of its own steps, and has one more child while there are none.
+//! Once it breaks a limit it finds no more matches, and says so in [`Matcher::excess`].
 //! Never here: what a rule does.
 
 mod agenda;

@@ -183,6 +183,11 @@ impl Network {
         std::iter::successors(node.some(), |node| self[*node].parent.some())
     }
 
+    /// The list of children that starts with `head`.
+    fn siblings(&self, head: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(head.some(), |node| self[*node].sibling.some())
+    }
+
     /// Gives the node that `steps` lead to, and where the first new part was put.
     pub(super) fn insert(&mut self, root: NodeId, steps: Vec<Step>, terminal: Terminal) -> (NodeId, (NodeId, Graft)) {
         let (mut at, mut first) = (root, None);
@@ -215,11 +220,9 @@ impl Network {
             probes.push(Probe { address, open: NodeId::NONE, few: SmallVec::new(), many: None });
         }
         let head = *probes[index].head(constant);
-        let mut siblings = std::iter::successors(head.some(), |node| self[*node].sibling.some());
-        if let Some(same) = siblings.find(|node| self[*node].tests == tests) {
+        if let Some(same) = self.siblings(head).find(|node| self[*node].tests == tests) {
             return (same, None);
         }
-        drop(siblings);
         let (child, place) = (self.add_below(at, Joint::Probe(index as u32, constant)), index as u32);
         (self.edit(child).tests, self.edit(child).sibling) = (tests, head);
         *self.edit(at).probes[index].head(constant) = child;
@@ -258,9 +261,7 @@ impl Network {
         if let Joint::Probe(index, constant) = joint {
             let head = self.edit(parent).probes[index as usize].head(constant);
             let first = std::mem::replace(head, if Some(*head) == unused { sibling } else { *head });
-            let mut siblings = std::iter::successors(first.some(), |node| self[*node].sibling.some());
-            let before = siblings.find(|node| Some(self[*node].sibling) == unused);
-            drop(siblings);
+            let before = self.siblings(first).find(|node| Some(self[*node].sibling) == unused);
             before.into_iter().for_each(|before| self.edit(before).sibling = sibling);
         }
         self.edit(parent).gates.retain(|gate| Some(*gate) != unused);
@@ -276,7 +277,7 @@ impl Network {
                 let constants =
                     probe.few.iter().map(|(_, head)| head).chain(probe.many.iter().flat_map(|it| it.values()));
                 for head in constants.chain([&probe.open]) {
-                    left.extend(std::iter::successors(head.some(), |node| self[*node].sibling.some()));
+                    left.extend(self.siblings(*head));
                 }
             }
             left.extend(node.gates.iter().copied().chain(node.pass.some()));

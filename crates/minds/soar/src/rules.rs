@@ -3,7 +3,7 @@
 use crate::agent::Agent;
 use crate::fingerprint::Fingerprint;
 use crate::functions::FunctionId;
-use crate::matcher::{Depth, Flaw, NodeId, Persistence, Place, Plan, Terminal, plan};
+use crate::matcher::{Depth, Flaw, NodeId, Persistence, Place, Plan, Reach, Terminal, plan};
 use crate::production::{Action, Class, Expression, Kind, Production, Term, Variable};
 use crate::value::{Val, word};
 use mindwright_core::{Layered, LayeredMap, Map, Set, Shared, share};
@@ -180,10 +180,13 @@ impl Compiler<'_> {
             !pattern.acceptable && !matches!(pattern.fields[1].term, Term::Constant(name) if name != word::OPERATOR)
         });
         match self.production.persists {
-            None if prefers && tests_operator => Persistence::IfApplying {
+            None if prefers && tests_operator => Persistence::IfApplying(Reach {
                 proposers: proposers.into_iter().collect(),
                 targets: targets.into_iter().collect(),
-            },
+                has_others: acts
+                    .iter()
+                    .any(|act| matches!(act, Act::Prefer { fields: [id, ..], .. } if !matches!(id, Source::Input(_)))),
+            }),
             declared => Persistence::Fixed(declared == Some(true)),
         }
     }

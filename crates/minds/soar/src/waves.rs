@@ -199,5 +199,8 @@ impl Agent {
             self.note_changes_for_spreading();
         }
         self.matching().update();
+        if !self.matcher.agenda.mixed.is_empty() {
+            self.warn_of_mixed_support();
+        }
     }
 }

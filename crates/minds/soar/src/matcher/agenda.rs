@@ -140,9 +140,11 @@ pub(crate) struct Agenda {
     pub(super) blocked: Map<u64, InstanceId>,
     /// A rule marked `:interrupt` that has matched.
     pub interrupter: Option<InstanceId>,
+    /// The rules of new matches that both elaborate their operator and apply it.
+    pub mixed: Vec<RuleId>,
 }
 
-share!(Agenda { shared: [], own: [instances, levels, has_orphans, blocked, interrupter] });
+share!(Agenda { shared: [], own: [instances, levels, has_orphans, blocked, interrupter, mixed] });
 
 impl Agenda {
     /// Makes `state` the one at `level`, or with [`Id::NONE`] ends the one that is there.

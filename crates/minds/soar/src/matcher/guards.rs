@@ -67,7 +67,7 @@ impl Matching<'_> {
         }
         let mut links: SmallVec<[WmeId; 4]> = self.memory.links_to(id).filter(is_seen).collect();
         if self.matcher.listings.are_wanted() {
-            links.extend(self.matcher.listings.of(self.memory, id).filter(is_seen));
+            links.extend(self.matcher.listings.of(id).filter(is_seen));
         }
         for link in links {
             let Wme { id: owner, slot, acceptable, .. } = self.memory.wmes[link];

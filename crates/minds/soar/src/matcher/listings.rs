@@ -1,4 +1,4 @@
-//! Lists the owners of attributes, for negations about an identifier that no condition leads to.
+//! Lists the owners of attributes, for conditions about an identifier that no condition leads to.
 
 use super::Matching;
 use super::steps::{Address, Operand, Step};
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Listings {
     /// The attributes whose owners are listed. [`Val::OWNERS`] stands for all.
     attributes: Set<Val>,
-    /// The listing that each element has caused under each of them.
-    made: Map<(WmeId, Val), WmeId>,
+    /// The listing of each owner under each of them, and how many of its elements keep that there.
+    made: Map<(Id, Val), (WmeId, u32)>,
 }
 
 impl Listings {
@@ -27,29 +27,36 @@ impl Listings {
     }
 
     /// The listings that offer `id`.
-    pub fn of(&self, memory: &Memory, id: Id) -> impl Iterator<Item = WmeId> {
-        let keys = memory.elements(id).flat_map(|wme| [(wme, memory.wmes[wme].attribute), (wme, Val::OWNERS)]);
-        keys.filter_map(|key| self.made.get(&key).copied())
+    pub fn of(&self, id: Id) -> impl Iterator<Item = WmeId> {
+        self.attributes.iter().filter_map(move |attribute| Some(self.made.get(&(id, *attribute))?.0))
     }
 
-    fn list(&mut self, memory: &mut Memory, wme: WmeId) {
-        let element = memory.wmes[wme];
-        for attribute in [element.attribute, Val::OWNERS] {
-            if element.is_present() && element.id != Id::NONE && self.attributes.contains(&attribute) {
-                self.made.entry((wme, attribute)).or_insert_with(|| memory.list(attribute, element.id));
-            }
-        }
+    fn list(&mut self, memory: &mut Memory, owner: Id, attribute: Val) {
+        self.made.entry((owner, attribute)).or_insert_with(|| (memory.list(attribute, owner), 0)).1 += 1;
     }
 
     /// Adds to memory's changes those that follow for the lists.
     #[cold]
     pub fn follow(&mut self, memory: &mut Memory) {
-        for wme in memory.removed.clone() {
-            for attribute in [memory.wmes[wme].attribute, Val::OWNERS] {
-                self.made.swap_remove(&(wme, attribute)).into_iter().for_each(|listing| memory.remove(listing));
+        let (added, removed) = (memory.added.clone(), memory.removed.clone());
+        for wme in added {
+            let element = memory.wmes[wme];
+            for attribute in [element.attribute, Val::OWNERS] {
+                if element.is_present() && element.id != Id::NONE && self.attributes.contains(&attribute) {
+                    self.list(memory, element.id, attribute);
+                }
             }
         }
-        memory.added.clone().into_iter().for_each(|wme| self.list(memory, wme));
+        for wme in removed {
+            for key in [memory.wmes[wme].attribute, Val::OWNERS].map(|attribute| (memory.wmes[wme].id, attribute)) {
+                let Some((listing, count)) = self.made.get_mut(&key) else { continue };
+                *count -= 1;
+                if *count == 0 {
+                    memory.remove(*listing);
+                    self.made.swap_remove(&key);
+                }
+            }
+        }
     }
 }
 
@@ -64,10 +71,13 @@ impl Matching<'_> {
                     ..
                 } if name != Val::STATES && self.matcher.listings.attributes.insert(name) => {
                     let memory = &mut *self.memory;
-                    let seen: Vec<WmeId> =
-                        memory.all().filter(|wme| memory.wmes[*wme].status == Status::Matched).collect();
-                    let waiting = memory.added.len();
-                    seen.into_iter().for_each(|wme| self.matcher.listings.list(memory, wme));
+                    // Elements whose removal the matcher has yet to see count until it does.
+                    let seen = memory.all().filter(|wme| memory.wmes[*wme].status == Status::Matched);
+                    let elements = seen.chain(memory.removed.iter().copied()).map(|wme| &memory.wmes[wme]);
+                    let listed =
+                        elements.filter(|it| it.id != Id::NONE && (name == Val::OWNERS || it.attribute == name));
+                    let (owners, waiting): (Vec<Id>, _) = (listed.map(|it| it.id).collect(), memory.added.len());
+                    owners.into_iter().for_each(|owner| self.matcher.listings.list(memory, owner, name));
                     // Nothing waits for a list that is new.
                     memory.added.drain(waiting..).for_each(|listing| memory.wmes[listing].status = Status::Matched);
                 }

@@ -1,9 +1,11 @@
 //! Carries changes to memory through the network.
 
+use super::Reach;
 use super::network::{Node, Probe};
 use super::steps::{Address, Operand, Test};
 use super::{Depth, Duty, Matcher, Network, NodeId, Persistence, Stage, Terminal, Token, TokenId, Watcher, relations};
 use crate::limits::Excess;
+use crate::memory::Level;
 use crate::memory::{Memory, Role, Slot, SlotId, Status, Wme, WmeId};
 use crate::rules::RuleId;
 use crate::value::{Id, Symbols, Val};
@@ -21,6 +23,8 @@ pub(crate) struct Matching<'a> {
     pub network: &'a Network,
     pub memory: &'a mut Memory,
     pub symbols: &'a Symbols,
+    /// Whether `output warnings` is on.
+    pub warns: bool,
     pub limits: &'a Limits,
     /// The matcher's work when this piece of matching began.
     pub work_before: u64,
@@ -324,13 +328,7 @@ impl<'a> Matching<'a> {
         let Token { level, operator_level, .. } = self.matcher.tokens[token];
         let persists = match persistence {
             Persistence::Fixed(persists) => *persists,
-            Persistence::IfApplying { proposers, targets } => {
-                let (operator, memory) = (self.matcher.agenda.levels[usize::from(level)].operator, &*self.memory);
-                let is_state = |value: Val| value.id().is_some_and(|id| memory.objects[id].role != Role::Plain);
-                operator_level == level
-                    && !proposers.iter().any(|place| is_state(self.matcher.read(memory, *place)))
-                    && targets.iter().all(|place| self.matcher.read(memory, *place) != operator)
-            }
+            Persistence::IfApplying(reach) => operator_level == level && self.applies(rule, reach, level),
         };
         let instance = self.matcher.agenda.create(Some(rule), level, persists);
         self.matcher.agenda.enlist(instance);
@@ -338,6 +336,24 @@ impl<'a> Matching<'a> {
         if interrupts {
             self.matcher.agenda.interrupter = Some(instance);
         }
+    }
+
+    /// Whether the match on the path, which tests the operator at `level`, applies that operator.
+    #[inline]
+    fn applies(&mut self, rule: RuleId, reach: &Reach, level: Level) -> bool {
+        let (operator, memory) = (self.matcher.agenda.levels[usize::from(level)].operator, &*self.memory);
+        let is_state = |value: Val| value.id().is_some_and(|id| memory.objects[id].role != Role::Plain);
+        if reach.proposers.iter().any(|place| is_state(self.matcher.read(memory, *place))) {
+            return false;
+        }
+        let elaborated = reach.targets.iter().filter(|place| self.matcher.read(memory, **place) == operator).count();
+        let changes_more = reach.has_others || elaborated < reach.targets.len();
+        // The reference takes o-support from a match that does both only as it warns of that.
+        if elaborated > 0 && changes_more && self.warns {
+            self.matcher.agenda.mixed.push(rule);
+            return false;
+        }
+        changes_more
     }
 
     /// Calls off the retraction of this very match, if that is still to come.

@@ -20,7 +20,7 @@ mod tests;
 
 pub(crate) use agenda::{Agenda, Instance, InstanceId, Pending, Queue, Stage, Tested};
 pub(crate) use matching::Matching;
-pub(crate) use network::{Network, NodeId, Persistence, Terminal};
+pub(crate) use network::{Network, NodeId, Persistence, Reach, Terminal};
 pub(crate) use plan::{Flaw, Plan, plan};
 pub(crate) use steps::{Depth, Place};
 

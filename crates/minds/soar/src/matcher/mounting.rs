@@ -109,6 +109,7 @@ impl Agent {
             network: &self.network,
             memory: &mut self.memory,
             symbols: &self.symbols,
+            warns: self.trace.is_on(crate::trace::Topic::Warnings),
         }
     }
 

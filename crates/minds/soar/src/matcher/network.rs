@@ -55,11 +55,18 @@ impl Probe {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Persistence {
     Fixed(bool),
-    /// It has if it tests its state's operator, gives no state an acceptable operator, and adds nothing to that operator.
-    IfApplying {
-        proposers: SmallVec<[Place; 2]>,
-        targets: SmallVec<[Place; 4]>,
-    },
+    /// It has if it tests its state's operator, gives no state an acceptable operator, and changes more than that operator.
+    IfApplying(Reach),
+}
+
+/// The identifiers that a rule's actions give preferences to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Reach {
+    /// Those that it matches, and those of them that get an acceptable `^operator`.
+    pub targets: SmallVec<[Place; 4]>,
+    pub proposers: SmallVec<[Place; 2]>,
+    /// Whether there are any that it does not match.
+    pub has_others: bool,
 }
 
 /// What a complete match means.

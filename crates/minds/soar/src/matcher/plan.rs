@@ -44,7 +44,7 @@ impl Plan {
 
 /// `many` holds the attributes that are declared to have many values.
 pub(crate) fn plan(conditions: &[Condition], variables: usize, many: &Map<Val, u32>) -> Result<Plan, Flaw> {
-    let mut planner = Planner { places: vec![None; variables], depth: 0, is_negated: false, many };
+    let mut planner = Planner { places: vec![None; variables], depth: 0, many };
     let (steps, depths) = planner.group(conditions)?;
     Ok(Plan { steps, places: planner.places, depths })
 }
@@ -53,7 +53,7 @@ pub(crate) fn plan(conditions: &[Condition], variables: usize, many: &Map<Val, u
 struct Planner<'a> {
     places: Vec<Option<Place>>,
     depth: Depth,
-    is_negated: bool,
+
     many: &'a Map<Val, u32>,
 }
 
@@ -229,7 +229,7 @@ impl Planner<'_> {
         (spread, distance, age, [1, 2].map(|field| constant(pattern.fields[field].term)), pattern.acceptable)
     }
 
-    /// Binds the state that the remaining patterns hang from. In a negation, that may be any identifier.
+    /// Binds the state that the remaining patterns hang from. Once a rule has one state, that may be any identifier.
     fn start(&mut self, group: &mut Group) -> Result<Step, Flaw> {
         let reached: Set<Term> = group.waiting().flat_map(|(_, it)| [it.fields[1].term, it.fields[2].term]).collect();
         let states = group.waiting().filter(|(_, it)| it.is_state).map(|(_, it)| it.fields[0].term);
@@ -239,7 +239,7 @@ impl Planner<'_> {
                 let ids: Set<Term> = group.waiting().map(|(_, pattern)| pattern.fields[0].term).collect();
                 let roots: Vec<Term> = ids.iter().copied().filter(|id| !reached.contains(id)).collect();
                 let loose = if roots.is_empty() { ids.into_iter().take(1).collect() } else { roots };
-                if !self.is_negated {
+                if self.depth == 0 {
                     return Err(Flaw::Unconnected(loose.into_iter().filter_map(variable).collect()));
                 }
                 let named =
@@ -351,7 +351,7 @@ impl Planner<'_> {
         });
         for (condition, _) in ready.into_iter().rev() {
             self.deepen()?;
-            let mut within = Planner { is_negated: true, ..self.clone() };
+            let mut within = self.clone();
             let (inner, _) = match condition {
                 Condition::LacksAll(inner) => within.group(inner)?,
                 Condition::Has(pattern) | Condition::Lacks(pattern) => {

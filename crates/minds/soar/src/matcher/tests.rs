@@ -65,7 +65,7 @@ impl Trial {
     fn conditions(&mut self, bound: &mut Vec<u32>, fresh: &mut u32, nesting: u32) -> Vec<Condition> {
         let mut conditions = Vec::new();
         for index in 0..=self.random.below(3) {
-            let id = if nesting > 0 && index == 0 && self.random.below(8) == 0 {
+            let id = if (nesting > 0 || index > 0) && self.random.below(10) == 0 {
                 self.new_variable(bound, fresh)
             } else {
                 self.pick(bound)

@@ -7,9 +7,9 @@ use mindwright_core::Set;
 /// What was changed in a way that its author should hear of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Repair {
-    /// Nothing led to this identifier, so it is now tested to be a state.
+    /// The rule tested no state, so this identifier is now tested to be one.
     MadeState(Variable),
-    /// Nothing leads to this identifier in a negation, so it stands for any object.
+    /// Nothing leads to this identifier, so it stands for any object.
     Loose(Variable),
     /// A comparison with this variable, which nothing binds, is left out.
     Dropped(Variable),
@@ -21,7 +21,7 @@ const LONGEST: usize = 2000;
 pub(super) fn mend(rule: &mut Production) -> Result<Set<Repair>, Flaw> {
     let declared = keep_roots_as_states(rule)?;
     let mut mender = Mender { declared, repairs: Set::default() };
-    mender.group(&mut rule.conditions, &mut Set::default(), false)?;
+    mender.group(&mut rule.conditions, &mut Set::default())?;
     Ok(mender.repairs)
 }
 
@@ -58,12 +58,12 @@ struct Mender {
 
 impl Mender {
     /// Mends the conditions of a rule or of one negation. `bound` holds what the conditions around them bind.
-    fn group(&mut self, conditions: &mut [Condition], bound: &mut Set<Term>, is_negated: bool) -> Result<(), Flaw> {
+    fn group(&mut self, conditions: &mut [Condition], bound: &mut Set<Term>) -> Result<(), Flaw> {
         if conditions.len() > LONGEST {
             return Err(Flaw::TooLong);
         }
         let outer = bound.len();
-        self.connect(positives(conditions).collect(), bound, is_negated);
+        self.connect(positives(conditions).collect(), bound);
         for condition in conditions {
             match condition {
                 Condition::Has(pattern) => pattern.fields.iter_mut().for_each(|field| {
@@ -79,7 +79,7 @@ impl Mender {
                         self.make_root(pattern, true);
                     }
                 }
-                Condition::LacksAll(inner) => self.group(inner, bound, true)?,
+                Condition::LacksAll(inner) => self.group(inner, bound)?,
             }
         }
         bound.truncate(outer);
@@ -87,7 +87,7 @@ impl Mender {
     }
 
     /// Adds what the patterns bind to `bound`, and makes a root of each identifier that none of them leads to.
-    fn connect(&mut self, mut waiting: Vec<&mut Pattern>, bound: &mut Set<Term>, is_negated: bool) {
+    fn connect(&mut self, mut waiting: Vec<&mut Pattern>, bound: &mut Set<Term>) {
         while !waiting.is_empty() {
             let before = waiting.len();
             waiting.retain(|pattern| {
@@ -101,19 +101,20 @@ impl Mender {
                 let values: Set<Term> = waiting.iter().flat_map(|it| [it.fields[1].term, it.fields[2].term]).collect();
                 let rank = |id: Term| (values.contains(&id), !self.declared.contains(&id));
                 if let Some(root) = waiting.iter_mut().min_by_key(|pattern| rank(pattern.fields[0].term)) {
-                    self.make_root(root, is_negated);
+                    self.make_root(root, !bound.is_empty());
                     bound.insert(root.fields[0].term);
                 }
             }
         }
     }
 
-    fn make_root(&mut self, pattern: &mut Pattern, is_negated: bool) {
-        pattern.is_state |= !is_negated;
+    /// It may be any object if the rule already has a state to start from, and is otherwise that state.
+    fn make_root(&mut self, pattern: &mut Pattern, has_state: bool) {
+        pattern.is_state |= !has_state;
         if let id @ Term::Variable(variable) = pattern.fields[0].term
             && !self.declared.contains(&id)
         {
-            self.repairs.insert(if is_negated { Repair::Loose(variable) } else { Repair::MadeState(variable) });
+            self.repairs.insert(if has_state { Repair::Loose(variable) } else { Repair::MadeState(variable) });
         }
     }
 }

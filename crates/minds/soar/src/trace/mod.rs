@@ -135,7 +135,7 @@ impl Trace {
     }
 
     #[inline]
-    fn is_on(&self, topic: Topic) -> bool {
+    pub fn is_on(&self, topic: Topic) -> bool {
         self.topics & topic.bit() != 0
     }
 
@@ -251,6 +251,17 @@ impl Agent {
             audience.taken += 1;
         }
         audience.problems.insert(problem);
+    }
+
+    /// Prints the reference's notice for each match that has lost o-support by elaborating its operator too.
+    #[cold]
+    pub fn warn_of_mixed_support(&mut self) {
+        for rule in std::mem::take(&mut self.matcher.agenda.mixed) {
+            let name = self.show(self.rules[rule].production.name);
+            self.print(&format!(
+                "\nWARNING:  Operator elaborations mixed with operator applications\nAssigning i_support to prod {name}"
+            ));
+        }
     }
 
     /// Reports a mistake that a rule makes as it runs.

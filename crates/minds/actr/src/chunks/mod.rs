@@ -243,10 +243,7 @@ impl Engine {
         if chunk.immutable || chunk.reusable || chunk.deleted {
             return false;
         }
-        if chunk.aliased {
-            self.model.chunks.aliases(id).into_iter().for_each(|id| self.forget_chunk(id));
-        }
-        self.forget_chunk(id);
+        self.model.chunks.aliases(id).into_iter().chain([id]).for_each(|id| self.forget_chunk(id));
         true
     }
 

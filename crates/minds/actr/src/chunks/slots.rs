@@ -99,11 +99,9 @@ impl Slots {
     /// The same slots with other values. `pairs` has each, in the order that they were filled, and no `nil`.
     #[inline]
     pub fn refilled(&self, pairs: &[(Slot, Val)]) -> Slots {
-        let refill = |filled: &Filled| Filled { value: pairs[filled.turn as usize].1, ..*filled };
-        match self.0[..] {
-            [a, b, c, d, e] => Slots(SmallVec::from_buf([a, b, c, d, e].map(|filled| refill(&filled)))),
-            ref all => Slots(SmallVec::from_vec(all.iter().map(refill).collect())),
-        }
+        let mut slots = self.clone();
+        slots.0.iter_mut().for_each(|filled| filled.value = pairs[filled.turn as usize].1);
+        slots
     }
 
     /// Makes [`Slots::newest_first`] the order of declaration.

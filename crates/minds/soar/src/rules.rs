@@ -164,28 +164,26 @@ impl Compiler<'_> {
     }
 
     fn persistence(&self, acts: &[Act]) -> Persistence {
-        let (mut proposers, mut targets, mut prefers) = (Set::default(), Set::default(), false);
+        let (mut proposers, mut targets, mut has_others) = (Set::default(), Set::default(), false);
         for act in acts {
             let Act::Prefer { fields: [id, attribute, _], kind, .. } = *act else { continue };
-            prefers = true;
-            if let Source::Input(index) = id {
-                let place = self.inputs[index as usize];
-                targets.insert(place);
-                proposers.extend(
-                    (attribute == Source::Constant(word::OPERATOR) && kind == Kind::Acceptable).then_some(place),
-                );
-            }
+            let Source::Input(index) = id else {
+                has_others = true;
+                continue;
+            };
+            let place = self.inputs[index as usize];
+            targets.insert(place);
+            proposers
+                .extend((attribute == Source::Constant(word::OPERATOR) && kind == Kind::Acceptable).then_some(place));
         }
         let tests_operator = self.production.patterns().any(|pattern| {
             !pattern.acceptable && !matches!(pattern.fields[1].term, Term::Constant(name) if name != word::OPERATOR)
         });
         match self.production.persists {
-            None if prefers && tests_operator => Persistence::IfApplying(Reach {
+            None if tests_operator && (has_others || !targets.is_empty()) => Persistence::IfApplying(Reach {
                 proposers: proposers.into_iter().collect(),
                 targets: targets.into_iter().collect(),
-                has_others: acts
-                    .iter()
-                    .any(|act| matches!(act, Act::Prefer { fields: [id, ..], .. } if !matches!(id, Source::Input(_)))),
+                has_others,
             }),
             declared => Persistence::Fixed(declared == Some(true)),
         }

@@ -28,11 +28,7 @@ impl Matching<'_> {
         'elements: for wme in memory.filed(memory.find_slot(id, attribute)) {
             let held = memory.wmes[wme].value;
             for &(relation, operand) in relations {
-                let other = match operand {
-                    Operand::Constant(value) => value,
-                    Operand::Bound(place) => matcher.read(memory, place),
-                };
-                if !relations::holds(memory, self.symbols, held, relation, other) {
+                if !relations::holds(memory, self.symbols, held, relation, matcher.value(memory, operand)) {
                     continue 'elements;
                 }
             }

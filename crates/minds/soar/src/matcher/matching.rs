@@ -1,12 +1,12 @@
 //! Carries changes to memory through the network.
 
-use super::Reach;
 use super::network::{Node, Probe};
 use super::steps::{Address, Operand, Test};
-use super::{Depth, Duty, Matcher, Network, NodeId, Persistence, Stage, Terminal, Token, TokenId, Watcher, relations};
+use super::{
+    Depth, Duty, Matcher, Network, NodeId, Persistence, Reach, Stage, Terminal, Token, TokenId, Watcher, relations,
+};
 use crate::limits::Excess;
-use crate::memory::Level;
-use crate::memory::{Memory, Role, Slot, SlotId, Status, Wme, WmeId};
+use crate::memory::{Level, Memory, Role, Slot, SlotId, Status, Wme, WmeId};
 use crate::rules::RuleId;
 use crate::value::{Id, Symbols, Val};
 use mindwright_core::Limits;
@@ -143,10 +143,7 @@ impl<'a> Matching<'a> {
 
     #[inline(always)]
     pub(super) fn value(&mut self, operand: Operand) -> Val {
-        match operand {
-            Operand::Constant(value) => value,
-            Operand::Bound(place) => self.matcher.read(self.memory, place),
-        }
+        self.matcher.value(self.memory, operand)
     }
 
     /// The one value that an address takes, if it is bound.

@@ -141,6 +141,14 @@ impl Matcher {
         self.path.values[place.index()]
     }
 
+    #[inline(always)]
+    fn value(&mut self, memory: &Memory, operand: steps::Operand) -> Val {
+        match operand {
+            steps::Operand::Constant(value) => value,
+            steps::Operand::Bound(place) => self.read(memory, place),
+        }
+    }
+
     fn read_back(&mut self, memory: &Memory, wanted: Depth) {
         let (mut token, deepest) = self.path.unread;
         let values = &mut self.path.values[Place::attribute(wanted).index()..=Place::value(deepest).index()];

@@ -63,7 +63,7 @@ pub(crate) struct Chunk {
     pub reusable: bool,
     /// Whether others have been merged into it.
     pub aliased: bool,
-    /// Whether a similarity or a strength of association names it.
+    /// Whether a similarity, a strength of association or a visual feature needs its storage even if it is deleted.
     pub related: bool,
     /// Whether a chunk in memory has held it. That is not noted for one that is immutable.
     pub remembered: bool,

@@ -281,9 +281,13 @@ impl Engine {
         }
         let mut names = Vec::new();
         for (id, slot, value) in changes {
+            let chunks = &mut self.model.chunks;
             let value = chunks.true_name(value);
             chunks[id].set(slot, value);
             names.extend(announced.then_some(chunks[id].name));
+            if let Some(entry) = chunks[id].entry.filter(|_| announced) {
+                self.refile(lisp, entry);
+            }
         }
         names.into_iter().try_for_each(|name| self.call_hooks(lisp, self.model.chunks.naming.change_hooks, &[name]))
     }

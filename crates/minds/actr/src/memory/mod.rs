@@ -191,6 +191,25 @@ impl Engine {
         })
     }
 
+    /// Lets equal chunks merge with an entry again, once its slots show true names.
+    pub fn refile(&mut self, lisp: &Lisp, entry: EntryId) {
+        if entry >= self.model.memory.first {
+            let holder = self.model.memory.chunk(entry);
+            *self.model.memory.by_content.entry(self.content_key(lisp, holder)) = holder;
+        }
+    }
+
+    /// Puts another symbol for the same thing in a slot of a chunk, which may be in memory.
+    pub fn respell(&mut self, lisp: &mut Lisp, holder: ChunkId, slot: Slot, name: Val) {
+        self.update_index(lisp);
+        let chunk = &mut self.model.chunks[holder];
+        chunk.slots.set(slot, name);
+        if let Some(entry) = chunk.entry {
+            self.model.memory.index.post(slot, name.bits(), entry);
+            self.refile(lisp, entry);
+        }
+    }
+
     /// Adds chunks that may be equal to ones that are there.
     pub fn add_to_memory(&mut self, lisp: &mut Lisp, chunks: &[ChunkId]) -> Res<()> {
         let memory = &mut self.model.memory;
@@ -293,11 +312,11 @@ impl Engine {
         if let Some(entry) = self.model.chunks[kept].entry {
             self.add_reference(lisp, entry)?;
         }
-        let chunks = &mut self.model.chunks;
-        let Chunk { name, immutable, reusable, heritage, .. } = chunks[merged];
+        let Chunk { name, immutable, reusable, heritage, .. } = self.model.chunks[merged];
         if heritage.sight != 0 {
-            chunks[kept].heritage.sight = heritage.sight;
+            self.merge_sightings(lisp, kept, merged)?;
         }
+        let chunks = &mut self.model.chunks;
         if reusable || !chunks.is_distinct(merged) {
             return Ok(());
         }
@@ -359,9 +378,8 @@ impl Engine {
         self.model.chunks[kept].remembered = true;
         for (slot, entry) in held {
             self.model.memory.index.post(slot, new, entry);
-            if entry >= self.model.memory.first {
-                let holder = self.model.memory.chunk(entry);
-                *self.model.memory.by_content.entry(self.content_key(lisp, holder)) = holder;
+            if self.model.chunks.naming.is_immediate() {
+                self.refile(lisp, entry);
             }
         }
         Ok(())

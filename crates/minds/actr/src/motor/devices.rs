@@ -127,7 +127,7 @@ fn is_text(lisp: &Lisp, value: Val, text: &str) -> bool {
 }
 
 /// Whether a string or a symbol spells `name`.
-pub(super) fn is_named(lisp: &Lisp, value: Val, name: &str) -> bool {
+pub(crate) fn is_named(lisp: &Lisp, value: Val, name: &str) -> bool {
     let text = lisp.as_str(value).unwrap_or_else(|| lisp.word(value));
     text == name || text.eq_ignore_ascii_case(name)
 }

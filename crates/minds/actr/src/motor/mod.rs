@@ -19,7 +19,7 @@ mod requests;
 mod speech;
 mod steps;
 
-pub(crate) use devices::Devices;
+pub(crate) use devices::{Devices, is_named};
 pub(crate) use layout::{key_names, reported_key};
 pub(crate) use requests::{command_of, is_clear, on_slot, slot_word};
 pub(crate) use steps::Step;

@@ -16,6 +16,11 @@ fn feature(lisp: &Lisp, features: Val, name: &str) -> Val {
     lisp.iter(features).find(|pair| lisp.word(lisp.first(*pair)) == name).map(|pair| lisp.second(pair)).into()
 }
 
+/// Whether a notice is a list of lists. The keyboard and the cursors pass over any other in silence.
+fn are_pairs(lisp: &Lisp, features: Val) -> bool {
+    features.is_list() && lisp.iter(features).all(Val::is_list)
+}
+
 impl Engine {
     /// The kind of a device, if it is installed and built in.
     fn built_in(&self, lisp: &mut Lisp, device: Val) -> Res<Option<Kind>> {
@@ -103,7 +108,9 @@ impl Engine {
                 return self.invoke(lisp, handlers.notify, &[device, features]);
             }
             Some(Defined::BuiltIn(Kind::Cursor)) => return self.notify_cursor(lisp, device, features),
-            Some(Defined::BuiltIn(Kind::Keyboard)) => self.notify_keyboard(lisp, device, features)?,
+            Some(Defined::BuiltIn(Kind::Keyboard)) if are_pairs(lisp, features) => {
+                self.notify_keyboard(lisp, device, features)?;
+            }
             Some(Defined::BuiltIn(Kind::Microphone))
                 if lisp.word(lisp.first(features)) == "START" && lisp.word(lisp.second(features)) == verb(true) =>
             {
@@ -141,7 +148,8 @@ impl Engine {
                 let position = self.position_of(lisp, lisp.rest(features));
                 self.set_cursor(lisp, pointer, position).map(|()| lisp.list(&position))
             }
-            _ => self.work_cursor(lisp, pointer, device, features).map(|()| Val::NIL),
+            _ if are_pairs(lisp, features) => self.work_cursor(lisp, pointer, device, features).map(|()| Val::NIL),
+            _ => Ok(Val::NIL),
         }
     }
 

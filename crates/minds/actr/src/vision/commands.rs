@@ -4,6 +4,7 @@ use super::geometry::subtended;
 use super::visicon::Change;
 use crate::commands::{ANY, Command, function, listed, optional, quoted};
 use crate::engine::Engine;
+use crate::motor::is_named;
 use mindwright_core::Shared;
 use mindwright_lisp::{Kind, Lisp, Number, Res, Val};
 
@@ -153,11 +154,6 @@ fn add_word_characters(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) 
     Ok(lisp.list(&known.iter().copied().map(Val::char).collect::<Vec<_>>()))
 }
 
-/// Whether a part of a device's list is `name`, in any letter case.
-pub(super) fn is_called(lisp: &Lisp, part: Val, name: &str) -> bool {
-    lisp.as_str(part).is_some_and(|text| text == name || text.eq_ignore_ascii_case(name))
-}
-
 impl Engine {
     /// Tells a device that has just joined the vision interface where attention and the eyes are.
     pub fn greet_vision_device(&mut self, lisp: &mut Lisp, device: Val) -> Res<()> {
@@ -178,7 +174,7 @@ impl Engine {
             [_, _, creator] if !self.is_callable(lisp, creator) => {
                 "Object-creator device requires a valid function or command as the third value."
             }
-            [interface, _, _] if !is_called(lisp, interface, "vision") => {
+            [interface, _, _] if !is_named(lisp, interface, "vision") => {
                 "Object-creator device can only be installed for the vision interface."
             }
             [interface, kind, creator] => {

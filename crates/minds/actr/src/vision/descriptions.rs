@@ -3,6 +3,7 @@
 //! In a description a slot has one value for both of a feature's chunks, or a list of the location's and the object's.
 
 use super::geometry::point;
+use super::spent::Miss;
 use super::visicon::{Change, Feature, FeatureId, Object};
 use crate::chunks::{Chunk, ChunkId, Slots};
 use crate::engine::Engine;
@@ -278,7 +279,7 @@ impl Engine {
         let visicon = &self.model.vision.visicon;
         let forgotten =
             FeatureId::named(lisp, name).filter(|id| visicon.has_issued(*id) && visicon.recall(*id).is_none());
-        forgotten.map_or(name, |id| lisp.make_symbol(&id.text()))
+        forgotten.map_or(name, |_| self.released(lisp, name))
     }
 
     #[cold]
@@ -314,6 +315,9 @@ impl Engine {
             self.model.chunks[feature.location].slots.set(slot, value);
         }
         self.complete(lisp, feature, true);
+        if feature.spent {
+            self.miss_spent(lisp, feature.location, Miss::MODIFICATION)?;
+        }
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod listing;
 mod requests;
 mod search;
 mod settings;
+mod spent;
 mod steps;
 mod tracking;
 mod updates;

@@ -166,7 +166,8 @@ impl Engine {
             Some(feature) => {
                 self.mark_attended(feature);
                 if self.model.vision.visicon.recall(feature).is_none() {
-                    let name = lisp.make_symbol(&feature.text());
+                    let name = feature.name(lisp);
+                    let name = self.released(lisp, name);
                     self.warn(lisp, "Chunk ~s does not exist in attempt to set CHUNK-VISUAL-NEW-P.", &[name])?;
                 }
             }

@@ -4,6 +4,7 @@
 
 use super::Step;
 use super::geometry::{bearing, distance, point, single};
+use super::spent::Miss;
 use super::visicon::{Attended, Feature, FeatureId, Sighting};
 use crate::agenda::{Action, Content, Detail, Module};
 use crate::buffers::{BufferId, VISUAL_LOCATION};
@@ -197,29 +198,15 @@ impl Engine {
         let index = found[self.random.below(found.len())];
         let Feature { id, location, onset, spent, .. } = *self.model.vision.visicon.features[index];
         if spent {
-            return self.warn_of_spent(lisp, location, over).map(|()| (id, None));
+            let misses: &[Miss] =
+                if over { &[Miss::Onset, Miss::Chunk, Miss::Overwrite] } else { &[Miss::Onset, Miss::Place] };
+            return self.miss_spent(lisp, location, misses).map(|()| (id, None));
         }
         if let Some(old) = self.sighting(location).filter(|old| old.onset != onset) {
             lisp.account(size_of::<Sighting>())?;
             self.model.chunks[location].heritage.sight = self.model.vision.visicon.record(Sighting { onset, ..old });
         }
         Ok((id, Some(location)))
-    }
-
-    #[cold]
-    fn warn_of_spent(&mut self, lisp: &mut Lisp, location: ChunkId, over: bool) -> Res<()> {
-        let text = lisp.name(self.model.chunks[location].name).to_owned();
-        let name = lisp.make_symbol(&text);
-        self.warn(lisp, "Chunk ~s does not exist in attempt to set CHUNK-VISUAL-TSTAMP.", &[name])?;
-        if !over {
-            return self.warn(
-                lisp,
-                "schedule-set-buffer-chunk called with an invalid chunk name or chunk-spec ~S",
-                &[name],
-            );
-        }
-        self.need_chunk(lisp, name)?;
-        self.warn(lisp, "schedule-overwrite-buffer-chunk called with an invalid chunk name or spec ~S", &[name])
     }
 
     pub(super) fn find_location(&mut self, lisp: &mut Lisp, spec: Spec) -> Res<()> {
@@ -308,8 +295,7 @@ impl Engine {
             let content = Content::Chunk(self.model.chunks[location].name);
             let action = match old {
                 Some(old) if self.model.chunks.have_same_slots(lisp, old, location) => {
-                    self.model.vision.visicon.find_mut(id).into_iter().for_each(|feature| feature.spent = true);
-                    return Ok(());
+                    return self.spend_location(lisp, id);
                 }
                 Some(_) => Action::Overwrite(VISUAL_LOCATION, content),
                 None => Action::Set { buffer: VISUAL_LOCATION, content, requested: false },

@@ -1,5 +1,7 @@
 //! Tracking: both buffers follow one feature as it changes, each unless the model has put something else there.
 
+use super::spent::Miss;
+use super::visicon::Feature;
 use super::{Step, is};
 use crate::agenda::{Action, Content, Detail, Module};
 use crate::buffers::{BufferId, VISUAL, VISUAL_LOCATION};
@@ -30,7 +32,7 @@ impl Engine {
     /// Brings the buffers up to date with the feature that is tracked, if there is one.
     pub(super) fn follow_target(&mut self, lisp: &mut Lisp, scene_changed: bool) -> Res<()> {
         let Some(id) = self.model.vision.attention.target else { return Ok(()) };
-        let Some(location) = self.model.vision.visicon.find(id).map(|feature| feature.location) else {
+        let Some(&Feature { location, spent, .. }) = self.model.vision.visicon.find(id) else {
             return self.lose_target(lisp);
         };
         let Some(object) = self.make_object(lisp, id)? else { return self.lose_target(lisp) };
@@ -43,7 +45,11 @@ impl Engine {
         });
         let moves_object = held_object.is_none_or(is_its);
         if moves_location {
-            self.renew(VISUAL_LOCATION, location, 15.0);
+            if spent {
+                self.renew_from_spent(lisp, location)?;
+            } else {
+                self.renew(VISUAL_LOCATION, location, 15.0);
+            }
             if held_location.is_none() && scene_changed {
                 self.hold_visicon(14.0);
             }
@@ -76,6 +82,17 @@ impl Engine {
             }
         };
         self.schedule(0, action).priority(priority).by(Module::Vision, Detail::High).add();
+    }
+
+    /// As [`Engine::renew`], which changes nothing when the location is spent.
+    #[cold]
+    fn renew_from_spent(&mut self, lisp: &mut Lisp, location: ChunkId) -> Res<()> {
+        if self.model.buffers[VISUAL_LOCATION].chunk.is_none() {
+            return self.miss_spent(lisp, location, &[Miss::Place]);
+        }
+        let action = Action::Modify(VISUAL_LOCATION, Vec::new());
+        self.schedule(0, action).priority(15.0).by(Module::Vision, Detail::High).add();
+        self.miss_spent(lisp, location, &[Miss::Difference])
     }
 
     /// Notes which chunk in the location buffer follows the target.

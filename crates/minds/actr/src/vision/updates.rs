@@ -1,6 +1,7 @@
 //! Changes to the visicon: they wait for an event of their own, and longer while something holds the visicon still.
 
 use super::Step;
+use super::spent::Miss;
 use super::visicon::{Change, Feature, FeatureId, Features};
 use crate::agenda::Detail;
 use crate::chunks::ChunkId;
@@ -99,7 +100,8 @@ impl Engine {
                 },
                 Change::DeleteAll => {
                     batch.deleted.extend(features.drain(..).map(|feature| (feature, true)));
-                    (batch.added, batch.modified) = Default::default();
+                    self.model.vision.visicon.retired.append(&mut batch.added);
+                    batch.modified.clear();
                 }
             }
         }
@@ -112,9 +114,21 @@ impl Engine {
         let mut modified = Vec::new();
         for &(id, list) in &batch.modified {
             let mut others = batch.added.iter_mut().chain(batch.deleted.iter_mut().map(|(feature, _)| feature));
-            if let Some(mut feature) = take(&mut self.model.vision.visicon.features, id) {
+            let features = &mut self.model.vision.visicon.features;
+            if let Some(index) = features.iter().position(|feature| feature.id == id) {
+                let (from, mut feature) = (features[index].at, features.remove(index));
                 let result = self.apply_modification(lisp, &mut feature, list);
-                self.model.vision.visicon.insert(feature);
+                let Feature { spent, location, at, .. } = *feature;
+                let visicon = &mut self.model.vision.visicon;
+                if spent || at == from {
+                    visicon.disordered |= at != from;
+                    visicon.features.insert(index.min(visicon.features.len()), feature);
+                } else {
+                    visicon.insert(feature);
+                }
+                if spent {
+                    self.miss_spent(lisp, location, &[Miss::Axes])?;
+                }
                 result?;
                 if !modified.contains(&id) {
                     modified.push(id);
@@ -146,7 +160,7 @@ impl Engine {
             return Ok(());
         }
         for chunk in [feature.location].into_iter().chain(feature.chunk) {
-            if feature.cited {
+            if feature.cited && !self.model.chunks[chunk].deleted {
                 self.disown(lisp, chunk)?;
             }
             self.delete_chunk(chunk);
@@ -156,7 +170,7 @@ impl Engine {
 
     /// Leaves the slots that hold a chunk which is about to be deleted with a name that is not interned.
     #[cold]
-    fn disown(&mut self, lisp: &mut Lisp, chunk: ChunkId) -> Res<()> {
+    pub(super) fn disown(&mut self, lisp: &mut Lisp, chunk: ChunkId) -> Res<()> {
         let (chunks, mut uses) = (&self.model.chunks, Vec::new());
         let name = chunks[chunk].name;
         for holder in chunks.ids() {
@@ -169,9 +183,10 @@ impl Engine {
             let text = "Chunk ~s is being deleted but it is still used as a slot value in other chunks.";
             self.caution(lisp, text, &[name])?;
         }
-        let text = lisp.name(name).to_owned();
-        let orphan = lisp.make_symbol(&text);
-        uses.into_iter().for_each(|(holder, slot)| self.model.chunks[holder].slots.set(slot, orphan));
+        let orphan = self.released(lisp, name);
+        if orphan != name {
+            uses.into_iter().for_each(|(holder, slot)| self.respell(lisp, holder, slot, orphan));
+        }
         Ok(())
     }
 }

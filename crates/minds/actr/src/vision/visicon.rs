@@ -106,6 +106,8 @@ pub(super) struct Visicon {
     pub holds: u32,
     pub scheduled: bool,
     pub overdue: bool,
+    /// Whether a spent feature has moved, which leaves it out of order.
+    pub disordered: bool,
     /// The share of features that changed last, and when.
     pub scene_change: Option<(Val, i64)>,
     /// The last area that was worked out, by width, height and distance.
@@ -183,7 +185,10 @@ impl Visicon {
         let before = |other: &Feature| {
             other.at.partial_cmp(&feature.at).unwrap_or(Ordering::Less).then_with(|| other.id.order(feature.id)).is_lt()
         };
-        let index = self.features.partition_point(|other| before(other));
+        let index = match self.disordered {
+            true => self.features.iter().take_while(|other| before(other)).count(),
+            false => self.features.partition_point(|other| before(other)),
+        };
         self.features.insert(index, feature);
     }
 
@@ -211,6 +216,19 @@ impl Engine {
     pub(super) fn sighting(&self, chunk: ChunkId) -> Option<Sighting> {
         let index = self.model.chunks[chunk].heritage.sight.checked_sub(1)?;
         self.model.vision.visicon.sightings.get(index as usize).copied()
+    }
+
+    /// Makes `kept` tell of the feature that `merged` came from, at the later of their onsets.
+    #[inline]
+    pub fn merge_sightings(&mut self, lisp: &mut Lisp, kept: ChunkId, merged: ChunkId) -> Res<()> {
+        self.model.chunks[kept].heritage.sight = match self.sighting(kept).zip(self.sighting(merged)) {
+            Some((Sighting { onset, .. }, new)) if onset > new.onset => {
+                lisp.account(size_of::<Sighting>())?;
+                self.model.vision.visicon.record(Sighting { onset, ..new })
+            }
+            _ => self.model.chunks[merged].heritage.sight,
+        };
+        Ok(())
     }
 
     /// The feature that the chunk called `name` came from.

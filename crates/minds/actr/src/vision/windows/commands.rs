@@ -7,7 +7,7 @@ use super::text::{Font, pieces};
 use super::{ItemId, Window, WindowId, device_list};
 use crate::commands::{ANY, Command, function, optional};
 use crate::engine::Engine;
-use crate::vision::commands::is_called;
+use crate::motor::is_named;
 use mindwright_lisp::{Lisp, Res, Val};
 
 pub(super) const TABLE: &[Command] = &[
@@ -86,7 +86,7 @@ impl Engine {
             return Ok(Some(window.id));
         }
         let is_device =
-            is_called(lisp, lisp.first(reference), "vision") && is_called(lisp, lisp.second(reference), "exp-window");
+            is_named(lisp, lisp.first(reference), "vision") && is_named(lisp, lisp.second(reference), "exp-window");
         let title = if is_device { third } else { reference };
         let text = match (self.windows.titled(lisp, title), &self.windows.open[..]) {
             (Some(window), _) => return Ok(Some(window.id)),

@@ -8,9 +8,9 @@ mod items;
 mod text;
 
 use super::FeatureId;
-use super::commands::is_called;
 use crate::engine::Engine;
 use crate::modules::Faculty;
+use crate::motor::is_named;
 use items::{Item, Shape};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ pub(super) const FACULTY: Faculty = Faculty {
     name: "AGI",
     commands: commands::TABLE,
     rewind: |engine| {
+        engine.windows.viewers.clear();
         if engine.roster.len() == 0 {
             engine.windows.open.clear();
         }
@@ -56,6 +57,8 @@ pub(crate) struct Windows {
     /// Oldest first.
     open: Vec<Window>,
     opened: u32,
+    /// The names of the models that have installed a window since the last reset, in that order.
+    viewers: Vec<Val>,
     /// How many items of each shape have been named.
     named: [u32; 4],
 }
@@ -78,7 +81,7 @@ impl Windows {
     }
 
     fn titled(&self, lisp: &Lisp, title: Val) -> Option<&Window> {
-        let is_alike = |window: &Window| lisp.as_str(title).is_some_and(|title| is_called(lisp, window.title, title));
+        let is_alike = |window: &Window| lisp.as_str(title).is_some_and(|title| is_named(lisp, window.title, title));
         self.open.iter().find(|window| window.title == title || is_alike(window))
     }
 
@@ -98,22 +101,37 @@ impl Engine {
         self.model.vision.views.iter_mut().find(|view| view.window == window)
     }
 
-    /// Runs `task` in each model that has `window` installed.
+    /// Runs `task` in each model that has `window` installed, starting with the one that first installed any.
     fn in_each_viewer(
         &mut self,
         lisp: &mut Lisp,
         window: WindowId,
         mut task: impl FnMut(&mut Engine, &mut Lisp) -> Res<()>,
     ) -> Res<()> {
-        self.each_model(
-            lisp,
-            |engine, lisp| if engine.view_mut(window).is_some() { task(engine, lisp) } else { Ok(()) },
-        )
+        for index in 0..self.windows.viewers.len() {
+            self.in_viewer(lisp, window, index, &mut task)?;
+        }
+        Ok(())
+    }
+
+    fn in_viewer(
+        &mut self,
+        lisp: &mut Lisp,
+        window: WindowId,
+        index: usize,
+        task: impl FnOnce(&mut Engine, &mut Lisp) -> Res<()>,
+    ) -> Res<()> {
+        let name = self.windows.viewers.get(index).copied().into();
+        self.with_model(lisp, name, |engine, lisp| match engine.view_mut(window) {
+            Some(_) => task(engine, lisp),
+            None => Ok(()),
+        })
+        .map(drop)
     }
 
     pub fn install_window(&mut self, lisp: &mut Lisp, device: Val) -> Res<bool> {
         let (interface, title) = (lisp.first(device), lisp.second(lisp.rest(device)));
-        if !is_called(lisp, interface, "vision") {
+        if !is_named(lisp, interface, "vision") {
             let text = "Experiment windows can only be installed for the vision interface, but ~a given.";
             return self.refuse(lisp, text, &[interface]).map(|_| false);
         }
@@ -127,6 +145,9 @@ impl Engine {
         }
         vision.centre = [0, 1].map(|axis| corner[axis] as f64 + (window.size[axis] / 2.0).round_ties_even());
         vision.views.push(View { window: id, features: Vec::new() });
+        if !self.windows.viewers.contains(&self.model_name()) {
+            self.windows.viewers.push(self.model_name());
+        }
         self.equip_for_window(lisp, Val::int(corner[0]), Val::int(corner[1]))?;
         shown.into_iter().try_for_each(|item| self.see_item(lisp, id, item)).map(|()| true)
     }
@@ -141,10 +162,12 @@ impl Engine {
 
     fn close_window(&mut self, lisp: &mut Lisp, id: WindowId) -> Res<()> {
         let title = self.windows.get(id).map(|window| window.title).into();
-        self.in_each_viewer(lisp, id, |engine, lisp| {
-            let device = device_list(lisp, title);
-            engine.remove_device(lisp, device).map(drop)
-        })?;
+        for index in (0..self.windows.viewers.len()).rev() {
+            self.in_viewer(lisp, id, index, |engine, lisp| {
+                let device = device_list(lisp, title);
+                engine.remove_device(lisp, device).map(drop)
+            })?;
+        }
         self.windows.open.retain(|window| window.id != id);
         Ok(())
     }

@@ -1,0 +1,17 @@
+;; Without `:dcnn`, a chunk in memory that holds an alias takes no merges until names are normalised.
+(clear-all)
+(define-model keeper
+  (sgp :dcnn nil :trace-detail low)
+  (chunk-type box holds size)
+  (define-chunks (twin size 1))
+  (add-dm (first size 1) (crate holds twin)))
+(defun store-crate ()
+  (set-buffer-chunk 'imaginal (first (define-chunks (holds first))))
+  (clear-buffer 'imaginal)
+  (print (length (no-output (dm)))))
+(merge-chunks first twin)
+(store-crate)
+(reset)
+(merge-chunks first twin)
+(normalize-chunk-names)
+(store-crate)

@@ -55,6 +55,8 @@ pub(super) struct Cursor {
     feature: Val,
     /// How many interfaces it is installed for.
     uses: u32,
+    /// The distance at which it was first installed.
+    depth: i64,
 }
 
 fn plane(lisp: &Lisp, position: [Val; 3]) -> Res<[Real; 2]> {
@@ -116,12 +118,13 @@ impl Engine {
             };
             return self.refuse(lisp, text, &[device]).map(|_| false);
         };
-        let position = [0, 0, self.view_distance()].map(Val::int);
+        let depth = self.cursor(pointer).map(|cursor| cursor.depth).unwrap_or(self.view_distance());
+        let position = [0, 0, depth].map(Val::int);
         if let Some(cursor) = self.cursor(pointer) {
             (cursor.position, cursor.uses) = (position, cursor.uses + 1);
         } else {
             self.define_cursor_chunks(lisp, pointer)?;
-            self.model.motor.cursors.push(Cursor { pointer, position, feature: Val::NIL, uses: 1 });
+            self.model.motor.cursors.push(Cursor { pointer, position, feature: Val::NIL, uses: 1, depth });
             self.signal_cursor(lisp, pointer, position)?;
         }
         if is_named(lisp, lisp.first(device), "vision") {

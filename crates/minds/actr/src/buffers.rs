@@ -150,6 +150,7 @@ impl Engine {
         let (model, buffer) = (&self.model, &self.model.buffers[id]);
         let (busy, error) = match buffer.owner {
             Owner::Imaginal => (model.imaginal.busy, model.imaginal.error),
+            Owner::Goal => (false, false),
             Owner::Procedural => (model.rules.busy, false),
             Owner::Declarative => (model.memory.attempt.is_some(), model.memory.failed),
             Owner::Faculty(index) => {
@@ -200,16 +201,10 @@ impl Engine {
         buffer.chunk.take().map(|chunk| self.model.chunks[chunk].name).into()
     }
 
-    /// What a program gives for a buffer: a chunk's name, a chunk-spec, or a list that describes one.
-    pub fn content(&mut self, lisp: &mut Lisp, given: Val) -> Res<Option<Content>> {
-        if given.is_symbol() {
-            return Ok(self.model.chunks.find(given).map(|_| Content::Chunk(given)));
-        }
-        let spec = if given.is_cons() { self.parse_spec(lisp, given)? } else { self.as_spec(lisp, given) };
-        Ok(spec.map(Content::Spec))
-    }
-
     pub fn set_buffer(&mut self, lisp: &mut Lisp, id: BufferId, content: Content, requested: bool) -> Res<Val> {
+        if let Content::Doubtful(given) = content {
+            return self.place_doubtful(lisp, id, given, requested, true);
+        }
         if self.model.buffers[id].chunk.is_some() {
             self.clear_buffer(lisp, id)?;
         }
@@ -236,6 +231,7 @@ impl Engine {
                     self.copy_into(lisp, original, name, own).map(|()| own)?
                 }
             }
+            Content::Doubtful(given) => return self.place_doubtful(lisp, id, given, requested, false),
             Content::Spec(spec) => {
                 spec.iter().try_for_each(|constraint| self.ensure_chunk(lisp, constraint.value))?;
                 let slots = spec.iter().map(|constraint| (constraint.slot, constraint.value)).collect();
@@ -282,7 +278,7 @@ impl Engine {
     }
 
     #[inline]
-    fn own_chunk(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<ChunkId> {
+    pub fn own_chunk(&mut self, lisp: &mut Lisp, id: BufferId) -> Res<ChunkId> {
         self.model.buffers[id].own.map_or_else(|| self.make_own_chunk(lisp, id), Ok)
     }
 

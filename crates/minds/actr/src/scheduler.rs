@@ -219,7 +219,7 @@ impl Engine {
                 self.modify_buffer(lisp, GOAL, &spec)?;
                 self.agenda.recycle(spec);
             }
-            Action::RequestChange(buffer, spec) => self.request_change(lisp, buffer, spec)?,
+            Action::RequestChange(buffer, spec) => _ = self.request_change(lisp, buffer, spec)?,
             Action::Request(buffer, spec) => self.request(lisp, buffer, spec)?,
             Action::RequestLike(buffer, chunk, parameters) => self.request_like(lisp, buffer, chunk, parameters)?,
             Action::Set { buffer, content, requested } => _ = self.set_buffer(lisp, buffer, content, requested)?,

@@ -258,7 +258,14 @@ impl Engine {
         let mut own = Vec::new();
         for specifier in lisp.items(specifiers)? {
             let slot = if specifier.is_cons() { lisp.first(specifier) } else { specifier };
-            if !is_name(lisp, slot)
+            if slot.is_nil() {
+                self.report(
+                    lisp,
+                    lisp.position(specifiers),
+                    Diagnostic::warning("no rule can use a slot called `nil`"),
+                );
+            }
+            if slot.is_true() && !is_name(lisp, slot)
                 || lisp.word(slot) == "ISA"
                 || specifier != slot && lisp.iter(specifier).count() != 2
             {

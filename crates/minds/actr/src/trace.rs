@@ -38,8 +38,8 @@ impl Engine {
         let placing = |verb: &str, buffer: usize, content: &Content, requested: bool| {
             let flag = if requested { "" } else { " NIL" };
             match content {
-                Content::Chunk(name) => of(&on(verb, buffer), *name) + flag,
-                Content::Spec(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
+                Content::Chunk(name) | Content::Doubtful(name @ Val::NIL) => of(&on(verb, buffer), *name) + flag,
+                Content::Spec(_) | Content::Doubtful(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
             }
         };
         by_task! { &event.action, step => step.text(self, lisp),

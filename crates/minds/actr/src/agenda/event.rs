@@ -90,6 +90,8 @@ impl Module {
 pub(crate) enum Content {
     Chunk(Val),
     Spec(Spec),
+    /// A list or chunk-spec that may not describe a chunk.
+    Doubtful(Val),
 }
 
 /// An event that a program scheduled.
@@ -233,6 +235,7 @@ impl Event {
                 match content {
                     Content::Chunk(chunk) => roots.push(*chunk),
                     Content::Spec(spec) => roots.extend(values(spec)),
+                    Content::Doubtful(given) => roots.push(*given),
                 }
             }
             Action::Break(details) => roots.push(*details),

@@ -2,7 +2,6 @@
 
 use super::{Chunk, ChunkId, Slots};
 use crate::engine::Engine;
-use crate::output::literal;
 use crate::schema::{Slot, is_name};
 use crate::spec::{Token, tokens};
 use mindwright_core::Diagnostic;
@@ -10,6 +9,9 @@ use mindwright_lisp::{Lisp, Res, Val};
 use smallvec::SmallVec;
 
 const NO_SUCH_TYPE: &str = "chunk-type specified does not exist.";
+
+/// Why a chunk cannot be defined: a control string, and the part of the definition that it may quote.
+type Reason = (&'static str, Val);
 
 /// The parts of `([name] [documentation] [isa type] slot value ...)`.
 struct Outline<'a> {
@@ -40,7 +42,7 @@ impl Engine {
             lisp.spend(parts.len() / 4)?;
             match self.parse_chunk(lisp, definition.value, &parts)? {
                 Ok(chunk) => made.push(self.add_chunk(lisp, chunk)?),
-                Err(reason) => self.reject_chunk(lisp, definition, &reason)?,
+                Err(reason) => self.reject_chunk(lisp, definition, reason)?,
             }
         }
         for id in &made {
@@ -53,12 +55,16 @@ impl Engine {
     }
 
     #[cold]
-    fn reject_chunk(&mut self, lisp: &mut Lisp, definition: Token, reason: &str) -> Res<()> {
+    fn reject_chunk(&mut self, lisp: &mut Lisp, definition: Token, (reason, part): Reason) -> Res<()> {
         if reason != NO_SUCH_TYPE {
-            let problem = Diagnostic::error(format!("this chunk cannot be defined: {}", reason.trim_end_matches('.')));
-            self.report(lisp, definition.position, problem);
+            let reason = reason.trim_end_matches('.').replace("~s", &lisp.show(part));
+            self.report(
+                lisp,
+                definition.position,
+                Diagnostic::error(format!("this chunk cannot be defined: {reason}")),
+            );
         }
-        self.warn(lisp, &format!("Invalid chunk definition: ~S {}", literal(reason)), &[definition.value])
+        self.warn(lisp, &format!("Invalid chunk definition: ~S {reason}"), &[definition.value, part])
     }
 
     fn outline<'a>(&mut self, lisp: &Lisp, parts: &'a [Token]) -> Result<Outline<'a>, &'static str> {
@@ -95,23 +101,23 @@ impl Engine {
     }
 
     /// The chunk that `parts` describe, or why there is none.
-    fn parse_chunk(&mut self, lisp: &mut Lisp, definition: Val, parts: &[Token]) -> Res<Result<Chunk, String>> {
+    fn parse_chunk(&mut self, lisp: &mut Lisp, definition: Val, parts: &[Token]) -> Res<Result<Chunk, Reason>> {
         let Outline { name, documentation, kind, pairs } = match self.outline(lisp, parts) {
             Ok(outline) => outline,
-            Err(reason) => return Ok(Err(reason.into())),
+            Err(reason) => return Ok(Err((reason, Val::NIL))),
         };
         let name = name.unwrap_or_else(|| self.model.chunks.next_name(lisp, self.model.schema.type_name(kind)));
         if !is_name(lisp, name) {
             let symbol = name.is_symbol() && name.is_true() && !lisp.is_keyword(name) || definition == name;
             let fault = if symbol {
-                "must be a symbol starting with an alphanumeric character"
+                "chunk name must be a symbol starting with an alphanumeric character."
             } else {
-                "is not a valid symbol"
+                "chunk name is not a valid symbol."
             };
-            return Ok(Err(format!("chunk name {fault}.")));
+            return Ok(Err((fault, name)));
         }
         if self.model.chunks.find(name).is_some() {
-            return Ok(Err("names a chunk which already exists.".into()));
+            return Ok(Err(("names a chunk which already exists.", name)));
         }
         let mut given = SmallVec::<[(Slot, Val); 12]>::new();
         for pair in pairs.chunks(2) {
@@ -122,7 +128,7 @@ impl Engine {
             };
             let slot = match schema.slot(slot).filter(allowed) {
                 Some(slot) => slot,
-                None if !is_name(lisp, slot) => return Ok(Err(format!("invalid slot name {}.", lisp.show(slot)))),
+                None if !is_name(lisp, slot) => return Ok(Err(("invalid slot name ~s.", slot))),
                 None => self.extend_for(lisp, pair[0], kind, name, definition)?,
             };
             given.push((slot, pair.get(1).map_or(Val::NIL, |value| value.value)));

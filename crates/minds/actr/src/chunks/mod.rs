@@ -278,6 +278,9 @@ impl Engine {
             return Ok(());
         }
         self.caution(lisp, "Creating chunk ~S with no slots", &[value])?;
+        if value == self.model.chunks.isa {
+            return self.warn(lisp, "Invalid chunk definition: (ISA ISA CHUNK) has more than one ISA.", &[]);
+        }
         self.add_chunk(lisp, Chunk::named(value)).map(drop)
     }
 

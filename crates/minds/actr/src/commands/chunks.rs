@@ -132,7 +132,8 @@ fn print_type(engine: &mut Engine, lisp: &mut Lisp, name: Val) -> Res<Val> {
         return engine.refuse(lisp, "~s does not name a chunk-type in the current model.", &[name]);
     };
     let mut arguments = vec![name, lisp.list(&kind.parents), kind.documentation];
-    arguments.extend(kind.slots.iter().flat_map(|(slot, default)| [schema.name(*slot), *default]));
+    let named = kind.slots.iter().filter(|(slot, _)| schema.name(*slot).is_true());
+    arguments.extend(named.flat_map(|(slot, default)| [schema.name(*slot), *default]));
     engine.say(lisp, "~S~@[ <- ~{~s~^, ~}~]~@[ ~S~]~%~@{   ~s~@[ (~s)~]~%~}~%", &arguments).map(|()| name)
 }
 
@@ -195,13 +196,8 @@ fn set_slot(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val>
 
 /// `mod-chunk`, which changes the last slot first.
 fn modify(engine: &mut Engine, lisp: &mut Lisp, name: Val, id: ChunkId, list: Val) -> Res<Val> {
-    let items = lisp.items(list)?;
     if engine.model.chunks[id].immutable {
         return engine.refuse(lisp, "Cannot modify chunk ~s because it is immutable.", &[name]);
-    }
-    let mut seen = mindwright_core::Set::default();
-    if items.len() % 2 == 0 && !items.iter().step_by(2).all(|slot| seen.insert(*slot)) {
-        return engine.refuse(lisp, "Slot name used more than once in modifications list.", &[]);
     }
     let Some(spec) = changes(engine, lisp, "mod-chunk", list)? else { return Ok(Val::NIL) };
     for Constraint { slot, value, .. } in spec.into_iter().rev() {
@@ -233,8 +229,9 @@ pub(super) fn changes(engine: &mut Engine, lisp: &mut Lisp, command: &str, list:
     let (mut spec, mut rest) = (engine.agenda.new_spec(), list);
     while let Some((name, tail)) = lisp.split(rest)
         && let Some((slot, (value, next))) = engine.model.schema.slot(name).zip(lisp.split(tail))
+        && spec.iter().all(|earlier| earlier.slot != slot)
     {
-        lisp.spend(1)?;
+        lisp.spend(1 + spec.len() / 16)?;
         spec.push(set(slot, value));
         rest = next;
     }
@@ -244,6 +241,12 @@ pub(super) fn changes(engine: &mut Engine, lisp: &mut Lisp, command: &str, list:
     let items = crate::spec::tokens(lisp, list)?;
     if items.len() % 2 == 1 {
         return engine.refuse(lisp, &format!("Odd length modifications list in call to {command}."), &[]).map(|_| None);
+    }
+    let mut seen = mindwright_core::Set::default();
+    if let Some(name) = items.iter().step_by(2).find(|name| !seen.insert(name.value)) {
+        let subject = if command == "mod-chunk" { "name" } else { "~a" };
+        let text = format!("Slot {subject} used more than once in modifications list.");
+        return engine.refuse(lisp, &text, &[name.value]).map(|_| None);
     }
     if let Some(name) = items.iter().step_by(2).rfind(|name| engine.model.schema.slot(name.value).is_none()) {
         engine.report(lisp, name.position, engine.model.schema.undeclared(lisp, None, name.value));

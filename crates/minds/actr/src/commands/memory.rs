@@ -166,9 +166,9 @@ fn relate(engine: &mut Engine, lisp: &mut Lisp, setting: Val, similarity: bool) 
         let text = if similarity { "Bad similarity setting in ~S" } else { "Bad Sji setting in ~S" };
         return engine.refuse(lisp, text, &[setting]).map(|_| lisp.keyword("ERROR"));
     };
-    engine.relate(lisp, similarity, cue, target, parts[2])?;
-    if similarity {
-        engine.relate(lisp, true, target, cue, parts[2])?;
+    match similarity {
+        true => engine.liken(lisp, cue, target, parts[2])?,
+        false => engine.relate(lisp, false, cue, target, parts[2])?,
     }
     Ok(parts[2])
 }

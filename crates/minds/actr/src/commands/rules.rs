@@ -4,7 +4,7 @@ use super::{Command, Subjects, expander, function, inspect, listed, optional};
 use crate::engine::Engine;
 use crate::output::written;
 use crate::rules::{Merit, RuleId};
-use mindwright_core::{Diagnostic, Set};
+use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Val};
 
 const RULES: Subjects = Subjects {
@@ -132,7 +132,7 @@ fn marked(engine: &Engine, lisp: &mut Lisp, flag: Flag) -> Val {
 
 fn used_buffers(engine: &mut Engine, lisp: &mut Lisp, _: &[Val]) -> Res<Val> {
     let rules = &engine.model.rules;
-    let used: Set<_> = rules.book.rules[..rules.merits.len()].iter().flat_map(|rule| rule.buffers()).collect();
+    let used = rules.used_buffers();
     let own = rules.live().next().map(|_| lisp.intern("PRODUCTION"));
     let names: Vec<Val> = own.into_iter().chain(used.iter().rev().map(|id| engine.model.buffers[*id].name)).collect();
     Ok(lisp.list(&names))

@@ -19,7 +19,6 @@ mod tracer;
 
 pub(crate) use events::Step;
 pub(crate) use quantities::is_quantity;
-pub(crate) use retrieval::REQUEST_PARAMETERS;
 pub(crate) use tracer::{Audience, Note, Traced, Tracer, note};
 
 use crate::buffers::{BufferId, RETRIEVAL};

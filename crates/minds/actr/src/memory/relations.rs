@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Relations {
     by_cue: Map<ChunkId, Map<ChunkId, (Val, u64)>>,
+    /// A similarity of a chunk to itself is set both ways, and the first of the two is still listed.
+    echoes: Map<ChunkId, (Val, u64)>,
     settings: u64,
 }
 
@@ -34,11 +36,13 @@ impl Relations {
     pub fn to(&self, target: ChunkId) -> Vec<(ChunkId, Val)> {
         let mut found: Vec<_> =
             self.by_cue.iter().filter_map(|(cue, targets)| Some((*cue, *targets.get(&target)?))).collect();
+        found.extend(self.echoes.get(&target).map(|echo| (target, *echo)));
         found.sort_by_key(|(_, (_, order))| *order);
         found.into_iter().map(|(cue, (value, _))| (cue, value)).collect()
     }
 
     pub fn roots(&self, roots: &mut Vec<Val>) {
+        roots.extend(self.echoes.values().map(|(value, _)| *value));
         roots.extend(self.by_cue.values().flat_map(|targets| targets.values().map(|(value, _)| *value)));
     }
 }
@@ -56,6 +60,16 @@ impl Engine {
         self.model.chunks[target].heritage.relations = Some(target);
         [cue, target].into_iter().for_each(|id| self.model.chunks[id].related = true);
         Ok(())
+    }
+
+    /// Sets a similarity both ways.
+    pub fn liken(&mut self, lisp: &mut Lisp, first: ChunkId, second: ChunkId, value: Val) -> Res<()> {
+        self.relate(lisp, true, first, second, value)?;
+        if first == second {
+            let similarities = self.model.memory.similarities.edit();
+            similarities.echoes.insert(first, (value, similarities.settings));
+        }
+        self.relate(lisp, true, second, first, value)
     }
 
     /// Gives a lasting copy the similarities and strengths of its original.

@@ -12,7 +12,7 @@ use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) const REQUEST_PARAMETERS: [&str; 3] = [":recently-retrieved", ":mp-value", ":rt-value"];
+const REQUEST_PARAMETERS: [&str; 3] = [":recently-retrieved", ":mp-value", ":rt-value"];
 
 /// The last retrieval, as `whynot-dm` needs it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -119,7 +119,11 @@ impl Engine {
             return Ok(());
         }
         result = self.apply(lisp, if result.is_cons() { "DECODE-STRING-NAMES" } else { "STRING->NAME" }, &[result])?;
-        let Some(content) = self.content(lisp, result)? else {
+        let content = match result.is_cons() {
+            true => self.parse_spec(lisp, result)?.map(|spec| self.described(lisp, spec)),
+            false => self.content(lisp, result)?,
+        };
+        let Some(content) = content else {
             self.model.imaginal.busy = false;
             return self.warn(
                 lisp,

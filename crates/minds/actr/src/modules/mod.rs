@@ -243,26 +243,31 @@ impl Engine {
         ))
     }
 
-    pub fn request_change(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<()> {
+    /// Asks a module to change its buffer's chunk, and tells whether it takes such requests.
+    pub fn request_change(&mut self, lisp: &mut Lisp, buffer: BufferId, spec: Spec) -> Res<bool> {
         let name = self.model.buffers[buffer].name;
         let module = match self.model.buffers[buffer].owner {
             _ if self.model.buffers[buffer].chunk.is_none() => {
-                return self.warn(lisp, "module-mod-request called with no chunk in buffer ~s", &[name]);
+                return self
+                    .warn(lisp, "module-mod-request called with no chunk in buffer ~s", &[name])
+                    .map(|()| false);
             }
             Owner::Goal => {
                 self.schedule(0, Action::Modify(GOAL, spec)).priority(20.0).by(Module::Goal, Detail::Low).add();
-                return Ok(());
+                return Ok(true);
             }
-            Owner::Imaginal => return self.change_imaginal(lisp, buffer, spec),
+            Owner::Imaginal => return self.change_imaginal(lisp, buffer, spec).map(|()| true),
             Owner::Faculty(index) => match FACULTIES[usize::from(index)] {
-                Faculty { request_change: Some(request), .. } => return request(self, lisp, buffer, spec),
+                Faculty { request_change: Some(request), .. } => {
+                    return request(self, lisp, buffer, spec).map(|()| true);
+                }
                 faculty => faculty.name,
             },
-            Owner::Custom => return self.send_to_custom_module(lisp, buffer, Callback::Change, &spec),
+            Owner::Custom => return self.send_to_custom_module(lisp, buffer, Callback::Change, &spec).map(|()| true),
             Owner::Declarative => "DECLARATIVE",
             Owner::Procedural => "PROCEDURAL",
-            _ => return self.warn(lisp, "The ~s buffer does not take modification requests.", &[name]),
+            _ => return self.warn(lisp, "The ~s buffer does not take modification requests.", &[name]).map(|()| false),
         };
-        self.warn(lisp, &format!("Module {module} does not support buffer modification requests."), &[])
+        self.warn(lisp, &format!("Module {module} does not support buffer modification requests."), &[]).map(|()| false)
     }
 }

@@ -35,11 +35,13 @@ struct Compiler<'a> {
 impl Engine {
     /// Completes a rule that has only its statements. Its expressions still lack their functions.
     pub(super) fn compile_rule(&mut self, lisp: &mut Lisp, mut rule: Rule) -> Parsed<Rule> {
+        let used: Vec<BufferId> = rule.buffers().collect();
         let (mut conditions, actions) = (std::mem::take(&mut rule.conditions), std::mem::take(&mut rule.actions));
         // This holds even if the rule is then refused for its variables.
         rule.context.copied = self.named_buffers(lisp, &conditions, &actions);
         rule.context.copied.iter().for_each(|buffer| self.model.buffers[*buffer].needs_copies = true);
-        let variables = Variables::of(self, lisp, &conditions, &actions)?;
+        let variables = Variables::of(self, lisp, &conditions, &actions);
+        let variables = variables.inspect_err(|_| self.model.rules.note_refused(used))?;
         let mut compiler = Compiler { engine: self, lisp, rule, variables, bound: Set::default() };
         compiler.place_variables(&actions);
         compiler.note_context(&conditions, &actions);
@@ -93,8 +95,10 @@ impl Compiler<'_> {
 
     /// A request waits for its module to be free, unless the rule asks about that module itself.
     fn add_implicit_queries(&mut self, conditions: &mut Vec<Statement>, actions: &[Statement]) {
+        // With no conditions of its own, a rule gets one query for each request, even to the same buffer.
+        let bare = conditions.is_empty();
         for action in actions.iter().filter(|action| "+*".contains(action.sign)) {
-            let queried = conditions.iter().any(|condition| condition.sign == '?' && condition.buffer == action.buffer);
+            let queried = !bare && conditions.iter().any(|it| it.sign == '?' && it.buffer == action.buffer);
             if !queried && Habits::of(self.engine, self.lisp, action.buffer).queried {
                 let [slot, value] = ["STATE", "FREE"].map(|word| Token { value: self.lisp.intern(word), position: 0 });
                 let patterns = vec![Pattern { relation: Relation::Is, slot, value }];

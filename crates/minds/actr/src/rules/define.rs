@@ -2,7 +2,7 @@
 
 use super::patterns::side_key;
 use super::syntax::Parser;
-use super::{Merit, Rule, RuleId, Test};
+use super::{Merit, Rule, RuleId, Rules, Test};
 use crate::buffers::BufferId;
 use crate::engine::Engine;
 use crate::output::{literal, written};
@@ -21,6 +21,25 @@ impl Rule {
     /// The buffers that must hold a chunk, or must not, for it to match.
     fn gates(&self) -> impl Iterator<Item = BufferId> {
         self.tests.iter().map_while(|test| if let Test::Holds { buffer, .. } = test { Some(*buffer) } else { None })
+    }
+}
+
+impl Rules {
+    pub(super) fn note_refused(&mut self, buffers: Vec<BufferId>) {
+        for buffer in buffers {
+            if self.refused.iter().all(|(_, known)| *known != buffer) {
+                self.refused.push((self.merits.len(), buffer));
+            }
+        }
+    }
+
+    /// The buffers that rules use, in the order of their first use. A rule counts once its statements have been read.
+    pub fn used_buffers(&self) -> Set<BufferId> {
+        let defined = self.book.rules[..self.merits.len()].iter().enumerate();
+        let defined = defined.flat_map(|(place, rule)| rule.buffers().map(move |buffer| (place, buffer)));
+        let mut all: Vec<_> = self.refused.iter().copied().chain(defined).collect();
+        all.sort_by_key(|(place, _)| *place);
+        all.into_iter().map(|(_, buffer)| buffer).collect()
     }
 }
 
@@ -88,14 +107,13 @@ impl Engine {
 
     /// Makes an empty chunk for a symbol in a rule that names none. One such as `+` cannot have one, but still works.
     fn make_named_chunk(&mut self, lisp: &mut Lisp, name: Val) -> Res<()> {
-        let reason = match lisp.word(name) {
-            _ if self.model.chunks.is_known(name) || lisp.is_keyword(name) => return Ok(()),
-            "ISA" => "has more than one ISA",
-            _ if !is_name(lisp, name) => "chunk name must be a symbol starting with an alphanumeric character",
-            _ => return self.ensure_chunk(lisp, name),
-        };
+        if self.model.chunks.is_known(name) || lisp.is_keyword(name) || is_name(lisp, name) {
+            return self.ensure_chunk(lisp, name);
+        }
         self.caution(lisp, "Creating chunk ~S with no slots", &[name])?;
-        self.warn(lisp, &format!("Invalid chunk definition: (~S ISA CHUNK) {reason}."), &[name])
+        let text = "Invalid chunk definition: (~S ISA CHUNK) chunk name must be a symbol starting with an alphanumeric \
+            character.";
+        self.warn(lisp, text, &[name])
     }
 
     /// Adds a compiled rule to the model.

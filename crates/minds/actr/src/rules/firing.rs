@@ -178,7 +178,7 @@ impl Engine {
                 return self.warn(lisp, text, &[chunk]);
             }
             ('@', chunk, spec) => {
-                let content = chunk.map_or(Content::Spec(spec.unwrap_or_default()), Content::Chunk);
+                let content = chunk.map_or_else(|| self.described(lisp, spec.unwrap_or_default()), Content::Chunk);
                 self.soon(Action::Overwrite(buffer, content), 90.0, Detail::High);
                 90.0
             }

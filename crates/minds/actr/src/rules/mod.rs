@@ -252,6 +252,8 @@ pub(crate) struct Rules {
     outgrown: bool,
     /// The slots that matched only in part when rules were last tested.
     mismatches: Vec<partial::Mismatch>,
+    /// The buffers of rules that were refused for their variables, each with how many rules came before.
+    refused: Vec<(usize, BufferId)>,
     usage: style::Usage,
     sets: Vec<sets::BufferSet>,
     threads: threads::Threads,
@@ -262,8 +264,8 @@ pub(crate) struct Rules {
 share!(Rules {
     shared: [book],
     own: [
-        merits, bindings, history, busy, last_fired, settings, built, outgrown, mismatches, usage, sets, threads,
-        scratch
+        merits, bindings, history, busy, last_fired, settings, built, outgrown, mismatches, refused, usage, sets,
+        threads, scratch
     ]
 });
 

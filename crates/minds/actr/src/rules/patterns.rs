@@ -6,7 +6,7 @@ use crate::buffers::{BufferId, queries_of};
 use crate::engine::Engine;
 use crate::output::written;
 use crate::schema::is_name;
-use crate::spec::{Mistake, Parsed, Pattern, Relation, Token, is_variable, quoting};
+use crate::spec::{Parsed, Pattern, Token, foreign_slot, is_variable, next_query, quoting};
 use mindwright_core::{Diagnostic, Set};
 use mindwright_lisp::{Lisp, Val};
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,7 @@ impl Engine {
     }
 
     /// The names of all that can be asked of a buffer.
-    fn query_names(&self, lisp: &Lisp, buffer: BufferId) -> Set<String> {
+    pub fn query_names(&self, lisp: &Lisp, buffer: BufferId) -> Set<String> {
         let standard = queries_of(buffer).iter().rev().map(|query| query.0).chain(["ERROR"]);
         self.own_queries(lisp, buffer).into_iter().chain(standard.map(String::from)).collect()
     }
@@ -59,21 +59,6 @@ impl Engine {
 /// What the notes of a rule's side are kept under. For the actions, `text` includes the conditions.
 pub(super) fn side_key(lisp: &Lisp, text: &[Token]) -> String {
     text.iter().map(|token| lisp.show(token.value) + " ").collect()
-}
-
-/// Takes the modifier from the front of `items`, if there is one.
-fn relation(lisp: &Lisp, items: &mut &[Token]) -> Relation {
-    let found = items.first().and_then(|first| Relation::named(lisp.word(first.value)));
-    *items = &items[usize::from(found.is_some())..];
-    found.unwrap_or(Relation::Is)
-}
-
-/// Takes the next item, which should follow `last`.
-fn next(lisp: &Lisp, items: &mut &[Token], last: Token, kind: &str) -> Parsed<Token> {
-    items.split_off_first().copied().ok_or_else(|| {
-        let problem = Diagnostic::error(format!("`{}` needs a value after it", written(lisp, last.value)));
-        Mistake::new(format!("Invalid specs in call to define-{kind}-spec - not enough arguments"), last, problem)
-    })
 }
 
 impl Parser<'_> {
@@ -145,105 +130,23 @@ impl Parser<'_> {
         items: &[Token],
         mut problems: Option<&mut Vec<(Token, Diagnostic)>>,
     ) -> Parsed<Vec<Pattern>> {
-        let (kind, mut rest) = self.kind(items)?;
-        let mut patterns = Vec::with_capacity(rest.len() / 2);
-        while let Some(&first) = rest.first() {
-            let relation = relation(self.lisp, &mut rest);
-            let slot = next(self.lisp, &mut rest, first, "chunk")?;
-            if self.lisp.is_keyword(slot.value) && relation != Relation::Is {
-                let problem = Diagnostic::error("a request parameter cannot be negated or compared");
-                return Err(Mistake::new(
-                    "Request parameters may not use a modifier other than =.".into(),
-                    first,
-                    problem,
-                ));
+        let Parser { engine, lisp, warnings, notes, familiar, .. } = self;
+        engine.describe(lisp, items, |engine, lisp, kind, slot| {
+            let (schema, name) = (&engine.model.schema, slot.value);
+            let known = schema.slot(name).is_some();
+            if known && *familiar {
+                return Ok(());
             }
-            self.declare(kind, slot, problems.as_deref_mut())?;
-            let value = next(self.lisp, &mut rest, slot, "chunk")?;
-            if relation.is_order() && value.value.is_nil() && !is_variable(self.lisp, slot.value) {
-                let (sign, name) = (relation.sign(), self.lisp.show(slot.value));
-                let warning = format!("A {sign} test for slot {name} with a value of nil not allowed in chunk-spec.");
-                return Err(Mistake::new(warning, value, Diagnostic::error(format!("`{sign}` compares numbers"))));
-            }
-            patterns.push(Pattern { relation, slot, value });
-        }
-        let schema = &self.engine.model.schema;
-        for (slot, default) in kind.iter().flat_map(|kind| &schema.types[kind].slots) {
-            let [slot, value] = [schema.name(*slot), *default].map(|value| Token { value, position: 0 });
-            let settles =
-                |own: &Pattern| own.slot.value == slot.value && own.relation.needs_filled(own.value.value).is_some();
-            if default.is_true() && !patterns.iter().any(settles) {
-                patterns.push(Pattern { relation: Relation::Is, slot, value });
-            }
-        }
-        Ok(patterns)
-    }
-
-    /// The type after a leading `isa`, and the other items.
-    fn kind<'t>(&mut self, items: &'t [Token]) -> Parsed<(Option<Val>, &'t [Token])> {
-        match items {
-            [isa, kind, rest @ ..] if self.lisp.word(isa.value) == "ISA" => {
-                let schema = &self.engine.model.schema;
-                if schema.types.contains_key(&kind.value) {
-                    return Ok((Some(kind.value), rest));
-                }
-                let warning =
-                    quoting(self.lisp, "Element after isa in define-chunk-spec isn't a chunk-type. ", items, "");
-                Err(Mistake::new(warning, *kind, schema.no_such_type(self.lisp, kind.value)))
-            }
-            [only] => {
-                let warning = quoting(self.lisp, "define-chunk-spec's 1 parameter doesn't name a chunk: ", items, "");
-                let problem = Diagnostic::error(format!("`{}` needs a value after it", written(self.lisp, only.value)));
-                Err(Mistake::new(warning, *only, problem))
-            }
-            _ => Ok((None, items)),
-        }
-    }
-
-    /// Makes sure that `slot` is a variable, or names a slot that `kind` may have.
-    fn declare(
-        &mut self,
-        kind: Option<Val>,
-        slot: Token,
-        problems: Option<&mut Vec<(Token, Diagnostic)>>,
-    ) -> Parsed<()> {
-        let (lisp, schema, name) = (&*self.lisp, &self.engine.model.schema, slot.value);
-        let known = schema.slot(name).is_some();
-        let allowed = || self.familiar || lisp.is_keyword(name) || kind.is_none_or(|kind| schema.allows(kind, name));
-        if known && allowed() || is_variable(lisp, name) {
-            return Ok(());
-        }
-        let Some(problems) = problems.filter(|_| is_name(lisp, name)) else { return Err(self.bad_slot(slot)) };
-        problems.push(match lisp.word(name) {
-            "ISA" => (slot, Diagnostic::error("`isa` must come first")),
-            _ => (slot, schema.undeclared(lisp, kind, name)),
-        });
-        let kind = kind.filter(|_| known);
-        self.warnings.extend(kind.map(|kind| {
-            let (name, kind) = (lisp.show(name), lisp.show(kind));
-            format!("Slot {name} invalid for type {kind} but chunk-spec definition still created.")
-        }));
-        self.notes.push(Note { slot: name, kind, in_action: false });
-        self.engine.model.schema.edit().extend(name);
-        Ok(())
-    }
-
-    fn bad_slot(&self, slot: Token) -> Box<Mistake> {
-        let (lisp, schema) = (&*self.lisp, &self.engine.model.schema);
-        let name = written(lisp, slot.value);
-        let problem = if lisp.is_keyword(slot.value) {
-            let known = schema.slots.iter().filter(|slot| lisp.is_keyword(**slot)).map(|slot| written(lisp, *slot));
-            Diagnostic::error(format!("there is no request parameter `{name}`")).suggest(&name, known)
-        } else if is_name(lisp, slot.value) {
-            Diagnostic::error(format!("no chunk type has a slot `{name}`"))
-        } else {
-            Diagnostic::error(format!("expected the name of a slot, found `{name}`"))
-        };
-        let warning = match slot.value {
-            Val::NIL => "Cannot use nil as a slot name.".into(),
-            name => format!("Invalid slot-name {} in call to define-chunk-spec.", lisp.show(name)),
-        };
-        Mistake::new(warning, slot, problem)
+            let Some(problems) = problems.as_mut().filter(|_| is_name(lisp, name)) else {
+                return Err(engine.bad_slot(lisp, slot));
+            };
+            problems.push((slot, engine.slot_problem(lisp, kind, name)));
+            let kind = kind.filter(|_| known);
+            warnings.extend(kind.map(|kind| foreign_slot(lisp, kind, name)));
+            notes.push(Note { slot: name, kind, in_action: false });
+            engine.model.schema.edit().extend(name);
+            Ok(())
+        })
     }
 
     pub fn queries(&mut self, statement: &mut Statement, [lead, end]: [&str; 2]) -> Parsed<()> {
@@ -258,29 +161,16 @@ impl Parser<'_> {
 
     /// Takes one query from the front of `items`.
     fn query(&mut self, buffer: BufferId, items: &mut &[Token]) -> Parsed<Pattern> {
-        let (engine, lisp, first) = (&mut *self.engine, &*self.lisp, items[0]);
-        let relation = relation(lisp, items);
-        if relation.is_order() {
-            let problem = Diagnostic::error("a query can only be negated, with `-`");
-            return Err(Mistake::new("Query specs only allow = or - modifiers.".into(), first, problem));
-        }
-        let slot = next(lisp, items, first, "query")?;
-        let word = lisp.word(slot.value);
+        let (engine, lisp) = (&mut *self.engine, &*self.lisp);
+        let pattern = next_query(lisp, items, || engine.query_names(lisp, buffer))?;
+        let (word, value) = (lisp.word(pattern.slot.value), pattern.value);
         let standard = matches!(word, "STATE" | "BUFFER");
-        if !standard && !engine.query_names(lisp, buffer).contains(word) {
-            let (name, known) = (written(lisp, slot.value), engine.query_names(lisp, buffer));
-            let problem = Diagnostic::error(format!("this buffer has no query `{name}`"));
-            let problem = problem.suggest(&name, known.iter().map(|known| known.to_lowercase()));
-            let warning = format!("Invalid query name {} in call to define-query-spec.", lisp.show(slot.value));
-            return Err(Mistake::new(warning, slot, problem));
-        }
-        let value = next(lisp, items, slot, "query")?;
         let valid = queries_of(buffer).iter().filter(|query| query.0 == word).map(|query| query.1);
         if standard && !is_variable(lisp, value.value) && valid.clone().all(|valid| valid != lisp.word(value.value)) {
             let given = written(lisp, value.value);
             let problem = Diagnostic::error(format!("the query `{}` is never `{given}`", word.to_lowercase()));
             engine.report(lisp, value.position, problem.suggest(&given, valid.map(str::to_lowercase)));
         }
-        Ok(Pattern { relation, slot, value })
+        Ok(pattern)
     }
 }

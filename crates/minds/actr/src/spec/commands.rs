@@ -155,7 +155,7 @@ fn difference(engine: &mut Engine, lisp: &mut Lisp, names: &[Val]) -> Res<Val> {
     Ok(wrap(lisp, &emptied.chain(engine.terms_of(first)).collect::<Vec<_>>()))
 }
 
-fn definition(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+pub(super) fn definition(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
     let Some(all) = unwrap(lisp, arguments[0]) else {
         return engine.refuse(lisp, "Chunk-spec-to-chunk-def called with something other than a chunk-spec.", &[]);
     };

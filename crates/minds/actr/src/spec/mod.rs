@@ -2,14 +2,16 @@
 
 mod commands;
 mod matching;
+mod placing;
+mod reading;
 mod values;
 
 pub(crate) use commands::SPECS;
+pub(crate) use reading::{foreign_slot, next_query};
 
 use crate::chunks::{Chunks, Slots};
 use crate::engine::Engine;
-use crate::output::written;
-use crate::schema::{Slot, is_name};
+use crate::schema::Slot;
 use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Position, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -112,12 +114,6 @@ pub(crate) struct Pattern {
     pub value: Token,
 }
 
-/// What `[isa type] [modifier] slot value ...` says, with the type's defaults added.
-pub(crate) struct Description {
-    pub kind: Option<Val>,
-    pub patterns: Vec<Pattern>,
-}
-
 /// Something wrong in a model: the reference's warnings, and our account of it.
 pub(crate) struct Mistake {
     pub warnings: Vec<String>,
@@ -146,78 +142,6 @@ pub(crate) fn quoting(lisp: &mut Lisp, lead: &str, items: &[Token], end: &str) -
 }
 
 impl Engine {
-    pub fn describe(&self, lisp: &mut Lisp, items: &[Token]) -> Parsed<Description> {
-        let (kind, mut rest) = match items {
-            [isa, kind, rest @ ..] if lisp.word(isa.value) == "ISA" => (Some(*kind), rest),
-            _ => (None, items),
-        };
-        if let Some(kind) = kind.filter(|kind| !self.model.schema.types.contains_key(&kind.value)) {
-            let warning = quoting(lisp, "Element after isa in define-chunk-spec isn't a chunk-type. ", items, "");
-            return Err(Mistake::new(warning, kind, self.model.schema.no_such_type(lisp, kind.value)));
-        }
-        let mut patterns = Vec::new();
-        while let Some(first) = rest.first() {
-            let relation = Relation::named(lisp.word(first.value));
-            let [slot, value, others @ ..] = &rest[usize::from(relation.is_some())..] else {
-                let problem = Diagnostic::error(format!(
-                    "`{}` needs a value after it",
-                    written(lisp, rest[rest.len() - 1].value)
-                ));
-                return Err(Mistake::new(
-                    "Invalid specs in call to define-chunk-spec - not enough arguments".into(),
-                    *first,
-                    problem,
-                ));
-            };
-            let pattern = Pattern { relation: relation.unwrap_or(Relation::Is), slot: *slot, value: *value };
-            self.vet_pattern(lisp, &pattern)?;
-            patterns.push(pattern);
-            rest = others;
-        }
-        for (slot, default) in kind.iter().flat_map(|kind| &self.model.schema.types[&kind.value].slots) {
-            let [slot, value] = [self.model.schema.name(*slot), *default].map(|value| Token { value, position: 0 });
-            if default.is_true() && patterns.iter().all(|pattern| pattern.slot.value != slot.value) {
-                patterns.push(Pattern { relation: Relation::Is, slot, value });
-            }
-        }
-        Ok(Description { kind: kind.map(|kind| kind.value), patterns })
-    }
-
-    fn vet_pattern(&self, lisp: &Lisp, Pattern { relation, slot, value }: &Pattern) -> Parsed<()> {
-        let named = is_name(lisp, slot.value) && lisp.word(slot.value) != "ISA";
-        let (warning, problem) = if slot.value.is_nil() {
-            ("Cannot use nil as a slot name.".into(), "`nil` cannot name a slot")
-        } else if *relation != Relation::Is && lisp.is_keyword(slot.value) {
-            ("Request parameters may not use a modifier other than =.".into(), "a request parameter takes no modifier")
-        } else if !named && !is_variable(lisp, slot.value) && self.model.schema.slot(slot.value).is_none() {
-            return Err(self.bad_slot(lisp, *slot));
-        } else if relation.is_order() && value.value.is_nil() && named {
-            let (sign, slot) = (relation.sign(), lisp.show(slot.value));
-            let warning = format!("A {sign} test for slot {slot} with a value of nil not allowed in chunk-spec.");
-            (warning, "only a number can be compared, not `nil`")
-        } else {
-            return Ok(());
-        };
-        Err(Mistake::new(warning, *slot, Diagnostic::error(problem)))
-    }
-
-    fn bad_slot(&self, lisp: &Lisp, slot: Token) -> Box<Mistake> {
-        let name = written(lisp, slot.value);
-        let problem = match lisp.word(slot.value) {
-            "ISA" => Diagnostic::error("`isa` must come first"),
-            word if word.len() > 2 && word.ends_with('>') => self.no_such_buffer(lisp, &word[1..word.len() - 1]),
-            word if word.starts_with(':') => Diagnostic::error(format!("there is no request parameter `{name}`"))
-                .suggest(&name, crate::memory::REQUEST_PARAMETERS),
-            _ if is_name(lisp, slot.value) => self.model.schema.undeclared(lisp, None, slot.value),
-            _ => Diagnostic::error(format!("expected the name of a slot, found `{name}`")),
-        };
-        Mistake::new(
-            format!("Invalid slot-name {} in call to define-chunk-spec.", lisp.show(slot.value)),
-            slot,
-            problem,
-        )
-    }
-
     /// Prints a mistake's warnings and notes its diagnostic.
     pub fn admit(&mut self, lisp: &mut Lisp, mistake: Mistake) -> Res<()> {
         self.report(lisp, mistake.position, mistake.problem);

@@ -2,9 +2,11 @@
 //!
 //! A value is a record of a relation, a slot's name and a value for each term, so any model can read it.
 
-use super::{Constraint, Pattern, Relation, Spec, is_variable, tokens};
+use super::{Constraint, Pattern, Relation, Spec, foreign_slot, tokens};
 use crate::chunks::ChunkId;
 use crate::engine::Engine;
+use crate::output::literal;
+use crate::schema::is_name;
 use mindwright_lisp::{Lisp, Res, Val};
 
 const TYPE: &str = "ACT-R-CHUNK-SPEC";
@@ -92,7 +94,7 @@ impl Engine {
         self.model.chunks[id].slots.newest_first().into_iter().rev().map(term).collect()
     }
 
-    fn constraints(&self, terms: &[Term]) -> Option<Spec> {
+    pub(super) fn constraints(&self, terms: &[Term]) -> Option<Spec> {
         let constraint =
             |&Term { relation, slot, value }| Some(Constraint { relation, slot: self.model.schema.slot(slot)?, value });
         terms.iter().map(constraint).collect()
@@ -133,7 +135,7 @@ impl Engine {
     }
 
     /// The terms of a list, and a list of the slots that they added; nothing, after a warning, if it is wrong.
-    pub(super) fn define_spec(
+    pub fn define_spec(
         &mut self,
         lisp: &mut Lisp,
         list: Val,
@@ -149,41 +151,42 @@ impl Engine {
                 }
             };
         }
-        let description = match self.describe(lisp, &items) {
-            Ok(description) => description,
-            Err(mistake) => return self.admit(lisp, *mistake).map(|()| None),
-        };
-        for Pattern { slot, .. } in &description.patterns {
-            let (schema, name, kind) = (&self.model.schema, slot.value, description.kind);
-            let known = schema.slot(name).is_some();
-            if known && kind.is_none_or(|kind| schema.allows(kind, name))
-                || lisp.is_keyword(name)
-                || is_variable(lisp, name)
-            {
-                continue;
+        let mut unusual = Vec::new();
+        let patterns = self.describe(lisp, &items, |engine, lisp, kind, slot| {
+            if !extend || !is_name(lisp, slot.value) {
+                return Err(engine.bad_slot(lisp, slot));
             }
-            if !extend {
-                return self.admit(lisp, *self.bad_slot(lisp, *slot)).map(|()| None);
-            }
-            self.report(lisp, slot.position, schema.undeclared(lisp, kind, name));
-            self.model.schema.edit().extend(name);
+            engine.report(lisp, slot.position, engine.slot_problem(lisp, kind, slot.value));
+            unusual.push((slot.value, kind.filter(|_| engine.model.schema.slot(slot.value).is_some())));
+            engine.model.schema.edit().extend(slot.value);
+            Ok(())
+        });
+        for (name, kind) in unusual {
             let mut note = name;
-            if known {
-                let text = "Slot ~s invalid for type ~s but chunk-spec definition still created.";
-                self.warn(lisp, text, &[name, kind.into()])?;
-                note = lisp.template("(:mismatch $0 $1)", &[kind.into(), name]);
+            if let Some(kind) = kind {
+                self.warn(lisp, &literal(&foreign_slot(lisp, kind, name)), &[])?;
+                note = lisp.template("(:mismatch $0 $1)", &[kind, name]);
             } else if warn {
                 self.caution(lisp, "Chunks extended with slot ~s during a chunk-spec definition.", &[name])?;
             }
             added = lisp.cons(note, added);
         }
-        let term = |Pattern { relation, slot, value }| Term { relation, slot: slot.value, value: value.value };
-        Ok(Some((description.patterns.into_iter().map(term).collect(), added)))
+        let patterns = match patterns {
+            Ok(patterns) => patterns,
+            Err(mistake) => return self.admit(lisp, *mistake).map(|()| None),
+        };
+        Ok(Some((patterns.into_iter().map(Pattern::term).collect(), added)))
     }
 
     /// Prints a specification as `pprint-chunk-spec` does.
     pub fn print_spec(&mut self, lisp: &mut Lisp, spec: &[Constraint]) -> Res<()> {
         self.terms(spec).iter().try_for_each(|term| self.say_text(lisp, &term.line(lisp)))
+    }
+}
+
+impl Pattern {
+    pub(super) fn term(self) -> Term {
+        Term { relation: self.relation, slot: self.slot.value, value: self.value.value }
     }
 }
 

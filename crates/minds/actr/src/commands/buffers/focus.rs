@@ -1,7 +1,7 @@
 //! The commands of the goal and imaginal modules.
 
 use super::held;
-use crate::agenda::{Action, Detail, FIRST, Module};
+use crate::agenda::{Action, Content, Detail, FIRST, Module};
 use crate::buffers::GOAL;
 use crate::commands::chunks::changes;
 use crate::commands::{Command, function, listed, optional, quoted};
@@ -35,13 +35,17 @@ fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
             return engine.focus_thread(lisp, given);
         }
         return match engine.content(lisp, given)? {
+            Some(Content::Doubtful(_))
+                if given.is_cons() && engine.define_spec(lisp, given, false, true)?.is_none() =>
+            {
+                engine
+                    .warn(lisp, "~S is not a valid chunk description - goal-focus failed.", &[given])
+                    .map(|()| Val::NIL)
+            }
             Some(content) => {
                 engine.focus_goal(given, content);
                 Ok(given)
             }
-            None if given.is_cons() => engine
-                .warn(lisp, "~S is not a valid chunk description - goal-focus failed.", &[given])
-                .map(|()| Val::NIL),
             None => {
                 let (name, known) = (
                     crate::output::written(lisp, given),
@@ -68,7 +72,9 @@ fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
             .say(lisp, "Will be set to a chunk with this description when model runs:~%~{   ~a ~s~^~%~}", &[pending])
             .map(|()| pending),
         Some(pending) => {
-            engine.say(lisp, "Will be a copy of ~a when the model runs~@[~%Currently holds:~]", &[pending, present])?;
+            let copy = if engine.is_threaded(GOAL) { "" } else { "a copy of " };
+            let text = format!("Will be {copy}~a when the model runs~@[~%Currently holds:~]");
+            engine.say(lisp, &text, &[pending, present])?;
             engine.print_chunk(lisp, present.some().unwrap_or(pending)).map(|_| pending)
         }
     }

@@ -12,7 +12,7 @@ use crate::buffers::{Buffer, BufferId, Owner, newest_first};
 use crate::engine::Engine;
 use crate::modules::FACULTIES;
 use mindwright_lisp::{Lisp, Res, Val};
-use operands::{changes, content, request, with_buffer, with_operand};
+use operands::{changes, content, request, requested_changes, with_buffer, with_operand};
 
 pub(super) const TABLE: &[Command] = &[
     function("buffers", 0, 1, buffers).anytime(),
@@ -45,9 +45,9 @@ pub(super) const TABLE: &[Command] = &[
             Ok((!full).into())
         })
     }),
-    function("buffer-read", 1, 1, |e, l, a| with_buffer(e, l, "buffer-read", a, |e, _, id| Ok(held(e, id)))),
+    function("buffer-read", 1, 1, |e, l, a| with_buffer(e, l, "Buffer-read", a, |e, _, id| Ok(held(e, id)))),
     function("buffer-slot-value", 2, 2, |e, l, a| {
-        with_buffer(e, l, "buffer-slot-value", a, |e, _, id| {
+        with_buffer(e, l, "Buffer-slot-value", a, |e, _, id| {
             let read = e.model.buffers[id].chunk.zip(e.model.schema.slot(a[1]));
             Ok(e.visible(read.map(|(chunk, slot)| e.model.chunks[chunk].slots.get(slot)).into()))
         })
@@ -70,8 +70,8 @@ pub(super) const TABLE: &[Command] = &[
         with_operand(e, l, "module-request", a, request, |e, l, id, spec| e.request(l, id, spec).map(|()| Val::T))
     }),
     function("module-mod-request", 2, 2, |e, l, a| {
-        with_operand(e, l, "module-mod-request", a, changes, |e, l, id, spec| {
-            e.request_change(l, id, spec).map(|()| Val::T)
+        with_operand(e, l, "module-mod-request", a, requested_changes, |e, l, id, spec| {
+            e.request_change(l, id, spec).map(Val::from)
         })
     }),
 ];

@@ -4,7 +4,7 @@ use super::operands::with_buffer;
 use crate::buffers::BufferId;
 use crate::commands::{Command, function};
 use crate::engine::Engine;
-use crate::spec::Relation;
+use crate::spec::{Pattern, Relation, next_query};
 use mindwright_lisp::{Lisp, Res, Val};
 
 pub(in crate::commands) const TABLE: &[Command] = &[
@@ -16,29 +16,28 @@ pub(in crate::commands) const TABLE: &[Command] = &[
     function("query-buffer", 2, 2, |e, l, a| with_buffer(e, l, "query-buffer", a, |e, l, id| query(e, l, id, a[1]))),
 ];
 
-const INVALID_QUERY: &str = "Invalid query-buffer of buffer ~s with queries-list-or-spec ~s";
-
 fn query(engine: &mut Engine, lisp: &mut Lisp, id: BufferId, list: Val) -> Res<Val> {
     let items = crate::spec::tokens(lisp, list)?;
-    let Ok(description) = engine.describe(lisp, &items) else {
-        return engine.refuse(lisp, INVALID_QUERY, &[engine.model.buffers[id].name, list]);
+    let mut rest = &items[..];
+    let all = || (0..engine.model.buffers.len()).flat_map(|other| engine.query_names(lisp, other)).collect();
+    let read = std::iter::from_fn(|| (!rest.is_empty()).then(|| next_query(lisp, &mut rest, all)));
+    let patterns: Vec<Pattern> = match read.collect() {
+        Ok(patterns) => patterns,
+        Err(mistake) => {
+            engine.admit(lisp, *mistake)?;
+            let text = "Invalid query-buffer of buffer ~s with queries-list-or-spec ~s";
+            return engine.warn(lisp, text, &[engine.model.buffers[id].name, list]).map(|()| Val::NIL);
+        }
     };
     let mut known = engine.own_queries(lisp, id);
     known.retain(|name| name != "STATE" && name != "ERROR");
     known.extend(["STATE", "BUFFER", "ERROR"].map(String::from));
-    if let Some(foreign) =
-        description.patterns.iter().find(|it| known.iter().all(|name| name != lisp.word(it.slot.value)))
-    {
-        let has_it = |other| engine.own_queries(lisp, other).iter().any(|name| name == lisp.word(foreign.slot.value));
-        if !(0..engine.model.buffers.len()).any(has_it) {
-            engine.warn(lisp, "Invalid query name ~s in call to define-query-spec.", &[foreign.slot.value])?;
-            return engine.refuse(lisp, INVALID_QUERY, &[engine.model.buffers[id].name, list]);
-        }
+    if patterns.iter().any(|it| known.iter().all(|name| name != lisp.word(it.slot.value))) {
         let known: Vec<Val> = known.iter().map(|name| lisp.intern(name)).collect();
         let arguments = [list, engine.model.buffers[id].name, lisp.list(&known)];
         return engine.refuse(lisp, "Invalid query-buffer ~S.  Available queries to buffer ~S are ~S.", &arguments);
     }
-    for pattern in description.patterns {
+    for pattern in patterns {
         let holds = match engine.standard_query(lisp, id, pattern.slot.value, pattern.value.value) {
             Some(query) => engine.query(lisp, id, query),
             None => engine.ask_module(lisp, id, pattern.slot.value, pattern.value.value)?,

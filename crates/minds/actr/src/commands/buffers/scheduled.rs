@@ -1,7 +1,7 @@
 //! Commands that schedule an action on a buffer.
 
 use super::held;
-use super::operands::{changes, content, request, with_buffer, with_operand};
+use super::operands::{changes, content, request, requested_changes, with_buffer, with_operand};
 use crate::agenda::{Action, Call, Detail};
 use crate::commands::scheduling::{Timing, When};
 use crate::commands::{ANY, Command, function};
@@ -38,7 +38,7 @@ pub(in crate::commands) const TABLE: &[Command] = &[
         })
     }),
     function("schedule-module-mod-request", 3, ANY, |e, l, a| {
-        with_operand(e, l, "schedule-module-mod-request", a, changes, |e, l, id, spec| {
+        with_operand(e, l, "schedule-module-mod-request", a, requested_changes, |e, l, id, spec| {
             later(e, l, &a[2..], Detail::Medium, Action::RequestChange(id, spec))
         })
     }),

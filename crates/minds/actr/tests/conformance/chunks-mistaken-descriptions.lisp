@@ -1,0 +1,18 @@
+;; A description is read from left to right, so new slots are declared before a later mistake is found.
+(clear-all)
+(define-model clerk
+  (sgp :esc t :mp 1)
+  (chunk-type entry (rank 1) title)
+  (add-dm (deed title "deed")))
+(define-chunk-spec shelf 1 2)
+(define-chunk-spec title 1 :shelf)
+(pprint-chunk-spec (define-chunk-spec isa entry - rank 2))
+(sdm drawer 1 (a b) 2)
+(simulate-retrieval-request title 1 nil)
+(define-chunks (ledger "a long entry" isa entry rank 2 (first second) 3))
+(chunk-type gap before nil after)
+(pprint-chunk-type gap)
+(set-similarities (deed deed -0.25))
+(sdp deed :similarities)
+(sdp deed :similarities ((deed -0.5)))
+(sdp deed :similarities)

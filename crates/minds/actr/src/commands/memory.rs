@@ -38,24 +38,7 @@ pub(super) const TABLE: &[Command] = &[
         wanted.retain(|name| e.entry_of(*name).is_some());
         print(e, l, &wanted)
     }),
-    listed("sdm", |e, l, a| {
-        let Some(mut spec) = e.read_spec(l, a[0], false)? else {
-            return e.warn(l, "Invalid chunk specification ~s passed to sdm", a).map(|()| Val::NIL);
-        };
-        spec.retain(|test| !e.is_parameter(l, test.slot));
-        let chunks = &e.model.chunks;
-        let mut found: Vec<ChunkId> = e
-            .model
-            .memory
-            .chunks()
-            .filter(|id| spec.iter().all(|test| test.admits(l, chunks, &chunks[*id].slots)))
-            .collect();
-        let same_group = |a: &ChunkId, b: &ChunkId| {
-            chunks[*a].slots.iter().map(|it| it.0).eq(chunks[*b].slots.iter().map(|it| it.0))
-        };
-        found.chunk_by_mut(same_group).filter(|_| a[0].is_true()).for_each(<[ChunkId]>::reverse);
-        print(e, l, &found.into_iter().map(|id| e.model.chunks[id].name).collect::<Vec<_>>())
-    }),
+    listed("sdm", search),
     listed("sdp", |e, l, a| inspect(e, l, &CHUNKS, a[0])),
     listed("whynot-dm", |e, l, a| {
         let wanted = if a[0].is_nil() { all(e) } else { l.items(a[0])? };
@@ -143,8 +126,26 @@ fn store(
     Ok(lisp.list(&stored))
 }
 
+/// `sdm`. The chunks of each group come oldest first.
+fn search(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
+    if arguments[0].is_nil() {
+        return print(engine, lisp, &all(engine));
+    }
+    let Some(spec) = engine.apply(lisp, "DEFINE-CHUNK-SPEC-FCT", &[arguments[0], Val::NIL])?.some() else {
+        return engine.warn(lisp, "Invalid chunk specification ~s passed to sdm", arguments).map(|()| Val::NIL);
+    };
+    let (chunks, mut ids) = (&engine.model.chunks, Vec::from_iter(engine.model.memory.chunks()));
+    let slots = |id: &ChunkId| chunks[*id].slots.iter().map(|(slot, _)| slot);
+    ids.chunk_by_mut(|a, b| slots(a).eq(slots(b))).for_each(<[ChunkId]>::reverse);
+    // Matches are listed in the reverse of the order that they are tried in.
+    let options = [spec, lisp.keyword("CHUNKS"), names(engine, lisp, ids.into_iter().rev())];
+    let found = engine.apply(lisp, "FIND-MATCHING-CHUNKS", &options)?;
+    let found = lisp.items(found)?;
+    print(engine, lisp, &found)
+}
+
 fn simulate(engine: &mut Engine, lisp: &mut Lisp, list: Val) -> Res<[Val; 2]> {
-    match engine.read_spec(lisp, list, true)? {
+    match engine.read_spec(lisp, list)? {
         Some(spec) => engine.simulate_retrieval(lisp, spec),
         None => {
             let text = "Invalid request specification passed to simulate-retrieval-request.";

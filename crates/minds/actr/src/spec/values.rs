@@ -126,15 +126,16 @@ impl Engine {
 
     /// The specification that `given` is, is the number of, or describes as a list; nothing if it is wrong.
     pub fn parse_spec(&mut self, lisp: &mut Lisp, given: Val) -> Res<Option<Spec>> {
-        if given.is_list() { self.read_spec(lisp, given, true) } else { Ok(self.as_spec(lisp, given)) }
+        if given.is_list() { self.read_spec(lisp, given) } else { Ok(self.as_spec(lisp, given)) }
     }
 
-    /// The specification that a list describes. A new slot is a mistake unless it may `extend` chunks.
-    pub fn read_spec(&mut self, lisp: &mut Lisp, list: Val, extend: bool) -> Res<Option<Spec>> {
-        Ok(self.define_spec(lisp, list, extend, true)?.and_then(|(terms, _)| self.constraints(&terms)))
+    /// The specification that a list describes.
+    pub fn read_spec(&mut self, lisp: &mut Lisp, list: Val) -> Res<Option<Spec>> {
+        Ok(self.define_spec(lisp, list, true, true)?.and_then(|(terms, _)| self.constraints(&terms)))
     }
 
     /// The terms of a list, and a list of the slots that they added; nothing, after a warning, if it is wrong.
+    /// A new slot is a mistake unless it may `extend` chunks.
     pub fn define_spec(
         &mut self,
         lisp: &mut Lisp,

@@ -16,3 +16,5 @@
 (sdp deed :similarities)
 (sdp deed :similarities ((deed -0.5)))
 (sdp deed :similarities)
+(add-dm (twin title 2 rank 2) (odd title 1 rank 2) (pair title 3 rank 3))
+(sdm title =same rank =same)

@@ -21,6 +21,9 @@ pub trait Mind: Send {
     /// After an error it is not stepped again.
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic>;
 
+    /// A hint that a step comes next, and that other minds have pushed this one's state out of the processor's cache.
+    fn warm(&self) {}
+
     /// Becomes what spawning with `seed` gives, keeping its allocations.
     fn reset(&mut self, seed: u64) -> Result<(), Diagnostic>;
 

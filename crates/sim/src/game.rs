@@ -17,6 +17,9 @@ use std::fmt::Write;
 /// Rounds at one instant after which agents and world are taken to be answering each other for ever.
 const MOST_ROUNDS: u32 = 100_000;
 
+/// More agents than this are taken not to fit in the processor's cache together.
+const CROWD: usize = 32;
+
 /// How a game stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -211,12 +214,15 @@ impl Game {
 
     fn think(&mut self, id: AgentId) {
         let State { now, agents, orders, symbols, digest, warnings, .. } = &mut self.state;
-        let (now, agent) = (*now, &mut agents[id.0 as usize]);
+        let (now, is_crowded, agent) = (*now, agents.len() > CROWD, &mut agents[id.0 as usize]);
         let (Some(mind), Some(casting)) = (&mut self.minds[id.0 as usize], &self.setup.cast[agent.role as usize])
         else {
             return;
         };
         let role = &self.setup.stage.interface().roles[agent.role as usize];
+        if is_crowded {
+            mind.warm();
+        }
         if agent.waiting_since.is_some() {
             agent.sense(id, &mut *self.world);
         }

@@ -113,6 +113,12 @@ impl<H: Handle, T: Default> Arena<H, T> {
         self.items.len() * size_of::<T>()
     }
 
+    /// Reads a word of each record in order, which brings them into the cache far sooner than their links would.
+    #[inline]
+    pub fn warm(&self, word: impl Fn(&T) -> u32) {
+        std::hint::black_box(self.items.iter().fold(0, |sum, item| sum ^ word(item)));
+    }
+
     /// Every record but the blank one, in use or not.
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.items.iter().enumerate().skip(1).map(|(index, item)| (H::at(index), item))

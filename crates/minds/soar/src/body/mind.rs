@@ -10,6 +10,9 @@ use crate::cycle::{Halt, Phase};
 use mindwright_core::{Blueprint, Diagnostic, Mind, Severity, Share, Step, Time, saved};
 use std::sync::Arc;
 
+/// A decision touches much of an agent of up to this many bytes, and little of a larger one.
+const WORTH_WARMING: usize = 96 << 10;
+
 /// What all the instances of one mind share.
 pub(super) struct Image {
     pub agent: Agent,
@@ -65,6 +68,14 @@ impl Mind for Instance {
             **trace = agent.trace.capture(None).unwrap_or_default();
         }
         agent.conclude(step)
+    }
+
+    fn warm(&self) {
+        let Agent { memory, matcher, .. } = &self.agent;
+        if memory.bytes() + matcher.bytes() <= WORTH_WARMING {
+            memory.warm();
+            matcher.warm();
+        }
     }
 
     fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {

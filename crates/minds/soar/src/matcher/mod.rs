@@ -44,6 +44,13 @@ pub(crate) struct Watcher {
     wanted: u32,
 }
 
+impl Watcher {
+    #[inline]
+    pub fn probe(&self) -> u32 {
+        self.probe
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Duty {
     /// The first of the instances that rest on it, if any does.
@@ -118,6 +125,11 @@ share!(Matcher {
 });
 
 impl Matcher {
+    pub fn warm(&self) {
+        self.tokens.warm(|token| token.generation);
+        self.agenda.instances.warm(|instance| instance.level.into());
+    }
+
     pub fn bytes(&self) -> usize {
         self.tokens.bytes() + self.agenda.instances.bytes()
     }

@@ -324,6 +324,13 @@ impl Memory {
         !(self.stirred.is_empty() && self.added.is_empty() && self.removed.is_empty() && self.levels.are_settled())
     }
 
+    pub fn warm(&self) {
+        self.slots.warm(|slot| slot.watchers.first().map_or(0, Watcher::probe));
+        self.objects.warm(|object| object.wanting);
+        self.wmes.warm(|wme| wme.state_level.into());
+        self.preferences.warm(|preference| preference.action);
+    }
+
     pub fn bytes(&self) -> usize {
         let watchers = self.room_for_watchers as usize * size_of::<Watcher>();
         self.objects.bytes() + self.wmes.bytes() + self.slots.bytes() + self.preferences.bytes() + watchers

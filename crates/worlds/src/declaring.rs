@@ -39,8 +39,8 @@ impl Declaration {
     }
 
     /// The first agent's role, and that of all the others, so that different minds can play them.
-    pub fn roles(&self, first: &str) -> Vec<Role> {
-        [first, "rival"].map(|name| Role { name: name.into(), ..self.role.clone() }).into()
+    pub fn roles(&self, names: [&str; 2]) -> Vec<Role> {
+        names.map(|name| Role { name: name.into(), ..self.role.clone() }).into()
     }
 }
 

@@ -3,6 +3,7 @@
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: a mind, or anything that depends on which technique plays.
 
+pub mod building;
 mod declaring;
 mod drawing;
 pub mod eaters;

@@ -24,7 +24,7 @@ pub fn declare() -> (Interface, Names) {
     role.action("stop-sim", "Ends the game, if the world's `obeys_stop` is set.", &[]);
     role.symbols.freeze();
     let interface = Interface {
-        roles: role.roles("eater"),
+        roles: role.roles(["eater", "rival"]),
         symbols: role.symbols,
         timing: Timing::Clock(Time::from_millis(50)),
         metrics: vec![

@@ -37,7 +37,7 @@ pub fn declare() -> (Interface, Names) {
     role.action("shields", "Switches the shields, which use energy each step and keep missiles off.", &switch);
     role.symbols.freeze();
     let interface = Interface {
-        roles: role.roles("tank"),
+        roles: role.roles(["tank", "rival"]),
         symbols: role.symbols,
         timing: Timing::Lockstep,
         metrics: vec![

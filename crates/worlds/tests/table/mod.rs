@@ -1,8 +1,10 @@
 //! Plays a world with scripted orders, and reads what its agents sense.
 
+#![allow(dead_code, reason = "each world's tests use a part of it")]
+
 use mindwright_core::{
     Action, ActionId, AgentId, Change, Data, Diagnostics, Effects, Ending, Entry, Measures, ObjectId, Order, Percepts,
-    Setting, Stage, Symbols, Time, Value, World,
+    Setting, Stage, Symbols, Time, Timing, Value, World,
 };
 use std::sync::Arc;
 
@@ -27,12 +29,15 @@ pub struct Table {
     /// Whether each order of the last step was done.
     pub done: Vec<bool>,
     pub is_over: bool,
+    /// When the next step is. It stays at zero unless the world has a clock.
+    now: Time,
 }
 
 impl Table {
     pub fn new(stage: Arc<dyn Stage>, seed: u64) -> Table {
         let (symbols, world) = (stage.interface().symbols.clone(), stage.start(seed));
-        let mut table = Table { stage, symbols, world, percepts: vec![], news: vec![], done: vec![], is_over: false };
+        let (percepts, news, done) = Default::default();
+        let mut table = Table { stage, symbols, world, percepts, news, done, is_over: false, now: Time::ZERO };
         table.step("");
         table
     }
@@ -43,12 +48,20 @@ impl Table {
         self
     }
 
+    /// Gives `orders`, and steps until an action ends. Gives how many steps that took.
+    pub fn finish(&mut self, orders: &str) -> usize {
+        let ends = |count: &usize| !self.play(if *count == 1 { orders } else { "" }).done.is_empty();
+        (1..1000).find(ends).expect("the action ends")
+    }
+
     fn order(&self, text: &str, id: u64) -> (AgentId, Order) {
         let words: Vec<&str> = text.split_whitespace().collect();
         let (role, name) = (&self.stage.interface().roles[0], self.symbols.find(words[1]).unwrap());
         let fields = &role.actions.iter().find(|kind| kind.name == name).unwrap().arguments;
-        let value =
-            |word: &str| word.parse().map_or_else(|_| Value::Word(self.symbols.find(word).unwrap()), Value::Whole);
+        let value = |word: &str| match word.strip_prefix('#') {
+            Some(number) => Value::Link(ObjectId(number.parse().unwrap())),
+            None => word.parse().map_or_else(|_| Value::Word(self.symbols.find(word).unwrap()), Value::Whole),
+        };
         let arguments = fields.iter().zip(&words[2..]).map(|(field, word)| (field.name, value(word))).collect();
         let action = Action { id: ActionId(id), name, arguments };
         role.check(name, &action.arguments, &self.symbols).unwrap();
@@ -59,9 +72,12 @@ impl Table {
         let orders = orders.split(',').filter(|text| !text.trim().is_empty());
         let orders: Vec<_> = orders.zip(0..).map(|(text, id)| self.order(text, id)).collect();
         let mut effects = Effects::default();
-        self.world.step(Time::ZERO, &orders, &mut self.symbols, &mut effects).unwrap();
+        self.world.step(self.now, &orders, &mut self.symbols, &mut effects).unwrap();
+        if let Timing::Clock(period) = self.stage.interface().timing {
+            self.now = self.now + period;
+        }
         effects.ended.sort_by_key(|(_, action, _)| *action);
-        self.done = effects.ended.iter().map(|(.., ending)| *ending == Ending::Done(None)).collect();
+        self.done = effects.ended.iter().map(|(.., ending)| matches!(ending, Ending::Done(_))).collect();
         self.is_over = effects.game_over;
         self.percepts.extend(effects.joined.iter().map(|_| Percepts::default()));
         self.news = vec![Vec::new(); self.percepts.len()];

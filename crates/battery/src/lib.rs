@@ -4,9 +4,11 @@
 
 mod dabbler;
 pub mod meadow;
+mod rig;
 pub mod yard;
 
 pub use dabbler::Dabbler;
+pub use rig::{Rig, Turn, load};
 
 use mindwright_core::{Blueprint, Input, Interface, ObjectId, Stage, Time};
 use mindwright_sim::{Casting, Game, Outcome, Pace, Setup, Status};

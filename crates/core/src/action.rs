@@ -1,6 +1,6 @@
 //! Actions and their lives: started, then done, failed or cancelled.
 
-use crate::{Symbol, Value};
+use crate::{Symbol, Symbols, Value};
 use serde::{Deserialize, Serialize};
 
 /// Numbers one agent's actions in the order that they start.
@@ -27,6 +27,20 @@ impl Action {
 pub enum Order {
     Start(Action),
     Cancel(ActionId),
+}
+
+impl Order {
+    /// Such as `open target=#3`, or `cancel action 0`.
+    pub fn describe(&self, symbols: &Symbols) -> String {
+        match self {
+            Order::Start(action) => {
+                let argument =
+                    |(name, value): &(_, Value)| format!(" {}={}", symbols.name(*name), value.describe(symbols));
+                symbols.name(action.name).to_owned() + &action.arguments.iter().map(argument).collect::<String>()
+            }
+            Order::Cancel(action) => format!("cancel action {}", action.0),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

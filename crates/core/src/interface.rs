@@ -63,7 +63,6 @@ pub enum Count {
 pub struct ActionKind {
     pub name: Symbol,
     pub about: String,
-    /// All are required.
     pub arguments: Vec<Field>,
 }
 
@@ -73,6 +72,8 @@ pub struct Field {
     pub name: Symbol,
     pub about: String,
     pub holds: Type,
+    /// Whether an action may go without this argument.
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,7 +163,7 @@ impl Type {
 
 impl Field {
     pub fn new(symbols: &mut Symbols, name: &str, holds: Type, about: &str) -> Field {
-        Field { name: symbols.intern(name), about: about.to_owned(), holds }
+        Field { name: symbols.intern(name), about: about.to_owned(), holds, is_optional: false }
     }
 
     /// The error for giving this field the value written `value`.
@@ -195,7 +196,7 @@ impl Role {
                 None => return Err(kind.refuse_argument(symbols.name(*argument), symbols)),
             }
         }
-        match kind.arguments.iter().find(|field| arguments.iter().all(|(given, _)| *given != field.name)) {
+        match kind.required().find(|field| arguments.iter().all(|(given, _)| *given != field.name)) {
             Some(missing) => Err(kind.miss_argument(missing, symbols)),
             None => Ok(()),
         }
@@ -203,6 +204,10 @@ impl Role {
 }
 
 impl ActionKind {
+    pub fn required(&self) -> impl Iterator<Item = &Field> {
+        self.arguments.iter().filter(|field| !field.is_optional)
+    }
+
     /// The error for an argument that this action does not have.
     pub fn refuse_argument(&self, argument: &str, symbols: &Symbols) -> Diagnostic {
         Diagnostic::error(format!("the action `{}` has no argument `{argument}`", symbols.name(self.name)))

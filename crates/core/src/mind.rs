@@ -1,6 +1,9 @@
 //! The mind's side of the seam.
 
-use crate::{Action, ActionId, Arguments, Change, Diagnostic, Diagnostics, Order, Role, Symbol, Symbols, Time};
+use crate::{
+    Action, ActionId, Adoption, Arguments, Change, Diagnostic, Diagnostics, Ending, Keepsake, Order, Role, Symbol,
+    Symbols, Time,
+};
 
 /// A mind's source, checked and compiled once, and shared by all its instances and threads.
 pub trait Blueprint: Send + Sync {
@@ -8,6 +11,12 @@ pub trait Blueprint: Send + Sync {
 
     /// The mind that [`Mind::save`] gave these bytes for. It must have come from the same source.
     fn restore(&self, saved: &[u8]) -> Result<Box<dyn Mind>, Diagnostic>;
+
+    /// A mind that carries on from a [`Mind::keepsake`] of another blueprint, with the state that still fits.
+    fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
+        adoption.drop_all();
+        self.spawn(adoption.seed)
+    }
 
     /// Whether its minds want the sights and sounds of their role's [`Console`](crate::Console).
     fn watches(&self) -> bool {
@@ -21,6 +30,12 @@ pub trait Mind: Send {
     /// After an error it is not stepped again.
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic>;
 
+    /// The task that it serves has been called off. It stops what it is doing, and starts over if it is stepped again.
+    /// The host then cancels any action that it has left running.
+    fn interrupt(&mut self, _step: &mut Step<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
     /// A hint that a step comes next, and that other minds have pushed this one's state out of the processor's cache.
     fn warm(&self) {}
 
@@ -33,6 +48,11 @@ pub trait Mind: Send {
     fn duplicate(&self) -> Box<dyn Mind>;
 
     fn save(&self) -> Vec<u8>;
+
+    /// Its lasting state, for [`Blueprint::adopt`].
+    fn keepsake(&self) -> Keepsake {
+        Keepsake::default()
+    }
 }
 
 /// What a mind sees and can do in one step.
@@ -53,6 +73,9 @@ pub struct Step<'a> {
     pub warnings: &'a mut Diagnostics,
     /// The mind sets this when it has halted of its own accord. It is not stepped again, and the game goes on.
     pub has_halted: bool,
+    /// The mind sets this when it comes to a natural end, as a tree's root or a chart's final state does.
+    /// If it serves another mind's action, that action ends so. Otherwise nothing follows from it.
+    pub verdict: Option<Ending>,
 }
 
 impl Step<'_> {

@@ -72,6 +72,15 @@ impl Percepts {
         self.0.iter().map(|(id, object)| (*id, object))
     }
 
+    pub fn of_kind(&self, kind: Symbol) -> impl Iterator<Item = (ObjectId, &Object)> {
+        self.iter().filter(move |(_, object)| object.kind == kind)
+    }
+
+    /// Forgets them all, and keeps its own allocation.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// Returns false, and changes nothing, if the change does not fit the picture.
     pub fn apply(&mut self, change: &Change) -> bool {
         match change {

@@ -36,6 +36,14 @@ pub trait World: Send {
     /// It is called after each `sense`, but only for an agent whose mind watches.
     fn present(&mut self, _agent: AgentId, _changes: &mut Vec<Change>) {}
 
+    /// Forgets what an agent has been told, so that its next `sense` and `present` give all that there is.
+    fn retell(&mut self, _agent: AgentId) {}
+
+    /// Where an agent is, in the world's own units. Messages with a range need it.
+    fn position(&self, _agent: AgentId) -> Option<[f64; 2]> {
+        None
+    }
+
     /// A later time at which to step even if no order comes.
     fn alarm(&self) -> Option<Time> {
         None

@@ -238,6 +238,7 @@ impl Game {
             trace: thoughts.as_mut(),
             warnings,
             has_halted: false,
+            verdict: None,
         };
         let (asked, has_halted) = (mind.step(&mut step), step.has_halted);
         agent.inbox.clear();
@@ -384,16 +385,6 @@ fn write_trace(trace: &mut String, agent: &str, now: Time, thoughts: &str, order
         _ = writeln!(trace, "{agent:<10}| {line}");
     }
     for order in orders {
-        _ = write!(trace, "{agent:<10}> at {:.3} s: ", now.seconds());
-        match order {
-            Order::Start(action) => {
-                trace.push_str(symbols.name(action.name));
-                for (name, value) in &action.arguments {
-                    _ = write!(trace, " {}={}", symbols.name(*name), value.describe(symbols));
-                }
-            }
-            Order::Cancel(action) => _ = write!(trace, "cancel action {}", action.0),
-        }
-        trace.push('\n');
+        _ = writeln!(trace, "{agent:<10}> at {:.3} s: {}", now.seconds(), order.describe(symbols));
     }
 }

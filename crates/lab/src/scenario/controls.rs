@@ -59,7 +59,7 @@ fn control(
     };
     let arguments = entries.iter().filter(|entry| entry.key != "action").map(argument);
     let arguments: Vec<_> = arguments.collect::<Result<_, Diagnostic>>()?;
-    match kind.arguments.iter().find(|field| arguments.iter().all(|(given, _)| *given != field.name)) {
+    match kind.required().find(|field| arguments.iter().all(|(given, _)| *given != field.name)) {
         Some(missing) => Err(kind.miss_argument(missing, symbols).at(setting.locate())),
         None => Ok(Control { device, only, place: setting.locate(), action: kind.name, arguments }),
     }

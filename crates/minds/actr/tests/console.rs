@@ -85,6 +85,7 @@ fn a_cursor_move_gives_its_place_and_the_sight_there() {
         name: *name,
         about: String::new(),
         holds: Type::Number,
+        is_optional: false,
     }));
     role.console.controls[0].device = Device::Cursor;
     role.console.controls[0].arguments.extend(place);
@@ -111,6 +112,7 @@ fn a_cursor_move_gives_its_place_and_the_sight_there() {
         trace: None,
         warnings: &mut Diagnostics::default(),
         has_halted: false,
+        verdict: None,
     })
     .unwrap();
     let [Order::Start(action)] = &orders[..] else { panic!("{orders:?}") };

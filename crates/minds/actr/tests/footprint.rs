@@ -45,6 +45,7 @@ fn an_instance_of_fifty_rules_takes_at_most_16_kib_after_playing() {
                     trace: None,
                     warnings: &mut Diagnostics::default(),
                     has_halted: false,
+                    verdict: None,
                 })
                 .unwrap();
         }

@@ -97,6 +97,7 @@ impl Subject {
                 trace: Some(&mut trace),
                 warnings: &mut self.warnings,
                 has_halted: false,
+                verdict: None,
             };
             self.mind.step(&mut step).unwrap();
         }

@@ -77,9 +77,7 @@ impl Engine {
             );
         };
         self.check_slots(lisp, statement, &format!("the action `{name}`"), &kind.arguments, &["cmd"], problems);
-        if let Some(missing) =
-            kind.arguments.iter().find(|field| problems.is_empty() && !given(symbols.name(field.name)))
-        {
+        if let Some(missing) = kind.required().find(|field| problems.is_empty() && !given(symbols.name(field.name))) {
             problems.push((command.position, kind.miss_argument(missing, symbols)));
         }
     }

@@ -108,7 +108,12 @@ impl<'a> Checker<'a> {
         let input = role.percepts.iter().flat_map(|kind| match kind.count {
             _ if names.name(kind.name) == "self" => kind.attributes.clone(),
             Count::Part => Vec::new(),
-            _ => vec![Field { name: kind.name, about: String::new(), holds: Type::LinkTo(kind.name) }],
+            _ => vec![Field {
+                name: kind.name,
+                about: String::new(),
+                holds: Type::LinkTo(kind.name),
+                is_optional: false,
+            }],
         });
         let (input, annotations) = (input.collect(), productions().flat_map(annotations).collect());
         let (parameters, problems) = Default::default();

@@ -67,6 +67,9 @@ impl Wired<'_> {
         for field in &kind.arguments {
             let (action, argument) = (|| names.name(kind.name), || names.name(field.name));
             let Some(id) = command.id() else {
+                if field.is_optional {
+                    continue;
+                }
                 let help = format!("write `^{}.{} VALUE`", action(), argument());
                 return Err(kind.miss_argument(field, names).help(help));
             };

@@ -1,0 +1,1 @@
+//! Statecharts in SCXML.

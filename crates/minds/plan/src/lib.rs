@@ -1,0 +1,1 @@
+//! Hierarchical task networks in HDDL.

@@ -1,0 +1,1 @@
+//! Response rules in the format of Valve's talker scripts.

@@ -1,0 +1,1 @@
+//! Rules for designers, compiled to ACT-R.

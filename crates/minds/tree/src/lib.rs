@@ -1,0 +1,1 @@
+//! Behaviour trees in the XML of BehaviorTree.CPP.

@@ -26,6 +26,8 @@ pub struct Change {
     pub new: f64,
     /// New minus old. The intervals of a metric's groups hold all together.
     pub difference: Estimate,
+    #[serde(skip)]
+    noun: &'static str,
 }
 
 impl Change {
@@ -49,6 +51,8 @@ pub struct Comparison {
     pub changes: Vec<Change>,
     /// Each group whose answer to the goal differs, with the old answer and the new.
     pub answers: Vec<[String; 3]>,
+    #[serde(skip)]
+    noun: &'static str,
 }
 
 struct Results {
@@ -122,7 +126,7 @@ impl Results {
 /// For each seed, the old values and the new.
 type BySeed<'a> = Map<&'a str, [Moments; 2]>;
 
-fn change(metric: &str, group: Map<String, String>, seeds: &BySeed, z: f64) -> Change {
+fn change(metric: &str, group: Map<String, String>, seeds: &BySeed, z: f64, noun: &'static str) -> Change {
     let [mut old, mut new, mut difference] = [Moments::default(); 3];
     for [before, after] in seeds.values() {
         old.add(before.mean());
@@ -136,12 +140,14 @@ fn change(metric: &str, group: Map<String, String>, seeds: &BySeed, z: f64) -> C
         old: old.mean(),
         new: new.mean(),
         difference: Estimate { mean: difference.mean(), low, high },
+        noun,
     }
 }
 
 /// Compares the playtests in two output folders.
 pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Comparison, Diagnostic> {
     let (old, new) = (Results::read(old.as_ref())?, Results::read(new.as_ref())?);
+    let noun = new.summary.noun();
     // A parameter with one value in each playtest is no part of a pair's identity: it may be the very change.
     let keys: Set<&str> = [&old, &new]
         .iter()
@@ -152,7 +158,7 @@ pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Compariso
         .find(|name| [&old, &new].iter().any(|side| side.summary.parameters.iter().all(|known| known != *name)))
     {
         return Err(Diagnostic::error(format!(
-            "only one of the playtests has the parameter `{lone}`, so their games cannot be paired"
+            "only one of the playtests has the parameter `{lone}`, so their {noun}s cannot be paired"
         )));
     }
     let numeric = |name: &&&str| {
@@ -199,14 +205,14 @@ pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Compariso
         }
     }
     if pairs == 0 {
-        return Err(Diagnostic::error("no game of one playtest has a partner in the other")
+        return Err(Diagnostic::error(format!("no {noun} of one playtest has a partner in the other"))
             .help("run both with the same `--seed` and overlapping sweeps"));
     }
     groups.sort_by_key(|(metric, group), _| (!group.is_empty(), *metric));
     let joint = joint_deviate(groups.len() / metrics.len().max(1));
     let changes = groups.iter().map(|((metric, group), seeds)| {
         let named = grouping.iter().zip(group).map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        change(metrics[*metric], named, seeds, if group.is_empty() { Z95 } else { joint })
+        change(metrics[*metric], named, seeds, if group.is_empty() { Z95 } else { joint }, noun)
     });
     let (unpaired, faulted) =
         ((old.summary.games + new.summary.games).saturating_sub(2 * pairs), [old.summary.faulted, new.summary.faulted]);
@@ -222,6 +228,7 @@ pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Compariso
         settings: settings.collect(),
         changes: changes.collect(),
         answers: answers(&old.summary, &new.summary),
+        noun,
     })
 }
 
@@ -245,6 +252,11 @@ fn answers(old: &Summary, new: &Summary) -> Vec<[String; 3]> {
 }
 
 impl Comparison {
+    /// What was paired: `game`, or `run` for an experiment.
+    pub fn noun(&self) -> &'static str {
+        self.noun
+    }
+
     /// The clear changes in `metric` that go past `amount`: either way, or only its way if `signed`.
     pub fn past(&self, metric: &str, amount: f64, signed: bool) -> Result<Vec<&Change>, Diagnostic> {
         let known = || self.changes.iter().filter(|change| change.group.is_empty()).map(|change| &change.metric);
@@ -277,7 +289,7 @@ impl Change {
             .zip(self.difference.high)
             .map(|(low, high)| format!(" ({} to {})", signed(low), signed(high)));
         let group = if self.group.is_empty() {
-            "all games".into()
+            format!("all {}s", self.noun)
         } else {
             self.group.values().map(String::as_str).collect::<Vec<_>>().join(", ")
         };
@@ -306,7 +318,11 @@ impl fmt::Display for Comparison {
             text +=
                 &format!("The answers to the goal:\n\n{}\n", words::columns(&rows.map(Vec::from).collect::<Vec<_>>()));
         }
-        text += &format!("Means over {} of games, matched by parameters and seed:\n\n", counted(self.pairs, "pair"));
+        text += &format!(
+            "Means over {} of {}s, matched by parameters and seed:\n\n",
+            counted(self.pairs, "pair"),
+            self.noun
+        );
         text += &words::columns(&[heading].into_iter().chain(shown.map(Change::row)).collect::<Vec<_>>());
         if self.changes.iter().any(|change| !change.group.is_empty()) {
             text += &match clear.count().saturating_sub(MOST_GROUPS_SHOWN) {
@@ -316,10 +332,10 @@ impl fmt::Display for Comparison {
         }
 
         if self.unpaired > 0 {
-            text += &format!("\n{} had no partner, and were left out.\n", counted(self.unpaired, "game"));
+            text += &format!("\n{} had no partner, and were left out.\n", counted(self.unpaired, self.noun));
         }
         if self.faulted != [0, 0] {
-            text += &format!("Faulted games: {} before, {} now.\n", self.faulted[0], self.faulted[1]);
+            text += &format!("Faulted {}s: {} before, {} now.\n", self.noun, self.faulted[0], self.faulted[1]);
         }
         formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', " "))
     }

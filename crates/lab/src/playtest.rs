@@ -101,7 +101,7 @@ impl<'a> Playtest<'a> {
         if games > scenario.limits.games {
             let message = format!(
                 "the sweep has {}, more than the limit of {}",
-                words::counted(games, "game"),
+                words::counted(games, scenario.noun()),
                 words::number(scenario.limits.games as f64)
             );
             return Err(Diagnostic::error(message).help(Limits::how_to_raise("games")).into());

@@ -168,12 +168,16 @@ pub struct Summary {
     /// A heading and rows of results, for when there is no goal.
     #[serde(skip)]
     pub(crate) overview: Vec<Vec<String>>,
-    /// What a row of results is called.
-    #[serde(skip)]
-    pub(crate) noun: &'static str,
+    /// Whether the rows are runs of an experiment, and not games.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub experiment: bool,
 }
 
 impl Summary {
+    pub(crate) fn noun(&self) -> &'static str {
+        words::noun(self.experiment)
+    }
+
     pub(crate) fn new(playtest: &Playtest, fingerprint: String, tally: &Tally, searches: &[Search]) -> Summary {
         let (scenario, metrics) = (playtest.scenario, &playtest.scenario.interface().metrics);
         let points = (0..).zip(&tally.points).map(|(index, point)| PointResult {
@@ -203,7 +207,7 @@ impl Summary {
             goal: crate::goal::result(scenario, searches),
             points: points.collect(),
             overview: Vec::new(),
-            noun: scenario.noun(),
+            experiment: scenario.is_experiment(),
         };
         (summary.warnings, summary.overview) = (summary.warn(scenario, tally, searches), summary.tabulate(scenario));
         summary
@@ -215,7 +219,7 @@ impl Summary {
             warnings.push(format!(
                 "{} of {} faulted. They are in runs.csv, and are left out of every mean.",
                 words::number(self.faulted as f64),
-                counted(self.games, self.noun)
+                counted(self.games, self.noun())
             ));
         }
         let lacking = |metric: usize| {
@@ -223,7 +227,7 @@ impl Summary {
         };
         let gaps = self.metrics.iter().enumerate().filter(|(metric, _)| lacking(*metric) > 0);
         let gaps: Vec<String> =
-            gaps.map(|(metric, name)| format!("{name} in {}", counted(lacking(metric), self.noun))).collect();
+            gaps.map(|(metric, name)| format!("{name} in {}", counted(lacking(metric), self.noun()))).collect();
         if !gaps.is_empty() {
             warnings.push(format!("Some values are missing, and are left out of their means: {}.", gaps.join(", ")));
         }
@@ -236,7 +240,7 @@ impl Summary {
         if let faulted @ 1.. = searches.iter().map(|search| search.faulted).sum::<u64>() {
             warnings.push(format!(
                 "{} faulted in the search for the goal, and were left out.",
-                counted(faulted, &format!("more {}", self.noun))
+                counted(faulted, &format!("more {}", self.noun()))
             ));
         }
         let searched: u64 = searches.iter().map(|search| search.timed_out).sum();
@@ -261,7 +265,7 @@ impl Summary {
             } else {
                 format!("{alike} of {}", counted(tally.points.len() as u64, "point"))
             };
-            let noun = self.noun;
+            let noun = self.noun();
             warnings.push(format!("Different seeds gave identical {noun}s at {place}. The intervals there mean nothing: it is one {noun}, repeated."));
         }
         warnings
@@ -323,7 +327,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{}: {}\n\n", self.title, counted(self.games, self.noun));
+        let mut text = format!("{}: {}\n\n", self.title, counted(self.games, self.noun()));
         if let Some(goal) = &self.goal {
             text += &format!("{}\n{}\n\n", goal.question, goal.conclusion);
         }

@@ -16,6 +16,11 @@ pub(crate) fn number(x: f64) -> String {
     text.trim_end_matches('.').to_owned()
 }
 
+/// What a row of results is called.
+pub(crate) fn noun(is_experiment: bool) -> &'static str {
+    if is_experiment { "run" } else { "game" }
+}
+
 /// `count` and a noun that takes an s.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(count as f64), if count == 1 { "" } else { "s" })

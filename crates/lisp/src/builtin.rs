@@ -1,6 +1,6 @@
 //! The table of functions and macros that are written in Rust.
 
-use crate::{Host, Lisp, Res, Val, fail, io, library, macros, objects};
+use crate::{Cause, Host, Lisp, Res, Unwind, Val, io, library, macros, objects};
 use mindwright_core::Diagnostic;
 use std::sync::LazyLock;
 
@@ -47,22 +47,28 @@ impl Lisp {
     pub fn keywords<const N: usize>(&self, arguments: &[Val], names: [&str; N]) -> Res<[Option<Val>; N]> {
         let mut values = [None; N];
         if arguments.len() % 2 == 1 {
-            return fail(format!("the keyword {} has no value", self.describe(arguments[arguments.len() - 1])));
+            return self.unpaired(arguments[arguments.len() - 1]);
         }
         for pair in arguments.chunks_exact(2).rev() {
             let key = self.word(pair[0]);
             match names.iter().position(|name| *name == key) {
                 Some(index) => values[index] = Some(pair[1]),
-                None => return Err(self.no_such_keyword(pair[0], names.into_iter()).into()),
+                None => return Err(self.no_such_keyword(pair[0], names.into_iter())),
             }
         }
         Ok(values)
     }
 
-    pub(crate) fn no_such_keyword<'a>(&self, key: Val, valid: impl Iterator<Item = &'a str>) -> Diagnostic {
+    #[cold]
+    pub(crate) fn unpaired<T>(&self, key: Val) -> Res<T> {
+        Cause::Arguments.fail(format!("the keyword {} has no value", self.describe(key)))
+    }
+
+    #[cold]
+    pub(crate) fn no_such_keyword<'a>(&self, key: Val, valid: impl Iterator<Item = &'a str>) -> Box<Unwind> {
         let key = self.describe(key).to_lowercase();
-        Diagnostic::error(format!("`{key}` is not a keyword that this function takes"))
-            .suggest(&key, valid.map(str::to_lowercase))
+        let problem = Diagnostic::error(format!("`{key}` is not a keyword that this function takes"));
+        Cause::Arguments.of(problem.suggest(&key, valid.map(str::to_lowercase)))
     }
 }
 
@@ -74,5 +80,5 @@ fn wrong_count(name: &str, given: usize, least: usize, most: usize) -> Res<()> {
         _ => format!("{least} to {most}"),
     };
     let plural = if least == 1 && (most == 1 || most == ANY) { "" } else { "s" };
-    fail(format!("`{}` takes {wanted} argument{plural}, but is given {given}", name.to_lowercase()))
+    Cause::Arguments.fail(format!("`{}` takes {wanted} argument{plural}, but is given {given}", name.to_lowercase()))
 }

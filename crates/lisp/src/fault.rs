@@ -1,8 +1,8 @@
 //! How evaluation ends early, and how a fault finds its place in the source.
 
-use crate::code::Op;
 use crate::{Lisp, Val};
 use mindwright_core::{Diagnostic, Limits, Location, Source};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// An offset into all the source text that a Lisp has read, from 1. Zero means no place.
@@ -13,7 +13,7 @@ pub type Res<T> = Result<T, Box<Unwind>>;
 #[derive(Debug)]
 pub enum Unwind {
     /// An error that the program may handle.
-    Error(Diagnostic),
+    Error(Diagnostic, Cause),
     /// A broken budget. The program cannot handle it.
     Stop(Diagnostic),
     /// A `return-from` or `go` that leaves a closure, to the exit point at `height` of the dynamic stack.
@@ -30,10 +30,46 @@ pub enum Unwind {
     Quit(i32),
 }
 
+/// What kind of error it is, which gives its condition a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Cause {
+    UndefinedFunction(Val),
+    UnboundVariable(Val),
+    /// A call's arguments do not fit the function's parameters.
+    Arguments,
+    Type,
+    Control,
+    Other,
+}
+
+impl Cause {
+    #[cold]
+    pub(crate) fn of(self, problem: Diagnostic) -> Box<Unwind> {
+        Box::new(Unwind::Error(problem, self))
+    }
+
+    #[cold]
+    pub(crate) fn fail<T>(self, message: impl Into<String>) -> Res<T> {
+        Err(self.of(Diagnostic::error(message)))
+    }
+
+    /// The type of the condition, and the value of its slot if it has one.
+    pub(crate) fn condition(self) -> (&'static str, Option<Val>) {
+        match self {
+            Cause::UndefinedFunction(name) => ("UNDEFINED-FUNCTION", Some(name)),
+            Cause::UnboundVariable(name) => ("UNBOUND-VARIABLE", Some(name)),
+            Cause::Arguments => ("PROGRAM-ERROR", None),
+            Cause::Type => ("TYPE-ERROR", None),
+            Cause::Control => ("CONTROL-ERROR", None),
+            Cause::Other => ("SIMPLE-ERROR", None),
+        }
+    }
+}
+
 impl Unwind {
     pub fn into_diagnostic(self) -> Diagnostic {
         match self {
-            Unwind::Error(diagnostic) | Unwind::Stop(diagnostic) => diagnostic,
+            Unwind::Error(diagnostic, _) | Unwind::Stop(diagnostic) => diagnostic,
             Unwind::Quit(_) => Diagnostic::error("the model called `quit`").help("a mind in a game cannot end it"),
             _ => Diagnostic::error("control was sent to an exit point that is no longer there"),
         }
@@ -43,7 +79,7 @@ impl Unwind {
 impl From<Diagnostic> for Box<Unwind> {
     #[cold]
     fn from(diagnostic: Diagnostic) -> Self {
-        Box::new(Unwind::Error(diagnostic))
+        Cause::Other.of(diagnostic)
     }
 }
 
@@ -84,7 +120,7 @@ impl Lisp {
     /// Gives a fault the place `position`, unless it has one.
     #[cold]
     pub fn place(&self, mut unwind: Box<Unwind>, position: Position) -> Box<Unwind> {
-        if let Unwind::Error(diagnostic) | Unwind::Stop(diagnostic) = &mut *unwind
+        if let Unwind::Error(diagnostic, _) | Unwind::Stop(diagnostic) = &mut *unwind
             && diagnostic.location.is_none()
         {
             diagnostic.location = self.locate(position).map(Box::new);
@@ -94,33 +130,38 @@ impl Lisp {
 
     /// The place of the innermost call in progress that has one.
     pub fn caller(&self) -> Position {
-        let calls = self.frames.iter().rev().map(|frame| self.positions[frame.pc.saturating_sub(1)]);
+        self.caller_beyond(0)
+    }
+
+    /// As [`Lisp::caller`], without the innermost `frames`.
+    pub(crate) fn caller_beyond(&self, frames: usize) -> Position {
+        let calls = self.frames.iter().rev().skip(frames).map(|frame| self.positions[frame.pc.saturating_sub(1)]);
         calls.into_iter().find(|position| *position != 0).unwrap_or(0)
     }
 
     #[cold]
     pub fn expected<T>(&self, what: &str, found: Val) -> Res<T> {
-        fail(format!("expected {what}, found {}", self.describe(found)))
+        Cause::Type.fail(format!("expected {what}, found {}", self.describe(found)))
     }
 
     #[cold]
-    pub fn no_such_function(&self, symbol: Val) -> Diagnostic {
+    pub fn no_such_function(&self, symbol: Val) -> Box<Unwind> {
         let name = self.name(symbol).to_lowercase();
-        if self.macro_function(symbol).is_some() {
-            return Diagnostic::error(format!("`{name}` is a macro, and is used here as a function"))
-                .help("define a macro before the code that uses it");
-        }
-        let problem = Diagnostic::error(format!("`{name}` is not defined, or not supported"));
-
-        let defined = self.symbols().filter(|symbol| self.data(*symbol).function != Val::UNBOUND);
-        self.suggest_symbol(problem, &name, defined)
+        Cause::UndefinedFunction(symbol).of(if self.macro_function(symbol).is_some() {
+            Diagnostic::error(format!("`{name}` is a macro, and is used here as a function"))
+                .help("define a macro before the code that uses it")
+        } else {
+            let defined = self.symbols().filter(|symbol| self.data(*symbol).function != Val::UNBOUND);
+            self.suggest_symbol(Diagnostic::error(format!("`{name}` is not defined, or not supported")), &name, defined)
+        })
     }
 
     #[cold]
-    pub(crate) fn no_such_variable(&self, symbol: Val) -> Diagnostic {
+    pub(crate) fn no_such_variable(&self, symbol: Val) -> Box<Unwind> {
         let name = self.name(symbol).to_lowercase();
         let bound = self.symbols().filter(|symbol| self.global(*symbol).is_some());
-        self.suggest_symbol(Diagnostic::error(format!("the variable `{name}` has no value")), &name, bound)
+        let problem = Diagnostic::error(format!("the variable `{name}` has no value"));
+        Cause::UnboundVariable(symbol).of(self.suggest_symbol(problem, &name, bound))
     }
 
     pub(crate) fn suggest_symbol(
@@ -137,16 +178,5 @@ impl Lisp {
             Some(near) => problem.help(format!("did you mean `{}`?", near.to_lowercase())),
             None => problem,
         }
-    }
-
-    /// Each form that could not be compiled, and each call in compiled code to a function that is not defined.
-    pub fn undefined_calls(&self) -> Vec<Diagnostic> {
-        let calls = self.code.iter().zip(self.positions.iter()).filter_map(|(op, position)| match *op {
-            Op::Call { symbol, .. } | Op::Function(symbol) => Some((Val::symbol(symbol), *position)),
-            _ => None,
-        });
-        let undefined = calls.filter(|(symbol, _)| self.function(*symbol).is_none());
-        let undefined = undefined.map(|(symbol, position)| self.no_such_function(symbol).at(self.locate(position)));
-        self.definitions.faults.iter().cloned().chain(undefined).take(100).collect()
     }
 }

@@ -16,6 +16,11 @@ pub trait Host {
     /// Takes text for standard output.
     fn write(&mut self, text: &str) -> Res<()>;
 
+    /// Fails if the function `id` could not take these arguments, of which each that is not known yet is `nil`.
+    fn vet_call(&self, _lisp: &mut Lisp, _id: u32, _arguments: &[Val]) -> Res<()> {
+        Ok(())
+    }
+
     /// The files that a program may use.
     fn files(&self) -> Option<&dyn Files> {
         None

@@ -4,7 +4,7 @@ use crate::builtin::{ANY, BUILTINS};
 use crate::code::{Op, Operand};
 use crate::heap::Object;
 use crate::number::Operation;
-use crate::{Host, Kind, Lisp, Res, Unwind, Val, fail};
+use crate::{Cause, Host, Kind, Lisp, Res, Unwind, Val, fail};
 use std::cmp::Ordering;
 
 /// From this depth on, a call in tail position takes its caller's frame. Above it, frames are kept to place errors.
@@ -133,7 +133,7 @@ impl Lisp {
     #[cold]
     fn not_a_function(&self, designator: Val) -> Res<Val> {
         if designator.is_symbol() {
-            Err(self.no_such_function(designator).into())
+            Err(self.no_such_function(designator))
         } else {
             self.expected("a function", designator)
         }
@@ -307,7 +307,7 @@ impl Lisp {
                     }
                     (*pc, base) = (self.frame().pc, self.frame().base);
                 }
-                Op::Fault(index) => return Err(self.definitions.faults[index as usize].clone().into()),
+                Op::Fault(index) => return Err(self.faulty_form(index)),
                 Op::Single => self.several = false,
                 Op::Values => {
                     let list = self.list(&self.all_values(self.top()));
@@ -454,14 +454,20 @@ impl Lisp {
             Some(Dynamic::Exit { tag, .. }) if *tag == mark => {
                 Err(Box::new(Unwind::Jump { height: height(mark) as u32, target, value: carry.then(|| self.top()) }))
             }
-            _ => fail("this leaves a block that has already ended"),
+            _ => Cause::Control.fail("this leaves a block that has already ended"),
         }
+    }
+
+    #[cold]
+    fn faulty_form(&self, index: u32) -> Box<Unwind> {
+        let (problem, cause) = &self.definitions.faults[index as usize];
+        cause.of(problem.clone())
     }
 
     #[cold]
     fn unbound(&self, slot: u32) -> Box<Unwind> {
         let symbol = self.symbols().find(|symbol| self.data(*symbol).global == Some(slot));
-        self.no_such_variable(symbol.unwrap_or(Val::NIL)).into()
+        self.no_such_variable(symbol.unwrap_or(Val::NIL))
     }
 }
 

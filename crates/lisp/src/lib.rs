@@ -23,11 +23,12 @@ mod number;
 mod objects;
 mod printer;
 mod reader;
+mod review;
 mod symbols;
 mod template;
 mod value;
 
-pub use fault::{Position, Res, Unwind, fail};
+pub use fault::{Cause, Position, Res, Unwind, fail};
 pub use host::{Bindings, Files, Host};
 pub use machine::{Budget, Lisp};
 pub use number::Number;

@@ -7,6 +7,7 @@ use crate::heap::{Cons, Object};
 use crate::host::Lent;
 use crate::interpreter::{Dynamic, Frame};
 use crate::objects::{Definitions, Raised};
+use crate::review::Review;
 use crate::symbols::SymbolData;
 use crate::{Position, Res, Val, known, library};
 use mindwright_core::{Interner, Layered, Limits, Random, Shared, Source, share};
@@ -48,6 +49,8 @@ pub struct Lisp {
     #[serde(skip)]
     pub(crate) raised: Option<Box<Raised>>,
     #[serde(skip)]
+    pub(crate) review: Option<Box<Review>>,
+    #[serde(skip)]
     pub(crate) stack: Vec<Val>,
     #[serde(skip)]
     pub(crate) frames: Vec<Frame>,
@@ -70,6 +73,7 @@ share!(Lisp {
     own: [
         pins,
         raised,
+        review,
         globals,
         free_conses,
         free_objects,
@@ -136,6 +140,7 @@ impl Lisp {
             pins: Vec::new(),
             lent: Lent::default(),
             raised: None,
+            review: None,
             stack: Vec::new(),
             frames: Vec::new(),
             dynamic: Vec::new(),

@@ -108,6 +108,6 @@ fn a_seed_decides_every_random_state() {
 fn a_faulty_form_that_never_runs_is_still_reported() {
     let mut lisp = lisp();
     run(&mut lisp, "(defun f ()\n  (let ((a 1 2)) a))").unwrap();
-    let problems: Vec<String> = lisp.undefined_calls().iter().map(|problem| problem.brief()).collect();
+    let problems: Vec<String> = lisp.end_review(&Console::default()).iter().map(|problem| problem.brief()).collect();
     assert_eq!(problems, ["test.lisp:2:4: expected a binding such as (name value), found (A 1 2)"]);
 }

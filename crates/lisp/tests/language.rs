@@ -36,7 +36,7 @@ fn mistakes_are_located_and_explained() {
         ("(defun f ()\n  (lenght '(1)))\n(f)", (2, 4), "did you mean `length`?"),
         ("(defvar *count* 1)\n(print\n  *cuont*)", (3, 3), "did you mean `*count*`?"),
         ("(defun f (x) x)\n(f 1 2)", (2, 2), "`f` takes 1 argument, but is given 2"),
-        ("(defun f (&key size) size)\n(f :sise 1)", (1, 2), "did you mean `:size`?"),
+        ("(defun f (&key size) size)\n(f :sise 1)", (2, 2), "did you mean `:size`?"),
         ("(print 1)\n(defun f ()\n  (car 1)\n(f)", (2, 1), "never closed"),
         ("(progn\n  (print (list 1)\n  (print 2))", (2, 3), "never closed"),
         ("(print 1))", (1, 10), "closes nothing"),

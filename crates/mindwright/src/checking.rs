@@ -11,7 +11,10 @@ use std::sync::Arc;
 /// A file that a scenario in its own folder or the one above uses is checked as part of that scenario. So is any mind
 /// that acts in a world.
 pub fn check(file: impl AsRef<Path>, limits: &[String]) -> Diagnostics {
-    let file = file.as_ref();
+    check_one(file.as_ref(), limits, None)
+}
+
+fn check_one(file: &Path, limits: &[String], root: Option<&Path>) -> Diagnostics {
     if let Some(recorded) = crate::open_recording(file) {
         return recorded.map_or_else(|problems| problems, |(scenario, _)| scenario.check_defaults());
     }
@@ -19,31 +22,39 @@ pub fn check(file: impl AsRef<Path>, limits: &[String]) -> Diagnostics {
         return open_with_limits(file, limits).map_or_else(|problems| problems, |scenario| scenario.check());
     }
     let scenarios = scenarios_beside(file, limits).unwrap_or_default();
-    let check_unnamed = if is_soar(file) { check_unnamed_agent } else { check_unnamed_model };
-    scenarios.iter().find_map(|scenario| check_as_part(file, scenario)).unwrap_or_else(|| {
-        Limits::default()
-            .overridden(limits)
-            .and_then(|limits| check_unnamed(file, &scenarios, limits))
-            .unwrap_or_else(Into::into)
-    })
+    let check_unnamed = |limits| match is_soar(file) {
+        true => check_unnamed_agent(file, &scenarios, limits),
+        false => check_unnamed_model(file, &scenarios, limits, root),
+    };
+    scenarios
+        .iter()
+        .find_map(|scenario| check_as_part(file, scenario))
+        .unwrap_or_else(|| Limits::default().overridden(limits).and_then(check_unnamed).unwrap_or_else(Into::into))
 }
 
 /// Checks each file. Lisp files that have errors alone, and fewer when loaded in order, are taken as one program.
-pub fn check_all(files: &[impl AsRef<Path>], limits: &[String]) -> Diagnostics {
+///
+/// `root` is the folder that `ACT-R:` stands for, if not the [default](crate::default_root). A scenario has its own.
+pub fn check_all(files: &[impl AsRef<Path>], limits: &[String], root: Option<&Path>) -> Diagnostics {
     let mut apart = Diagnostics::default();
-    files.iter().for_each(|file| apart.absorb(check(file, limits)));
+    files.iter().for_each(|file| apart.absorb(check_one(file.as_ref(), limits, root)));
     let errors = |problems: &Diagnostics| problems.iter().filter(|it| it.severity == crate::Severity::Error).count();
     let is_lisp = |file: &Path| !is_soar(file) && crate::registry().mind(&file.to_string_lossy()).is_ok();
     let are_lisp = || files.iter().all(|file| is_lisp(file.as_ref()));
-    let together = (files.len() > 1 && apart.has_errors() && are_lisp()).then(|| check_in_order(files, limits).ok());
+    let together =
+        (files.len() > 1 && apart.has_errors() && are_lisp()).then(|| check_in_order(files, limits, root).ok());
     together.flatten().filter(|together| errors(together) < errors(&apart)).unwrap_or(apart)
 }
 
-fn check_in_order(files: &[impl AsRef<Path>], limits: &[String]) -> Result<Diagnostics, Diagnostic> {
+fn check_in_order(
+    files: &[impl AsRef<Path>],
+    limits: &[String],
+    root: Option<&Path>,
+) -> Result<Diagnostics, Diagnostic> {
     let (limits, mut problems) = (Limits::default().overridden(limits)?, Diagnostics::default());
     let sources = files.iter().map(|file| Source::read(file.as_ref(), &limits)).collect::<Result<Vec<_>, _>>()?;
     let mut session = Actr::new(limits, 0, None)?;
-    session.grant_reading(crate::default_root(files[0].as_ref()));
+    session.grant_reading(root.map_or_else(|| crate::default_root(files[0].as_ref()), Path::to_owned));
     session.check_together(&sources).into_iter().for_each(|problem| problems.push(problem));
     Ok(problems)
 }
@@ -76,10 +87,15 @@ fn check_unnamed_agent(file: &Path, scenarios: &[Scenario], limits: Limits) -> R
 }
 
 /// A model that fails alone may be a mind that no scenario names yet.
-fn check_unnamed_model(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
+fn check_unnamed_model(
+    file: &Path,
+    scenarios: &[Scenario],
+    limits: Limits,
+    root: Option<&Path>,
+) -> Result<Diagnostics, Diagnostic> {
     let (source, mut session, mut alone) =
         (Source::read(file, &limits)?, Actr::new(limits, 0, None)?, Diagnostics::default());
-    session.grant_reading(crate::default_root(file));
+    session.grant_reading(root.map_or_else(|| crate::default_root(file), Path::to_owned));
     session.check(&source).into_iter().for_each(|problem| alone.push(problem));
     if !alone.has_errors() || !mindwright_actr::addresses_a_world(&source, limits) {
         return Ok(alone);

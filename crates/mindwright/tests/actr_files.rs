@@ -101,5 +101,37 @@ fn check_takes_files_that_need_each_other_as_one_program() {
     let files = ["helpers.lisp", "task.lisp"].map(|name| folder.path().join(name));
     fs::write(&files[1], "(defun task () (helper))").unwrap();
     assert!(mindwright::check(&files[1], &[]).has_errors());
-    assert!(mindwright::check_all(&files, &[]).is_empty());
+    assert!(mindwright::check_all(&files, &[], None).is_empty());
+}
+
+#[test]
+fn check_takes_a_root_for_logical_paths() {
+    let (root, elsewhere) = (folder_with("hen.lisp", MODEL), folder_with("task.lisp", r#"(load "ACT-R:hen.lisp")"#));
+    let files = [elsewhere.path().join("task.lisp")];
+    assert!(mindwright::check_all(&files, &[], Some(elsewhere.path())).has_errors());
+    assert!(!mindwright::check_all(&files, &[], Some(root.path())).has_errors());
+}
+
+#[test]
+fn an_error_in_a_loaded_file_ends_that_file_alone() {
+    let folder = folder_with("bad.lisp", "(clear-all) (incf *steps*) (error \"Bang\") (incf *steps* 100)");
+    let program = r#"(defvar *steps* 0)
+        (princ (list (load-act-r-model "ACT-R:bad.lisp") (load-act-r-code "ACT-R:bad.lisp") (reload)
+                     (load-act-r-model "ACT-R:none.lisp") (actr-load "ACT-R:none.lisp") *steps*))"#;
+    let printed = run(program, Some(folder.path())).unwrap();
+    for part in [
+        r#"while attempting to evaluate the form ("load-act-r-model" "ACT-R:bad.lisp" NIL) |#"#,
+        r#"while attempting to evaluate the form ("load-act-r-code" "ACT-R:bad.lisp" NIL) |#"#,
+        "while trying to reload file",
+        "none.lisp\" does not exist.|#\n(NIL NIL NIL NIL NIL 3)",
+    ] {
+        assert!(printed.contains(part), "{part} in {printed}");
+    }
+}
+
+#[test]
+fn a_limit_ends_the_load_that_a_loaded_file_is_part_of() {
+    let folder = folder_with("deep.lisp", "(defun dig () (1+ (dig))) (define-model mole (dig))");
+    let fault = run(r#"(ignore-errors (load-act-r-model "ACT-R:deep.lisp"))"#, Some(folder.path())).unwrap_err();
+    assert!(fault.contains("endless recursion"), "{fault}");
 }

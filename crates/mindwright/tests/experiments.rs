@@ -147,7 +147,8 @@ fn each_run_has_its_own_state_and_files_at_any_thread_count() {
     }
     assert!(study.read("log.txt") == "log: " && !study.path("../data").exists());
     assert!(study.path("one/run-files/12/elsewhere").is_dir());
-    assert_eq!(mindwright::compare(study.path("one"), study.path("three")).unwrap().pairs, 12);
+    let said = mindwright::compare(study.path("one"), study.path("three")).unwrap().to_string();
+    assert!(said.contains("12 pairs of runs") && said.contains("all runs") && !said.contains("game"), "{said}");
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn spread(values: &[(Option<f64>, String)]) -> (Vec<f64>, Scale, bool) {
 
 fn means(mut layout: Layout, summary: &Summary, metric: &Metric, heading: &str, chart: &Chart) -> String {
     layout.panels.values_mut().flatten().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    let runs = crate::words::counted(summary.runs, summary.noun);
+    let runs = crate::words::counted(summary.runs, summary.noun());
     let lead = format!("The mean of {runs} at each point of the sweep, with its 95% interval.");
     section(&with_unit(heading, &metric.unit), &lead, &layout.draw(metric, chart))
 }

@@ -85,7 +85,7 @@ impl Scenario {
 
     /// What its users call one row of results.
     pub(crate) fn noun(&self) -> &'static str {
-        if self.is_experiment() { "run" } else { "game" }
+        crate::words::noun(self.is_experiment())
     }
 
     pub(crate) fn interface(&self) -> &Interface {

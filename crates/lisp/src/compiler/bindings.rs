@@ -43,7 +43,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn variable(&mut self, symbol: Val, several: bool) -> Res<()> {
-        match self.find_variable(symbol) {
+        let name = self.find_variable(symbol);
+        match name {
             Some(Name { level, meaning: Meaning::Slot(slot), .. }) => self.load(level, slot),
             Some(Name { meaning: Meaning::SymbolMacro(form), .. }) => {
                 return self.nested(|compiler| compiler.compile(form, several));
@@ -57,6 +58,9 @@ impl Compiler<'_> {
                     && let Some(last) = self.ops.last_mut()
                 {
                     last.1 = position;
+                }
+                if let (None, Some((_, position))) = (name, self.ops.last()) {
+                    self.lisp.note_variable(symbol, *position);
                 }
             }
         }
@@ -87,6 +91,7 @@ impl Compiler<'_> {
             } else {
                 let global = self.lisp.global_slot(pair[0]);
                 self.emit(Op::SetGlobal(global));
+                self.lisp.note_assignment(pair[0]);
             }
         }
         Ok(())
@@ -177,6 +182,7 @@ impl Compiler<'_> {
         let (Ok(required), Ok(optional)) = (signature.required.try_into(), signature.optional.try_into()) else {
             return fail("a function takes at most 65535 parameters");
         };
+        self.lisp.note_function(name, &signature);
         self.emit(Op::Entry { name: name.index(), required, optional, rest: signature.rest, blind: false });
         let (depth, outer) = (std::mem::replace(&mut self.depth, signature.slots.len() as u32), self.names.len());
         self.captures.push(Vec::new());

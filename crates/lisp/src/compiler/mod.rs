@@ -205,17 +205,19 @@ impl Compiler<'_> {
             self.source = form;
         }
         let start = (self.ops.len(), self.names.len(), self.captures.len(), self.lisp.local_macros.len(), self.depth);
+        let noted = self.lisp.noted();
         let result = self.nested(|compiler| compiler.operation(form, several)).or_else(|unwind| {
+            self.lisp.forget_noted(noted);
             match *self.lisp.place(unwind, self.lisp.position(self.source)) {
                 // As in SBCL, a faulty form does not keep the function around it from being defined.
-                Unwind::Error(problem) if start.2 > 1 && !self.strict => {
+                Unwind::Error(problem, cause) if start.2 > 1 && !self.strict => {
                     self.ops.truncate(start.0);
                     self.names.truncate(start.1);
                     self.captures.truncate(start.2);
                     self.lisp.local_macros.truncate(start.3);
                     (self.depth, self.last_label) = (start.4, start.0);
                     self.lisp.counters.bytes += 1024;
-                    let index = self.lisp.definitions.edit().faults.insert_full(problem).0;
+                    let index = self.lisp.definitions.edit().faults.insert_full((problem, cause)).0;
                     self.emit(Op::Fault(index as u32));
                     Ok(())
                 }
@@ -253,11 +255,22 @@ impl Compiler<'_> {
         if let Some(expansion) = self.lisp.expand_once(self.host, form)? {
             return self.compile(expansion, several);
         }
-        if self.find(head, Space::Function).is_some() {
-            let function = self.lisp.list(&[FUNCTION, head]);
-            return self.funcall(function, &arguments);
+        let is_local = self.find(head, Space::Function).is_some();
+        if self.lisp.review.is_none() {
+            return self.call(head, is_local, &arguments, several);
         }
-        if let (FUNCALL, [function, arguments @ ..]) = (head, &arguments[..]) {
+        let noted = self.lisp.noted();
+        self.call(head, is_local, &arguments, several)?;
+        self.lisp.note_call(head, is_local, &arguments, self.lisp.position(self.source), noted);
+        Ok(())
+    }
+
+    fn call(&mut self, head: Val, is_local: bool, arguments: &[Val], several: bool) -> Res<()> {
+        if is_local {
+            let function = self.lisp.list(&[FUNCTION, head]);
+            return self.funcall(function, arguments);
+        }
+        if let (FUNCALL, [function, arguments @ ..]) = (head, arguments) {
             return self.funcall(*function, arguments);
         }
         if !self.lisp.is_operator(head)
@@ -266,14 +279,14 @@ impl Compiler<'_> {
             // It is likely to be a macro that we lack: look it up first, as its arguments may be no forms at all.
             let function = self.lisp.list(&[FUNCTION, head]);
             let strict = std::mem::replace(&mut self.strict, true);
-            let result = self.funcall(function, &arguments);
+            let result = self.funcall(function, arguments);
             self.strict = strict;
             return result.map_err(|unwind| match *unwind {
-                Unwind::Error(_) => self.lisp.no_such_function(head).into(),
+                Unwind::Error(..) => self.lisp.no_such_function(head),
                 _ => unwind,
             });
         }
-        if self.open_coded(head, &arguments)? {
+        if self.open_coded(head, arguments)? {
             return self.single(several);
         }
         // A misspelt macro is to be named itself, before anything goes wrong in its arguments.

@@ -27,6 +27,8 @@ pub(crate) struct Signature {
     pub required: usize,
     pub optional: usize,
     pub rest: bool,
+    /// The keywords that it takes, if it takes some and no others.
+    pub keywords: Option<Vec<Val>>,
     /// The variable in each slot that a call fills.
     pub slots: Vec<Val>,
     pub bindings: Vec<Val>,
@@ -90,7 +92,7 @@ pub(crate) fn keyword_of(lisp: &mut Lisp, parameter: Val) -> Res<(Val, Val)> {
 }
 
 /// Binds `&rest`, `&key` and `&aux` parameters from the list in the variable `rest`.
-fn trailing(lisp: &mut Lisp, sections: &Sections, rest: Val, bindings: &mut Vec<Val>) -> Res<()> {
+fn trailing(lisp: &mut Lisp, sections: &Sections, rest: Val, is_call: bool, bindings: &mut Vec<Val>) -> Res<()> {
     sections.rest.iter().try_for_each(|target| destructure(lisp, *target, rest, bindings))?;
     let (start, mut keywords) = (bindings.len(), Vec::new());
     for parameter in sections.keys.iter().flatten() {
@@ -101,7 +103,10 @@ fn trailing(lisp: &mut Lisp, sections: &Sections, rest: Val, bindings: &mut Vec<
         keywords.push(keyword);
     }
     if sections.keys.is_some() && !sections.other_keys {
-        bindings.insert(start, lisp.template_with("(%checked (%check-keys $1 '$0))", &keywords, &[rest]));
+        bindings.insert(
+            start,
+            lisp.template_with("(%checked (%check-keys $1 '$0 $2))", &keywords, &[rest, is_call.into()]),
+        );
     }
     bindings.extend(&sections.aux);
     Ok(())
@@ -111,7 +116,11 @@ pub(crate) fn signature(lisp: &mut Lisp, list: Val) -> Res<Signature> {
     let sections = sections(lisp, lisp.need_list(list)?)?;
     let (required, optional) = (sections.required.len(), sections.optional.len());
     let rest = !sections.rest.is_empty() || sections.keys.is_some();
-    let mut signature = Signature { required, optional, rest, slots: sections.required.clone(), bindings: Vec::new() };
+    let keys = sections.keys.as_ref().filter(|_| !sections.other_keys);
+    let keywords =
+        keys.map(|keys| keys.iter().map(|key| Ok(keyword_of(lisp, *key)?.0)).collect::<Res<_>>()).transpose()?;
+    let mut signature =
+        Signature { required, optional, rest, keywords, slots: sections.required.clone(), bindings: Vec::new() };
     for parameter in &sections.optional {
         let given = lisp.temporary();
         signature.slots.push(given);
@@ -119,7 +128,7 @@ pub(crate) fn signature(lisp: &mut Lisp, list: Val) -> Res<Signature> {
     }
     let others = if rest { lisp.temporary() } else { Val::NIL };
     signature.slots.extend(others.some());
-    trailing(lisp, &sections, others, &mut signature.bindings)?;
+    trailing(lisp, &sections, others, true, &mut signature.bindings)?;
     Ok(signature)
 }
 
@@ -147,7 +156,7 @@ fn destructure_list(lisp: &mut Lisp, pattern: Val, whole: Val, value: Val, bindi
         bindings.push(lisp.list(&[given, next]));
         defaulted(lisp, head(lisp, *parameter), *parameter, given, bindings)?;
     }
-    trailing(lisp, &sections, rest, bindings)
+    trailing(lisp, &sections, rest, false, bindings)
 }
 
 /// The declarations of `body`, then its forms inside a block called `name`.

@@ -2,7 +2,7 @@
 
 use crate::builtin::{ANY, Builtin, function, optional};
 use crate::interpreter::Dynamic;
-use crate::{Host, Lisp, Res, Unwind, Val, fail};
+use crate::{Cause, Host, Lisp, Res, Unwind, Val, fail};
 
 pub(super) const TABLE: &[Builtin] = &[
     function("funcall", 1, ANY, |l, h, a| l.call_collecting(h, a[0], &a[1..])),
@@ -32,7 +32,7 @@ pub(super) const TABLE: &[Builtin] = &[
     function("throw", 2, 2, |l, _, a| {
         match l.dynamic.iter().any(|entry| matches!(entry, Dynamic::Catch(tag) if *tag == a[0])) {
             true => Err(Box::new(Unwind::Throw { tag: a[0], value: a[1] })),
-            false => fail(format!("there is no `catch` for the tag {}", l.describe(a[0]))),
+            false => Cause::Control.fail(format!("there is no `catch` for the tag {}", l.describe(a[0]))),
         }
     }),
     function("%catch", 2, 2, |l, h, a| {
@@ -65,7 +65,8 @@ pub(super) const TABLE: &[Builtin] = &[
         l.unwind_to(height);
         result
     }),
-    function("%check-keys", 2, 2, |l, _, a| {
+    // The last argument is true for a function's own parameters, when a mistake lies with its caller.
+    function("%check-keys", 3, 3, |l, _, a| {
         let mut tail = a[0];
         for _ in 0..64 {
             match l.split(tail) {
@@ -74,13 +75,13 @@ pub(super) const TABLE: &[Builtin] = &[
                 _ => break,
             }
         }
-        let given = l.items(a[0])?;
+        let (given, position) = (l.items(a[0])?, if a[2].is_true() { l.caller_beyond(1) } else { 0 });
         if given.len() % 2 == 1 {
-            return fail(format!("the keyword {} has no value", l.describe(given[given.len() - 1])));
+            return l.unpaired(given[given.len() - 1]).map_err(|unwind| l.place(unwind, position));
         }
         let lenient = given.chunks_exact(2).any(|pair| l.word(pair[0]) == ":ALLOW-OTHER-KEYS");
         match given.iter().step_by(2).find(|key| !lenient && l.iter(a[1]).all(|known| known != **key)) {
-            Some(key) => Err(l.no_such_keyword(*key, l.iter(a[1]).map(|known| l.word(known))).into()),
+            Some(key) => Err(l.place(l.no_such_keyword(*key, l.iter(a[1]).map(|known| l.word(known))), position)),
             None => Ok(Val::NIL),
         }
     }),

@@ -1,6 +1,6 @@
 //! The keyword arguments by which list and sequence functions pick items: `:test`, `:key`, `:start` and the rest.
 
-use crate::{Host, Lisp, Res, Val, fail};
+use crate::{Cause, Host, Lisp, Res, Val};
 use std::ops::Range;
 
 /// What the first argument of a function such as `find`, `find-if` or `find-if-not` is.
@@ -113,7 +113,7 @@ pub(crate) fn range(lisp: &Lisp, start: Option<Val>, end: Option<Val>, length: u
     let bound = |given: Option<Val>, default| given.and_then(Val::some).map_or(Ok(default), |n| lisp.need_index(n));
     let (start, end) = (bound(start, 0)?, bound(end, length)?);
     if start > end || end > length {
-        return fail(format!("the bounds {start} and {end} do not fit a sequence of length {length}"));
+        return Cause::Type.fail(format!("the bounds {start} and {end} do not fit a sequence of length {length}"));
     }
     Ok(start..end)
 }

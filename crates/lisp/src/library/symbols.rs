@@ -43,7 +43,7 @@ pub(super) const TABLE: &[Builtin] = &[
     function("boundp", 1, 1, |l, _, a| Ok((l.is_literal(l.need_symbol(a[0])?) || l.global(a[0]).is_some()).into())),
     function("symbol-value", 1, 1, |l, _, a| match l.is_literal(l.need_symbol(a[0])?) {
         true => Ok(a[0]),
-        false => l.global(a[0]).ok_or_else(|| l.no_such_variable(a[0]).into()),
+        false => l.global(a[0]).ok_or_else(|| l.no_such_variable(a[0])),
     }),
     function("set", 2, 2, |l, _, a| set(l, a[0], a[1])),
     function("(setf symbol-value)", 2, 2, |l, _, a| set(l, a[1], a[0])),

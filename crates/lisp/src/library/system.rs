@@ -73,7 +73,7 @@ pub(super) const TABLE: &[Builtin] = &[
             Some(form) if l.first(*form) == LAMBDA => l.eval(h, *form)?,
             Some(function) => l.need_function(*function)?,
             None if l.is_operator(a[0]) => return l.return_values(&[a[0], Val::NIL, Val::NIL]),
-            None => return Err(l.no_such_function(l.need_symbol(a[0])?).into()),
+            None => return Err(l.no_such_function(l.need_symbol(a[0])?)),
         };
         if a[0].is_true() {
             l.function_name(a[0]).and_then(|name| l.define_function(name, function, false))?;

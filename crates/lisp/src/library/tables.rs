@@ -3,7 +3,7 @@
 use crate::builtin::{ANY, Builtin, expander, function, optional};
 use crate::equality::{Key, Sameness};
 use crate::heap::Object;
-use crate::{Lisp, Res, Val, fail};
+use crate::{Cause, Lisp, Res, Val, fail};
 use mindwright_core::Map;
 use serde::{Deserialize, Serialize};
 
@@ -116,5 +116,9 @@ fn table(lisp: &Lisp, value: Val) -> Res<&Table> {
 }
 
 fn table_mut(lisp: &mut Lisp, value: Val) -> Res<&mut Table> {
-    if let Some(Object::Table(table)) = lisp.object_mut(value) { Ok(table) } else { fail("expected a hash table") }
+    if let Some(Object::Table(table)) = lisp.object_mut(value) {
+        Ok(table)
+    } else {
+        Cause::Type.fail("expected a hash table")
+    }
 }

@@ -28,17 +28,6 @@ impl Raised {
     }
 }
 
-/// The types of the faults that are raised where the heap cannot be changed, by a part of their message.
-const WORDINGS: &[(&str, &str)] = &[
-    ("` is not defined, or not supported", "UNDEFINED-FUNCTION"),
-    ("the variable `", "UNBOUND-VARIABLE"),
-    (", but is given ", "PROGRAM-ERROR"),
-    ("` is not a keyword that", "PROGRAM-ERROR"),
-    ("there is no `catch`", "CONTROL-ERROR"),
-    ("expected ", "TYPE-ERROR"),
-    ("the bounds ", "TYPE-ERROR"),
-];
-
 pub(super) const TABLE: &[Builtin] = &[
     function("error", 1, ANY, error),
     function("cerror", 2, ANY, |l, h, a| {
@@ -173,7 +162,7 @@ impl Lisp {
     /// Says that the condition of `unwind`, if it is an error, is of the type `kind` and has `details` in its slots.
     #[cold]
     pub(crate) fn classify(&mut self, unwind: Box<Unwind>, kind: &'static str, details: &[Val]) -> Box<Unwind> {
-        if let Unwind::Error(Diagnostic { message, .. }) = &*unwind {
+        if let Unwind::Error(Diagnostic { message, .. }, _) = &*unwind {
             let (message, details) = (message.clone(), details.to_vec());
             self.raised = Some(Box::new(Raised { message, kind, details, condition: None, taker: None }));
         }
@@ -183,16 +172,14 @@ impl Lisp {
     /// Signals `unwind` if it is an error that has not been signalled. Gives it, or what a handler put in its place.
     #[cold]
     pub(crate) fn signal_error(&mut self, host: &mut dyn Host, unwind: Box<Unwind>) -> Box<Unwind> {
-        let (Unwind::Error(Diagnostic { message, .. }), Some(_)) =
+        let (Unwind::Error(Diagnostic { message, .. }, cause), Some(_)) =
             (&*unwind, self.global(HANDLERS).and_then(Val::some))
         else {
             return unwind;
         };
         let raised = self.raised.take().filter(|raised| raised.message == *message).unwrap_or_else(|| {
-            let kind =
-                WORDINGS.iter().find(|(wording, _)| message.contains(wording)).map_or("SIMPLE-ERROR", |(_, kind)| kind);
-            let named = kind.starts_with("UN").then(|| self.find_symbol(&message.split('`').nth(1)?.to_uppercase()));
-            let details = named.flatten().into_iter().collect();
+            let (kind, name) = cause.condition();
+            let details = name.into_iter().collect();
             Box::new(Raised { message: message.clone(), kind, details, condition: None, taker: None })
         });
         if raised.taker.is_some() {
@@ -264,7 +251,7 @@ impl Lisp {
         });
         result.map(Ok).or_else(|unwind| match &*unwind {
             Unwind::Throw { tag, value } if *tag == own => Ok(Err(*value)),
-            Unwind::Error(_) if let Some(raised) = self.raised.take_if(|raised| raised.taker == Some(own)) => {
+            Unwind::Error(..) if let Some(raised) = self.raised.take_if(|raised| raised.taker == Some(own)) => {
                 Ok(Err(raised.condition.into()))
             }
             _ => Err(unwind),

@@ -148,7 +148,7 @@ impl Lisp {
         let lenient =
             valid.contains(&Val::T) || given.iter().step_by(2).any(|key| self.word(*key) == ":ALLOW-OTHER-KEYS");
         match given.iter().step_by(2).find(|key| !lenient && !valid.contains(key)) {
-            Some(key) => Err(self.no_such_keyword(*key, valid.iter().map(|key| self.word(*key))).into()),
+            Some(key) => Err(self.no_such_keyword(*key, valid.iter().map(|key| self.word(*key)))),
             None => Ok(()),
         }
     }

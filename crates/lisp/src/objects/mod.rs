@@ -13,7 +13,7 @@ pub(crate) use classes::{Class, Family};
 pub(crate) use generics::Generic;
 pub(crate) use handlers::Raised;
 
-use crate::Val;
+use crate::{Cause, Val};
 use mindwright_core::{Diagnostic, Map, Set};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub(crate) struct Definitions {
     /// By name and kind.
     pub documentation: Map<(Val, Val), Val>,
     /// What is wrong with each form that could not be compiled.
-    pub faults: Set<Diagnostic>,
+    pub faults: Set<(Diagnostic, Cause)>,
 }
 
 impl Definitions {

@@ -132,6 +132,10 @@ impl Host for Engine {
         commands::call(self, lisp, id, arguments)
     }
 
+    fn vet_call(&self, lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<()> {
+        commands::vet(lisp, id, arguments)
+    }
+
     fn roots(&self, roots: &mut Vec<Val>) {
         self.model_roots(roots);
         self.customs.iter().for_each(|custom| custom.roots(roots));
@@ -190,12 +194,17 @@ impl Engine {
     /// Notes the error of a form and goes on, if that is wanted and safe.
     pub fn survive(&mut self, result: Res<Val>) -> Res<()> {
         result.map(drop).or_else(|unwind| match *unwind {
-            Unwind::Error(problem) if self.keep_going => {
+            Unwind::Error(problem, _) if self.keep_going => {
                 self.output.note(problem);
                 Ok(())
             }
             _ => Err(unwind),
         })
+    }
+
+    /// Whether a Lisp error in a model's body or file is only warned of, as in the reference.
+    pub fn forgives(&self) -> bool {
+        !self.keep_going && !self.pinned.strict && !self.body.is_attached()
     }
 
     /// Calls each function of a hook that holds several.

@@ -80,6 +80,15 @@ impl Roster {
     }
 }
 
+/// Why a model's body is run.
+#[derive(Clone, Copy, PartialEq)]
+enum Build {
+    Definition,
+    /// A definition that a Lisp error ends with a warning.
+    GuardedDefinition,
+    Reset,
+}
+
 /// The stream of a model that sets no seed and is not the first.
 fn derived(seed: u64, tag: Tag) -> Stream {
     Stream::new(Random::derive(seed, tag.into()) >> 32, 0)
@@ -159,7 +168,8 @@ impl Engine {
         })
     }
 
-    pub fn define_model(&mut self, lisp: &mut Lisp, name: Val, body: Val) -> Res<Val> {
+    /// If it is `guarded`, a Lisp error in the body is a warning, and leaves no model.
+    pub fn define_model(&mut self, lisp: &mut Lisp, name: Val, body: Val, guarded: bool) -> Res<Val> {
         let refusal = match () {
             () if !name.is_symbol() => Some("Model name must be a symbol, ~S is not valid.  No model defined."),
             () if name.is_nil() => Some("Nil is not a valid name for a model.  No model defined."),
@@ -181,12 +191,17 @@ impl Engine {
         self.seat(Definition { name, forms, ..Definition::default() });
         let built = self.with_model(lisp, name, |engine, lisp| {
             engine.create_custom_modules(lisp)?;
-            engine.build(lisp, false)
+            engine.build(lisp, if guarded { Build::GuardedDefinition } else { Build::Definition })
         });
         if built.is_err() && !self.keep_going {
             self.unseat(name);
         }
-        built.map(|_| name)
+        if built? == Some(false) {
+            self.delete_model(lisp, name)?;
+            self.warn(lisp, "Model ~s not defined.", &[name])?;
+            return lisp.return_values(&[Val::NIL]);
+        }
+        Ok(name)
     }
 
     /// Adds a blank model.
@@ -270,18 +285,26 @@ impl Engine {
             Ok(())
         })?;
         self.rewind(lisp);
-        self.each_model(lisp, |engine, lisp| lisp.descend(|lisp| engine.build(lisp, true)))
+        self.each_model(lisp, |engine, lisp| lisp.descend(|lisp| engine.build(lisp, Build::Reset).map(drop)))
     }
 
-    /// Runs the current model's body. It is compiled and kept only when it runs `again`.
-    fn build(&mut self, lisp: &mut Lisp, again: bool) -> Res<()> {
+    /// Runs the current model's body. It is compiled and kept only at a reset. Gives whether it ran to its end.
+    fn build(&mut self, lisp: &mut Lisp, why: Build) -> Res<bool> {
         let outer = replace(&mut self.roster.defining, true);
-        let result = self.build_in_stages(lisp, again);
+        let result = self.build_in_stages(lisp, why);
         self.roster.defining = outer;
         result
     }
 
-    fn build_in_stages(&mut self, lisp: &mut Lisp, again: bool) -> Res<()> {
+    /// Evaluates a form of a model's body. Gives false, after warnings, if a Lisp error ends it.
+    fn evaluate_or_warn(&mut self, lisp: &mut Lisp, form: Val) -> Res<bool> {
+        let Err(error) = self.attempt(lisp, |engine, lisp| lisp.eval(engine, form))? else { return Ok(true) };
+        self.warn(lisp, "Error encountered in model form:~%~S~%", &[form])?;
+        self.warn(lisp, &crate::output::literal(&error), &[]).map(|()| false)
+    }
+
+    fn build_in_stages(&mut self, lisp: &mut Lisp, why: Build) -> Res<bool> {
+        let again = why == Build::Reset;
         let announce =
             |engine: &mut Engine, lisp: &mut Lisp, step| if again { engine.signal(lisp, step, &[]) } else { Ok(()) };
         announce(self, lisp, "reset-step1")?;
@@ -298,14 +321,18 @@ impl Engine {
                 function = lisp.compile(self, &[], form)?;
                 self.definition.edit().forms.get_mut(index).into_iter().for_each(|entry| entry.1 = function);
             }
-            let result = if again { lisp.call_collecting(self, function, &[]) } else { lisp.eval(self, form) };
-            self.survive(result)?;
+            if why != Build::GuardedDefinition {
+                let result = if again { lisp.call_collecting(self, function, &[]) } else { lisp.eval(self, form) };
+                self.survive(result)?;
+            } else if !self.evaluate_or_warn(lisp, form)? {
+                return Ok(false);
+            }
             self.restore_pinned_globals(lisp);
             index += 1;
         }
         announce(self, lisp, "reset-step3")?;
         self.each_faculty(lisp, |faculty| faculty.built)?;
-        self.reset_custom_modules(lisp, 2)
+        self.reset_custom_modules(lisp, 2).map(|()| true)
     }
 
     pub(crate) fn model_roots(&self, roots: &mut Vec<Val>) {

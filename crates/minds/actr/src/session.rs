@@ -87,6 +87,7 @@ impl Session {
     /// Loads `sources` in order and gives every problem with them.
     pub fn check_together(&mut self, sources: &[Arc<Source>]) -> Vec<Diagnostic> {
         self.engine.keep_going = true;
+        self.lisp.begin_review();
         let loaded = sources.iter().try_for_each(|source| {
             if source.text().trim().is_empty() {
                 self.engine.output.note(Diagnostic::warning("this file is empty").at(source.locate(0..1)));
@@ -109,11 +110,14 @@ impl Session {
         self.lisp.collect_always();
     }
 
-    /// The noted mistakes, what ended loading, and calls to functions that were never defined.
+    /// The noted mistakes, and what ended loading or else the mistakes in code that has not run.
     pub(crate) fn all_problems(&mut self, end: Option<Box<Unwind>>) -> Vec<Diagnostic> {
-        match end {
-            Some(unwind) => self.engine.output.note(unwind.into_diagnostic()),
-            None => self.lisp.undefined_calls().into_iter().for_each(|problem| self.engine.output.note(problem)),
+        let (latent, output) = (self.lisp.end_review(&self.engine), &mut self.engine.output);
+        for problem in end.map_or(latent, |unwind| vec![unwind.into_diagnostic()]) {
+            if output.problems.iter().all(|met| (&met.message, &met.location) != (&problem.message, &problem.location))
+            {
+                output.note(problem);
+            }
         }
         self.take_problems()
     }

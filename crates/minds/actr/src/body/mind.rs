@@ -77,6 +77,7 @@ fn load_as(request: &MindRequest<'_>, role: &Role, problems: &mut Diagnostics) -
         request.settings.iter().filter(|entry| problems.keep(pinning::pin(&mut blank, entry)).is_some()).collect();
     let mut loaded = blank.clone();
     loaded.engine.keep_going = true;
+    loaded.lisp.begin_review();
     let end = evaluate(&mut loaded, &forms).err();
     loaded.engine.keep_going = false;
     // A wrong setting also shows as a mistake of the model's, in the wrong place.

@@ -9,6 +9,7 @@ mod memory;
 mod model;
 mod modules;
 mod numbers;
+mod ownership;
 mod parameters;
 mod printing;
 mod rules;
@@ -50,11 +51,27 @@ pub(crate) struct Command {
     needs_model: bool,
     /// Its warning when there is no current model, if not the usual one.
     complaint: Option<&'static str>,
+    /// What may follow its first `least` arguments, if that is pairs of a keyword and a value.
+    keywords: Option<&'static [&'static str]>,
+    miscounted: Explain,
     run: Run,
 }
 
+/// Given a command's name and too many or too few arguments, fails if it can say more than that.
+type Explain = fn(&Lisp, &str, &[Val]) -> Res<()>;
+
 pub(crate) const fn function(name: &'static str, least: usize, most: usize, run: Run) -> Command {
-    Command { name, form: Form::Function, least, most, needs_model: true, complaint: None, run }
+    Command {
+        name,
+        form: Form::Function,
+        least,
+        most,
+        needs_model: true,
+        complaint: None,
+        keywords: None,
+        miscounted: |_, _, _| Ok(()),
+        run,
+    }
 }
 
 /// `run` gets the one list, `nil` if it is left out.
@@ -88,6 +105,20 @@ impl Command {
     pub const fn unless_model(self, complaint: &'static str) -> Command {
         Command { complaint: Some(complaint), ..self }
     }
+
+    /// Tells `check` which keywords it takes.
+    pub const fn keyed(self, keywords: &'static [&'static str]) -> Command {
+        Command { keywords: Some(keywords), ..self }
+    }
+
+    const fn miscounted(self, miscounted: Explain) -> Command {
+        Command { miscounted, ..self }
+    }
+
+    fn check_count(&self, lisp: &Lisp, arguments: &[Val]) -> Res<()> {
+        Lisp::check_count(self.name, arguments.len(), self.least, self.most)
+            .or_else(|wrong| (self.miscounted)(lisp, self.name, arguments).and(Err(wrong)))
+    }
 }
 
 static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
@@ -95,6 +126,7 @@ static COMMANDS: LazyLock<Vec<&'static Command>> = LazyLock::new(|| {
         loading::TABLE,
         modules::TABLE,
         numbers::TABLE,
+        ownership::TABLE,
         parameters::TABLE,
         printing::TABLE,
         running::TABLE,
@@ -172,14 +204,7 @@ fn call_unusually(
         }
         _ => {}
     }
-    if command.name.starts_with("run")
-        && arguments.get(1).is_some_and(|key| lisp.word(*key) == ":REAL-TIME")
-        && arguments.len() > 2
-    {
-        let help = format!("ACT-R 7 takes it as the second argument, as in `({} 10 t)`", command.name);
-        return Err(mindwright_core::Diagnostic::error("`:real-time` is no longer a keyword").help(help).into());
-    }
-    Lisp::check_count(command.name, arguments.len(), command.least, command.most)?;
+    command.check_count(lisp, arguments)?;
     if command.needs_model && !engine.has_model() {
         let usual = format!("{} called with no current model.", command.name);
         return engine.refuse(lisp, command.complaint.unwrap_or(&usual), &[]);
@@ -189,6 +214,17 @@ fn call_unusually(
         lisp,
         if command.form == Form::QuotesList && arguments.is_empty() { &[Val::NIL] } else { arguments },
     )
+}
+
+/// As [`mindwright_lisp::Host::vet_call`].
+pub(crate) fn vet(lisp: &mut Lisp, id: u32, arguments: &[Val]) -> Res<()> {
+    let command = COMMANDS[id as usize / 2];
+    if let Form::Lisp(text) = command.form {
+        let definition = lisp.template(&format!("({text})"), &[]);
+        return lisp.vet_arguments(command.name, lisp.first(definition), arguments);
+    }
+    command.check_count(lisp, arguments)?;
+    command.keywords.map_or(Ok(()), |valid| lisp.vet_keywords(arguments, command.least, valid.iter().copied()))
 }
 
 /// An optional argument, `nil` if it is missing.

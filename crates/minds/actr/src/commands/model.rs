@@ -6,8 +6,9 @@ use mindwright_lisp::{Lisp, Res, Val};
 
 pub(super) const TABLE: &[Command] = &[
     template("define-model", "(define-model-fct '$0 '$2)"),
-    template("unsafe-define-model", "(define-model-fct '$0 '$2)"),
-    function("define-model-fct", 2, 2, |e, l, a| e.define_model(l, a[0], a[1])).anytime(),
+    template("unsafe-define-model", "(unsafe-define-model-fct '$0 '$2)"),
+    function("define-model-fct", 2, 2, |e, l, a| e.define_model(l, a[0], a[1], e.forgives())).anytime(),
+    function("unsafe-define-model-fct", 2, 2, |e, l, a| e.define_model(l, a[0], a[1], false)).anytime(),
     quoted("delete-model", 0, 1, |e, l, a| match a.first().copied().unwrap_or(e.model_name()).some() {
         Some(name) => e.delete_model(l, name),
         None => e.refuse(l, "No current model to delete.", &[]),

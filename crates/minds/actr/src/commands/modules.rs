@@ -14,7 +14,7 @@ pub(super) const TABLE: &[Command] = &[
     function("define-remote-module-fct", 3, ANY, |e, l, a| define_module(e, l, a, true)).anytime(),
     quoted("undefine-module", 1, 1, undefine_module).anytime(),
     quoted("define-buffer", 1, ANY, define_buffer).anytime(),
-    function("define-parameter", 1, ANY, define_parameter).anytime(),
+    function("define-parameter", 1, ANY, define_parameter).keyed(&PARAMETER_KEYS).anytime(),
     quoted("get-module", 1, 2, |e, l, a| {
         let found = e.module_instance(l, a[0], optional(a, 1).is_nil())?;
         l.return_values(&[found.into(), found.is_some().into()])
@@ -116,11 +116,12 @@ fn define_buffer(_: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val>
     Ok(lisp.list(&[arguments[0], spread, requests, queries, status, kind.into()]))
 }
 
+const PARAMETER_KEYS: [&str; 5] = [":OWNER", ":VALID-TEST", ":DEFAULT-VALUE", ":WARNING", ":DOCUMENTATION"];
+
 const PARAMETER: &str = "ACT-R-PARAMETER";
 
 fn define_parameter(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    let names = [":OWNER", ":VALID-TEST", ":DEFAULT-VALUE", ":WARNING", ":DOCUMENTATION"];
-    let [owner, test, default, warning, about] = lisp.keywords(&arguments[1..], names)?;
+    let [owner, test, default, warning, about] = lisp.keywords(&arguments[1..], PARAMETER_KEYS)?;
     let [warning, about] = [warning, about].map(|text| text.unwrap_or_else(|| lisp.string("")));
     let fields = [arguments[0], owner.unwrap_or(Val::T), test.into(), default.into(), warning, about];
     let fault = match () {

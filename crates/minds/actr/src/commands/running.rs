@@ -8,24 +8,39 @@ use mindwright_lisp::{Lisp, Res, Val};
 
 /// Each takes a last argument that asks for real time. That changes no result, so runs never wait.
 pub(super) const TABLE: &[Command] = &[
-    function("run", 1, 2, |e, l, a| run_for(e, l, a[0], Span::AtMost)).anytime(),
-    function("run-full-time", 1, 2, |e, l, a| run_for(e, l, a[0], Span::Exactly)).anytime(),
-    function("run-until-time", 1, 2, |e, l, a| run_for(e, l, a[0], Span::Until)).anytime(),
+    function("run", 1, 2, |e, l, a| run_for(e, l, a[0], Span::AtMost)).anytime().miscounted(real_time_keyword),
+    function("run-full-time", 1, 2, |e, l, a| run_for(e, l, a[0], Span::Exactly))
+        .anytime()
+        .miscounted(real_time_keyword),
+    function("run-until-time", 1, 2, |e, l, a| run_for(e, l, a[0], Span::Until))
+        .anytime()
+        .miscounted(real_time_keyword),
     function("run-n-events", 1, 2, |e, l, a| match l.as_f64(a[0]).filter(|count| *count > 0.0) {
         Some(most) => run_until(e, l, "event limit reached", |_, _, _, count| Ok(count as f64 >= most)),
         None => e.refuse(l, "event-count must be a number greater than zero.", &[]),
     })
-    .anytime(),
+    .anytime()
+    .miscounted(real_time_keyword),
     function("run-until-condition", 1, 2, |e, l, a| {
         if !e.is_callable(l, a[0]) {
             return e.refuse(l, "condition must be a function or valid dispatch command string.", &[]);
         }
         run_until(e, l, "condition is true", |e, l, time, _| Ok(e.invoke(l, a[0], &[Val::int(time)])?.is_true()))
     })
-    .anytime(),
-    function("run-until-action", 1, 2, run_until_action).anytime(),
+    .anytime()
+    .miscounted(real_time_keyword),
+    function("run-until-action", 1, 2, run_until_action).anytime().miscounted(real_time_keyword),
     function("mp-running?", 0, 0, |e, _, _| Ok(e.running.into())).anytime(),
 ];
+
+/// ACT-R 6 asked for real time with a keyword.
+fn real_time_keyword(lisp: &Lisp, command: &str, arguments: &[Val]) -> Res<()> {
+    if arguments.get(1).is_none_or(|key| lisp.word(*key) != ":REAL-TIME") {
+        return Ok(());
+    }
+    let help = format!("ACT-R 7 takes it as the second argument, as in `({command} 10 t)`");
+    Err(mindwright_core::Diagnostic::error("`:real-time` is no longer a keyword").help(help).into())
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Span {

@@ -6,15 +6,21 @@ use crate::engine::{END_OF_TIME, Engine, milliseconds, seconds};
 use mindwright_lisp::{Kind, Lisp, Res, Val};
 
 pub(super) const TABLE: &[Command] = &[
-    function("schedule-event", 2, ANY, |e, l, a| schedule_call(e, l, When::At(a[0]), &a[1..])),
-    function("schedule-event-relative", 2, ANY, |e, l, a| schedule_call(e, l, When::In(a[0]), &a[1..])),
-    function("schedule-event-now", 1, ANY, |e, l, a| schedule_call(e, l, When::In(Val::int(0)), a)),
-    function("schedule-event-after-change", 1, ANY, |e, l, a| schedule_call(e, l, When::After(None), a)),
-    function("schedule-event-after-module", 2, ANY, |e, l, a| schedule_call(e, l, When::After(Some(a[0])), &a[1..])),
-    function("schedule-periodic-event", 2, ANY, schedule_periodic),
-    function("schedule-break", 1, ANY, |e, l, a| schedule_break(e, l, When::At(a[0]), &a[1..])).anytime(),
-    function("schedule-break-relative", 1, ANY, |e, l, a| schedule_break(e, l, When::In(a[0]), &a[1..])).anytime(),
-    function("schedule-break-after-module", 1, ANY, |e, l, a| schedule_break(e, l, When::After(Some(a[0])), &a[1..])),
+    function("schedule-event", 2, ANY, |e, l, a| schedule_call(e, l, When::At(a[0]), &a[1..])).keyed(&TIMING),
+    function("schedule-event-relative", 2, ANY, |e, l, a| schedule_call(e, l, When::In(a[0]), &a[1..])).keyed(&TIMING),
+    function("schedule-event-now", 1, ANY, |e, l, a| schedule_call(e, l, When::In(Val::int(0)), a)).keyed(&TIMING),
+    function("schedule-event-after-change", 1, ANY, |e, l, a| schedule_call(e, l, When::After(None), a)).keyed(&TIMING),
+    function("schedule-event-after-module", 2, ANY, |e, l, a| schedule_call(e, l, When::After(Some(a[0])), &a[1..]))
+        .keyed(&TIMING),
+    function("schedule-periodic-event", 2, ANY, schedule_periodic).keyed(&TIMING),
+    function("schedule-break", 1, ANY, |e, l, a| schedule_break(e, l, When::At(a[0]), &a[1..]))
+        .keyed(&TIMING)
+        .anytime(),
+    function("schedule-break-relative", 1, ANY, |e, l, a| schedule_break(e, l, When::In(a[0]), &a[1..]))
+        .keyed(&TIMING)
+        .anytime(),
+    function("schedule-break-after-module", 1, ANY, |e, l, a| schedule_break(e, l, When::After(Some(a[0])), &a[1..]))
+        .keyed(&TIMING),
     function("schedule-break-after-all", 0, 1, |e, _, a| {
         let draft = e.schedule(0, Action::Break(optional(a, 0))).priority(LAST).by(Module::None, Detail::Low);
         let event = draft.for_all().unscheduled(true);
@@ -23,6 +29,23 @@ pub(super) const TABLE: &[Command] = &[
         Ok(Val::int(id.into()))
     })
     .anytime(),
+];
+
+pub(super) const TIMING: [&str; 14] = [
+    ":TIME-IN-MS",
+    ":PRIORITY",
+    ":MODULE",
+    ":OUTPUT",
+    ":MAINTENANCE",
+    ":DETAILS",
+    ":PARAMS",
+    ":DESTINATION",
+    ":PRECONDITION",
+    ":INITIAL-DELAY",
+    ":DELAY",
+    ":INCLUDE-MAINTENANCE",
+    ":DYNAMIC",
+    ":REQUESTED",
 ];
 
 /// A single float of more seconds than this may miss its millisecond.
@@ -58,24 +81,8 @@ pub(crate) struct Timing {
 
 impl Timing {
     pub fn read(lisp: &Lisp, keywords: &[Val], detail: Detail) -> Res<Timing> {
-        let names = [
-            ":TIME-IN-MS",
-            ":PRIORITY",
-            ":MODULE",
-            ":OUTPUT",
-            ":MAINTENANCE",
-            ":DETAILS",
-            ":PARAMS",
-            ":DESTINATION",
-            ":PRECONDITION",
-            ":INITIAL-DELAY",
-            ":DELAY",
-            ":INCLUDE-MAINTENANCE",
-            ":DYNAMIC",
-            ":REQUESTED",
-        ];
         let [in_ms, priority, module, output, maintenance, details, parameters, destination, precondition, rest @ ..] =
-            lisp.keywords(keywords, names)?;
+            lisp.keywords(keywords, TIMING)?;
         let ([initial_delay, delay, after_maintenance, dynamic, requested], on) =
             (rest, |flag: Option<Val>| flag.is_some_and(Val::is_true));
         Ok(Timing {

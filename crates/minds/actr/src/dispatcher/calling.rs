@@ -52,12 +52,15 @@ impl Engine {
 
     /// Gives the command's first value. If it fails, that is a warning and `nil`.
     pub fn call_command(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Val> {
-        lisp.pausing(|lisp| {
-            self.evaluate_command(lisp, name, arguments)?.or_else(|failure| {
-                let shown = [failure.for_lisp(lisp), lisp.string(name), lisp.list(arguments)];
-                self.warn(lisp, "Error ~s while attempting to evaluate the form (~s ~{~s~^ ~})", &shown)?;
-                Ok(Val::NIL)
-            })
+        lisp.pausing(|lisp| self.call_command_collecting(lisp, name, arguments))
+    }
+
+    /// As [`Engine::call_command`], but any value without a root may be collected. The arguments must have roots.
+    pub fn call_command_collecting(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val]) -> Res<Val> {
+        self.evaluate_command(lisp, name, arguments)?.or_else(|failure| {
+            let shown = [failure.for_lisp(lisp), lisp.string(name), lisp.list(arguments)];
+            self.warn(lisp, "Error ~s while attempting to evaluate the form (~s ~{~s~^ ~})", &shown)?;
+            lisp.return_values(&[Val::NIL])
         })
     }
 
@@ -172,35 +175,39 @@ impl Engine {
         watched: Option<&str>,
         arguments: &[Val],
     ) -> Res<Outcome> {
+        let attempted = self.attempt(lisp, |engine, lisp| match body {
+            Body::Signal => lisp.return_values(&[Val::T]).map(Ok),
+            Body::Function(function) => lisp.call_collecting(engine, *function, arguments).map(Ok),
+            Body::BuiltIn(index) => signatures::call(engine, lisp, *index, arguments).map(Ok),
+            Body::Client(offer) => engine.call_client(lisp, offer, watched, arguments),
+        })?;
+        Ok(attempted.unwrap_or_else(|error| {
+            let given = lisp.list(arguments);
+            let (name, given) = (quoted(name), lisp.describe(given));
+            Err(format!("Error {error} occurred while trying to evaluate command {name} with parameters {given}")
+                .into())
+        }))
+    }
+
+    /// Runs `work`. If a Lisp error ends it, that is noted, and its text for a warning is given.
+    pub fn attempt<T>(
+        &mut self,
+        lisp: &mut Lisp,
+        work: impl FnOnce(&mut Engine, &mut Lisp) -> Res<T>,
+    ) -> Res<Result<T, String>> {
         let mut problem = None;
         let trapped = lisp.trapping(self, |lisp, engine| {
-            let result = match body {
-                Body::Signal => lisp.return_values(&[Val::T]).map(Ok),
-                Body::Function(function) => lisp.call_collecting(engine, *function, arguments).map(Ok),
-                Body::BuiltIn(index) => signatures::call(engine, lisp, *index, arguments).map(Ok),
-                Body::Client(offer) => engine.call_client(lisp, offer, watched, arguments),
-            };
-            if let Err(Unwind::Error(raised)) = result.as_ref().map_err(Box::as_ref) {
+            let result = work(engine, lisp);
+            if let Err(Unwind::Error(raised, _)) = result.as_ref().map_err(Box::as_ref) {
                 problem = Some(raised.clone());
             }
             result
         })?;
-        Ok(trapped.unwrap_or_else(|condition| {
+        Ok(trapped.map_err(|condition| {
             let problem = problem.unwrap_or_else(|| Diagnostic::error(lisp.describe(condition)));
-            Err(self.failure(lisp, name, arguments, problem))
+            let text = format!("#<ERROR {}>", problem.message);
+            self.report(lisp, 0, problem);
+            text
         }))
-    }
-
-    /// Notes the error that ended a command.
-    #[cold]
-    fn failure(&mut self, lisp: &mut Lisp, name: &str, arguments: &[Val], problem: Diagnostic) -> Failure {
-        let given = lisp.list(arguments);
-        let (name, given) = (quoted(name), lisp.describe(given));
-        let error = format!("#<ERROR {}>", problem.message);
-        match problem.location {
-            Some(_) => self.output.note(problem),
-            None => self.report(lisp, 0, problem),
-        }
-        format!("Error {error} occurred while trying to evaluate command {name} with parameters {given}").into()
     }
 }

@@ -51,10 +51,12 @@ pub fn load(request: &WorldRequest<'_>, problems: &mut Diagnostics) -> Option<Ar
     let (plan, interface) = Plan::read(request, problems)?;
     let mut blank = problems.keep(Session::new(request.limits, 0, None))?;
     blank.engine.pinned.edit().seed = plan.settings.iter().all(|entry| !entry.key.eq_ignore_ascii_case(":seed"));
+    blank.engine.pinned.edit().strict = !plan.allow_mistakes;
     plan.settings.iter().for_each(|entry| _ = problems.keep(pinning::pin(&mut blank, entry)));
 
     let (mut session, desk) = (blank.clone(), Desk::new(&plan.access));
     desk.serve(&mut session, true);
+    session.lisp.begin_review();
     let loaded = session.load_files(&plan);
     let unchecked = session.engine.model_names().is_empty();
     if let Err(fault) = loaded {
@@ -74,7 +76,7 @@ pub fn load(request: &WorldRequest<'_>, problems: &mut Diagnostics) -> Option<Ar
     let mistakes = session.take_problems().into_iter().filter(|_| wrong.is_empty());
     mistakes.for_each(|mistake| problems.push(plan.judge(desk.explain(mistake))));
     wrong.into_iter().for_each(|problem| problems.push(problem));
-    for mut call in session.lisp.undefined_calls() {
+    for mut call in session.lisp.end_review(&session.engine) {
         call.severity = Severity::Warning;
         problems.push(call);
     }
@@ -123,7 +125,7 @@ impl Session {
         }
         let name = lisp.first(forms[0]);
         if name.is_symbol() && name.is_true() && lisp.function(name).is_none() && !lisp.is_operator(name) {
-            return Err(lisp.no_such_function(name).into());
+            return Err(lisp.no_such_function(name));
         }
         let forms = lisp.list(&forms);
         Ok(lisp.template("(multiple-value-list (progn @0))", &[forms]))

@@ -19,7 +19,7 @@ pub(super) struct Plan {
     pub access: Arc<Access>,
     /// The file of each run that keeps what it printed.
     pub transcript: Option<String>,
-    allow_mistakes: bool,
+    pub allow_mistakes: bool,
 }
 
 impl Plan {

@@ -22,6 +22,8 @@ use std::sync::LazyLock;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pinned {
     pub seed: bool,
+    /// Whether every Lisp error in loading a model is a fault.
+    pub strict: bool,
     /// By keyword for a parameter, and by name for a global variable.
     pub values: Map<Val, Val>,
 }
@@ -250,7 +252,14 @@ impl Engine {
     }
 
     pub fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
-        ALL.values().filter(|(_, faculty)| self.is_on(faculty)).map(|(parameter, _)| parameter.name)
+        self.parameter_faculties().map(|(name, _)| name)
+    }
+
+    /// Each parameter's name, and its faculty's.
+    pub fn parameter_faculties(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        ALL.values()
+            .filter(|(_, faculty)| self.is_on(faculty))
+            .map(|(parameter, faculty)| (parameter.name, faculty.name))
     }
 
     pub fn check_subsymbolic(&mut self, lisp: &mut Lisp) -> Res<()> {

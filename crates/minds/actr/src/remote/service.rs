@@ -73,7 +73,7 @@ impl Service<'_> {
         let result = lisp.holding(|lisp| if depth == 0 { task(lisp) } else { lisp.free_of_charge(task) });
         engine.dispatcher.edit().link.depth -= 1;
         result.unwrap_or_else(|unwind| match *unwind {
-            Unwind::Error(problem) | Unwind::Stop(problem) => {
+            Unwind::Error(problem, _) | Unwind::Stop(problem) => {
                 let reason = problem.to_string();
                 engine.output.note(problem);
                 Err(reason)

@@ -25,7 +25,10 @@ pub fn run(models: &Models, with_prompt: bool, limits: Limits) -> Done {
 /// The folder that `ACT-R:` stands for.
 fn root(models: &Models) -> Result<PathBuf, Diagnostic> {
     let first = models.files.first().map_or(Path::new(""), PathBuf::as_path);
-    let folder = models.root.clone().unwrap_or_else(|| mindwright::default_root(first));
+    checked_root(models.root.clone().unwrap_or_else(|| mindwright::default_root(first)))
+}
+
+pub fn checked_root(folder: PathBuf) -> Result<PathBuf, Diagnostic> {
     let problem = Diagnostic::error(format!("the root {} is not a folder", folder.display()));
     if folder.is_dir() { Ok(folder) } else { Err(problem.help("check `--root` and ACTR_ROOT")) }
 }

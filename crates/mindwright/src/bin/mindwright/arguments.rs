@@ -45,6 +45,9 @@ pub enum Command {
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// The folder that ACT-R: means in a Lisp file's logical paths [default: as for `actr`]
+        #[arg(long, value_name = "DIR")]
+        root: Option<PathBuf>,
         /// Print the problems as a JSON array
         #[arg(long)]
         json: bool,

@@ -72,7 +72,7 @@ fn dispatch(command: Command, limits: &[String]) -> Done {
         Command::Run(options) => run(&options, limits),
         Command::Compare { old, new, threshold, json } => compare(&old, &new, &threshold, json),
         Command::New { name, folder } => new(name, folder),
-        Command::Check { files, json } => check(&files, json, limits),
+        Command::Check { files, root, json } => check(&files, root, json, limits),
         Command::Actr { models, prompt } => actr::run(&models, prompt, checked),
         Command::Soar { files, transcript: true, .. } => soar::transcribe(&files, checked),
         Command::Soar { files, prompt, .. } => soar::run(&files, prompt, checked),
@@ -135,7 +135,10 @@ fn compare(old: &Path, new: &Path, thresholds: &[Threshold], json: bool) -> Done
     }
     if json { print(serde_json::json!(comparison).to_string() + "\n") } else { print(&comparison) }?;
     if !thresholds.is_empty() && comparison.faulted[1] > comparison.faulted[0] {
-        problems.push(Diagnostic::error("more games fault than before, and no threshold can judge those"));
+        problems.push(Diagnostic::error(format!(
+            "more {}s fault than before, and no threshold can judge those",
+            comparison.noun()
+        )));
     }
     if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
 }
@@ -152,8 +155,8 @@ fn new(name: Option<String>, folder: Option<PathBuf>) -> Done {
     Ok(())
 }
 
-fn check(files: &[PathBuf], json: bool, limits: &[String]) -> Done {
-    let problems = mindwright::check_all(files, limits);
+fn check(files: &[PathBuf], root: Option<PathBuf>, json: bool, limits: &[String]) -> Done {
+    let problems = mindwright::check_all(files, limits, root.map(actr::checked_root).transpose()?.as_deref());
     match (json, problems.is_empty()) {
         (true, _) => print(serde_json::json!(problems.iter().collect::<Vec<_>>()).to_string() + "\n")?,
         (false, true) => print("No problems found.\n")?,

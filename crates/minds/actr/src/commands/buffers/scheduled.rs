@@ -3,6 +3,7 @@
 use super::held;
 use super::operands::{changes, content, request, requested_changes, with_buffer, with_operand};
 use crate::agenda::{Action, Call, Detail};
+use crate::commands::scheduling::TIMING;
 use crate::commands::scheduling::{Timing, When};
 use crate::commands::{ANY, Command, function};
 use crate::engine::Engine;
@@ -15,19 +16,22 @@ pub(in crate::commands) const TABLE: &[Command] = &[
             let requested = timing.requested.unwrap_or(true);
             timing.schedule(e, l, When::In(a[2]), Action::Set { buffer, content, requested })
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-overwrite-buffer-chunk", 3, ANY, |e, l, a| {
         with_operand(e, l, "schedule-overwrite-buffer-chunk", a, content, |e, l, id, content| {
             let timing = Timing::read(l, &a[3..], Detail::Low)?;
             let action = if timing.requested == Some(true) { Action::OverwriteRequested } else { Action::Overwrite };
             timing.schedule(e, l, When::In(a[2]), action(id, content))
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-mod-buffer-chunk", 3, ANY, |e, l, a| {
         with_operand(e, l, "schedule-mod-buffer-chunk", a, changes, |e, l, id, spec| {
             later(e, l, &a[2..], Detail::Low, Action::Modify(id, spec))
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-module-request", 3, ANY, |e, l, a| {
         with_operand(e, l, "schedule-module-request", a, request, |e, l, id, spec| {
             let action = match Timing::read(l, &a[3..], Detail::Medium)?.details.some() {
@@ -36,27 +40,32 @@ pub(in crate::commands) const TABLE: &[Command] = &[
             };
             later(e, l, &a[2..], Detail::Medium, action)
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-module-mod-request", 3, ANY, |e, l, a| {
         with_operand(e, l, "schedule-module-mod-request", a, requested_changes, |e, l, id, spec| {
             later(e, l, &a[2..], Detail::Medium, Action::RequestChange(id, spec))
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-clear-buffer", 2, ANY, |e, l, a| {
         with_buffer(e, l, "schedule-clear-buffer", a, |e, l, id| later(e, l, &a[1..], Detail::Low, Action::Clear(id)))
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-buffer-read", 2, ANY, |e, l, a| {
         with_buffer(e, l, "schedule-buffer-read", a, |e, l, _| {
             let action = report(l, "BUFFER-READ-ACTION", a[0]);
             later(e, l, &a[1..], Detail::High, action)
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("schedule-query-buffer", 3, ANY, |e, l, a| {
         with_buffer(e, l, "schedule-query-buffer", a, |e, l, _| {
             let action = report(l, "QUERY-BUFFER-ACTION", a[0]);
             later(e, l, &a[2..], Detail::High, action)
         })
-    }),
+    })
+    .keyed(&TIMING),
     function("buffer-read-report", 1, 3, |e, l, a| {
         with_buffer(e, l, "buffer-read-report", a, |e, l, id| {
             let timing = [&[Val::int(0), l.keyword("PRIORITY"), l.keyword("MAX")], &a[1..]].concat();

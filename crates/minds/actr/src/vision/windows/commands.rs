@@ -10,8 +10,14 @@ use crate::engine::Engine;
 use crate::motor::is_named;
 use mindwright_lisp::{Lisp, Res, Val};
 
+const WINDOW: [&str; 5] = [":WIDTH", ":HEIGHT", ":X", ":Y", ":VISIBLE"];
+const TEXT: [&str; 6] = [":X", ":Y", ":COLOR", ":FONT-SIZE", ":HEIGHT", ":WIDTH"];
+const IMAGE: [&str; 6] = [":X", ":Y", ":WIDTH", ":HEIGHT", ":ACTION", ":CLICKABLE"];
+const TEXT_CHANGES: [&str; 7] = [":X", ":Y", ":TEXT", ":HEIGHT", ":WIDTH", ":FONT-SIZE", ":COLOR"];
+const BUTTON: [&str; 7] = [":X", ":Y", ":TEXT", ":HEIGHT", ":WIDTH", ":ACTION", ":COLOR"];
+
 pub(super) const TABLE: &[Command] = &[
-    function("open-exp-window", 1, ANY, open).anytime(),
+    function("open-exp-window", 1, ANY, open).keyed(&WINDOW).anytime(),
     function("close-exp-window", 0, 1, |e, l, a| match e.window_meant(l, optional(a, 0))? {
         Some(window) => e.close_window(l, window).map(|()| Val::T),
         None => e.warn(l, "Could not close window ~s", &[optional(a, 0)]).map(|()| Val::NIL),
@@ -35,16 +41,16 @@ pub(super) const TABLE: &[Command] = &[
     function("visible-virtuals-available?", 0, 0, |_, _, _| Ok(Val::NIL)).anytime(),
     function("add-items-to-exp-window", 1, ANY, |e, l, a| move_items(e, l, a, true)).anytime(),
     function("remove-items-from-exp-window", 1, ANY, |e, l, a| move_items(e, l, a, false)).anytime(),
-    function("create-text-for-exp-window", 2, ANY, |e, l, a| text(e, l, a, false)).anytime(),
-    function("add-text-to-exp-window", 2, ANY, |e, l, a| text(e, l, a, true)).anytime(),
-    function("create-button-for-exp-window", 1, ANY, |e, l, a| button(e, l, a, false)).anytime(),
-    function("add-button-to-exp-window", 1, ANY, |e, l, a| button(e, l, a, true)).anytime(),
+    function("create-text-for-exp-window", 2, ANY, |e, l, a| text(e, l, a, false)).keyed(&TEXT).anytime(),
+    function("add-text-to-exp-window", 2, ANY, |e, l, a| text(e, l, a, true)).keyed(&TEXT).anytime(),
+    function("create-button-for-exp-window", 1, ANY, |e, l, a| button(e, l, a, false)).keyed(&BUTTON).anytime(),
+    function("add-button-to-exp-window", 1, ANY, |e, l, a| button(e, l, a, true)).keyed(&BUTTON).anytime(),
     function("create-line-for-exp-window", 3, 4, |e, l, a| line(e, l, a, false)).anytime(),
     function("add-line-to-exp-window", 3, 4, |e, l, a| line(e, l, a, true)).anytime(),
-    function("create-image-for-exp-window", 3, ANY, |e, l, a| image(e, l, a, false)).anytime(),
-    function("add-image-to-exp-window", 3, ANY, |e, l, a| image(e, l, a, true)).anytime(),
-    function("modify-text-for-exp-window", 1, ANY, modify_text).anytime(),
-    function("modify-button-for-exp-window", 1, ANY, modify_button).anytime(),
+    function("create-image-for-exp-window", 3, ANY, |e, l, a| image(e, l, a, false)).keyed(&IMAGE).anytime(),
+    function("add-image-to-exp-window", 3, ANY, |e, l, a| image(e, l, a, true)).keyed(&IMAGE).anytime(),
+    function("modify-text-for-exp-window", 1, ANY, modify_text).keyed(&TEXT_CHANGES).anytime(),
+    function("modify-button-for-exp-window", 1, ANY, modify_button).keyed(&BUTTON).anytime(),
     function("modify-line-for-exp-window", 3, 4, modify_line).anytime(),
 ];
 
@@ -143,15 +149,14 @@ impl Engine {
 }
 
 fn open(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    const NAMES: [&str; 5] = [":WIDTH", ":HEIGHT", ":X", ":Y", ":VISIBLE"];
-    let (title, given) = (arguments[0], lisp.keywords(&arguments[1..], NAMES)?);
+    let (title, given) = (arguments[0], lisp.keywords(&arguments[1..], WINDOW)?);
     if lisp.as_str(title).is_none() {
         return engine.refuse(lisp, "Experiment window title must be a string, but ~s was specified.", &[title]);
     }
     let numbers = [0, 1, 2, 3].map(|index| given[index].unwrap_or(Val::int(300)));
     if let Some(index) = numbers.iter().position(|value| !lisp.is_number(*value)) {
         let text =
-            format!("Cannot create an experiment window with value ~s for the {} parameter.", &NAMES[index][1..]);
+            format!("Cannot create an experiment window with value ~s for the {} parameter.", &WINDOW[index][1..]);
         return engine.refuse(lisp, &text, &[numbers[index]]);
     }
     let corner = [pixel(lisp, numbers[2])?, pixel(lisp, numbers[3])?];
@@ -206,8 +211,7 @@ fn move_items(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], adds: boo
 }
 
 fn text(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], shown: bool) -> Res<Val> {
-    let [x, y, tint, points, ..] =
-        lisp.keywords(&arguments[2..], [":X", ":Y", ":COLOR", ":FONT-SIZE", ":HEIGHT", ":WIDTH"])?;
+    let [x, y, tint, points, ..] = lisp.keywords(&arguments[2..], TEXT)?;
     let text = arguments[1];
     if lisp.as_str(text).is_none() {
         return engine.refuse(
@@ -226,8 +230,6 @@ fn text(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], shown: bool) ->
     };
     engine.create_item(lisp, arguments[0], item, shown)
 }
-
-const BUTTON: [&str; 7] = [":X", ":Y", ":TEXT", ":HEIGHT", ":WIDTH", ":ACTION", ":COLOR"];
 
 fn button(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], shown: bool) -> Res<Val> {
     let [x, y, text, height, width, action, tint] = lisp.keywords(&arguments[1..], BUTTON)?;
@@ -262,8 +264,7 @@ fn line(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], shown: bool) ->
 }
 
 fn image(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val], shown: bool) -> Res<Val> {
-    let [x, y, width, height, action, clickable] =
-        lisp.keywords(&arguments[3..], [":X", ":Y", ":WIDTH", ":HEIGHT", ":ACTION", ":CLICKABLE"])?;
+    let [x, y, width, height, action, clickable] = lisp.keywords(&arguments[3..], IMAGE)?;
     let item = Item {
         shape: Shape::Image,
         corner: corner(lisp, [x, y], [0; 2])?,
@@ -324,7 +325,7 @@ fn count_pieces(engine: &Engine, lisp: &Lisp, text: Option<Val>) -> Option<usize
 }
 
 fn modify_text(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Val> {
-    let given = lisp.keywords(&arguments[1..], [":X", ":Y", ":TEXT", ":HEIGHT", ":WIDTH", ":FONT-SIZE", ":COLOR"])?;
+    let given = lisp.keywords(&arguments[1..], TEXT_CHANGES)?;
     let Some((window, id, mut item)) = subject(engine, lisp, arguments[0], Shape::Text)? else { return Ok(Val::NIL) };
     let given @ [x, y, text, _, _, points, colour] = vet(engine, lisp, "text", given, "Font-size")?;
     if given.iter().all(Option::is_none) {

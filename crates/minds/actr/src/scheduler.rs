@@ -29,7 +29,7 @@ pub(crate) struct Hooks {
     pub next_id: u32,
     /// Whether the run in progress may stop between any two events.
     pub stepping: bool,
-    /// The event that they saw last, which has left the agenda.
+    /// The latest break or event that they saw, which has left the agenda.
     pub latest: Option<Box<Event>>,
 }
 
@@ -41,14 +41,15 @@ impl Hooks {
 }
 
 impl Engine {
-    /// Runs events until `stop`, given the next one's time and the number run, says so. Gives that number too.
+    /// Runs events until `stop`, given the next one's time and the number taken off the agenda, says so.
+    /// Gives the number run too, with those that were carried out on the spot.
     #[inline]
     pub fn run(
         &mut self,
         lisp: &mut Lisp,
         mut stop: impl FnMut(&mut Engine, &mut Lisp, i64, usize) -> Res<bool>,
     ) -> Res<(End, usize)> {
-        self.running = true;
+        (self.running, self.agenda.bypassed) = (true, 0);
         self.note_watchers();
         let mut count = 0;
         let end = self.announce_run(lisp, true).and_then(|()| {
@@ -76,6 +77,7 @@ impl Engine {
                 }
             })
         });
+        let count = count.saturating_add_signed(self.agenda.bypassed as isize);
         let announced = self.announce_run(lisp, false);
         self.running = false;
         end.and_then(|end| announced.map(|()| (end, count)))
@@ -89,6 +91,14 @@ impl Engine {
         self.signal(lisp, "run-stop", &[Val::int(self.clock)])?;
         self.tell_custom_modules_of_run(lisp, false)?;
         self.each_model(lisp, Engine::tidy_names)
+    }
+
+    /// Whether any program sees runs start and stop, or the events in them.
+    pub fn runs_are_watched(&self) -> bool {
+        !self.hooks.all.is_empty()
+            || !self.customs.is_empty()
+            || self.is_monitored("run-start")
+            || self.is_monitored("run-stop")
     }
 
     /// Works out whether any program can tell each event from the next.
@@ -148,12 +158,14 @@ impl Engine {
         if self.call_event_hooks(lisp, id, true)? {
             let text =
                 self.trace_line(lisp, Some(self.clock), None, "------", "BREAK-EVENT forced by a pre-event hook");
+            self.agenda.bypassed -= 1;
             return self.emit_for_all(lisp, &text).map(|()| false);
         }
 
         let Some(event) = self.agenda.take(id) else { return Ok(true) };
         self.agenda.release(id);
-        if !self.hooks.all.is_empty() || self.model.settings.trace_filter.is_true() {
+        let is_break = matches!(event.action, Action::Break(_));
+        if is_break || !self.hooks.all.is_empty() || self.model.settings.trace_filter.is_true() {
             self.hooks.latest = Some(Box::new(event.clone()));
         }
         self.show_event(lisp, &event)?;
@@ -197,7 +209,7 @@ impl Engine {
     }
 
     /// Whether an event scheduled now with `priority` would be the next to run, and would not show in the trace.
-    /// Such an event may be carried out on the spot.
+    /// Such an event may be carried out on the spot, if it is counted in [`Agenda::bypassed`](crate::agenda::Agenda).
     #[inline(always)]
     pub fn runs_next_unseen(&self, priority: f32, detail: Detail) -> bool {
         !self.counts_events

@@ -34,6 +34,10 @@ pub(crate) struct Agenda {
     /// What its conflict resolution is doing.
     pub waiting: Waiting,
     pub followers: Vec<Follower>,
+    /// How many events of this run were carried out on the spot, and so never joined it.
+    /// One that a hook held back is taken off.
+    #[serde(skip)]
+    pub bypassed: i64,
     /// Emptied specifications, kept for their allocations.
     #[serde(skip)]
     spare: Vec<Spec>,
@@ -221,6 +225,10 @@ impl Agenda {
     #[inline(never)]
     fn insert_slowly(&mut self, event: Event) {
         self.insert(event);
+    }
+
+    pub fn last_id(&self) -> u32 {
+        self.last_id
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Commands that run the models.
 
 use super::{Command, function};
-use crate::agenda::{Action, Detail, LAST, Module, Waiting};
+use crate::agenda::{Action, Detail, Event, LAST, Module, Waiting};
 use crate::engine::{Engine, seconds};
 use crate::scheduler::End;
 use mindwright_lisp::{Lisp, Res, Val};
@@ -103,18 +103,32 @@ fn run_for(engine: &mut Engine, lisp: &mut Lisp, time: Val, span: Span) -> Res<V
         finish(engine, lisp, start, (End::Stopped, 0), "end time already passed")?;
         return lisp.return_values(&[Val::int(0), Val::int(0), Val::NIL]);
     }
-    // An event at the end moves the clock there. Only a hook could tell that from setting the clock.
-    let marker = (span != Span::AtMost && !engine.hooks.all.is_empty() && engine.roster.len() > 0).then(|| {
-        engine.schedule(limit - start, Action::Nothing).priority(LAST).by(Module::None, Detail::Never).quietly()
-    });
-    let ran = engine.run(lisp, |_, _, next, _| Ok(next > limit));
-    marker.into_iter().for_each(|id| _ = engine.agenda.delete(id));
-    let (end, count) = ran?;
+    let (end, count) = run_to(engine, lisp, limit, span != Span::AtMost)?;
+    if end == End::Stopped && engine.clock < limit && engine.runs_are_watched() {
+        // The reference passes the time that is left in a second run, which it does not report.
+        run_to(engine, lisp, limit, true)?;
+    }
     if end == End::Stopped || end == End::Idle && span != Span::AtMost {
         engine.clock = engine.clock.max(limit);
     }
     let reason = if engine.clock < limit { "no events left to process" } else { "time limit reached" };
     finish(engine, lisp, start, (end, count), reason)
+}
+
+/// Runs the events up to `limit`. If `marked`, one more is put there, which does nothing.
+fn run_to(engine: &mut Engine, lisp: &mut Lisp, limit: i64, marked: bool) -> Res<(End, usize)> {
+    let (marked, newest) = (marked && engine.roster.len() > 0, engine.agenda.last_id());
+    // If no program could tell, that event is just counted.
+    let marker = (marked && engine.runs_are_watched()).then(|| {
+        let delay = limit - engine.clock;
+        engine.schedule(delay, Action::Nothing).priority(LAST).by(Module::None, Detail::Never).quietly()
+    });
+    let ran = engine.run(lisp, |_, _, next, _| Ok(next > limit));
+    marker.into_iter().for_each(|id| _ = engine.agenda.delete(id));
+    let (end, count) = ran?;
+    let follows_marker = |event: &Event| event.time == limit && event.priority == LAST && event.id > newest;
+    let reached = end != End::Break || engine.hooks.latest.as_deref().is_some_and(follows_marker);
+    Ok((end, count + usize::from(marked && marker.is_none() && reached)))
 }
 
 /// Runs one event at a time until `stop` says so. Gives nothing if no run may start.

@@ -51,6 +51,7 @@ impl Engine {
         let heeded = |buffer| buffer == VISUAL || compiler.engine.wants_warning(buffer);
         let warns = actions.iter().any(|action| action.sign == '+' && heeded(action.buffer));
         Ok(Rule {
+            reads: conditions.iter().filter(|condition| condition.sign != '!').count() as u32,
             announces: warns || !compiler.rule.searches.is_empty(),
             copies_chunks: actions.iter().any(|action| action.chunk.is_some() && "=*".contains(action.sign)),
             only_requests: actions.iter().all(|action| action.sign == '+' && action.chunk.is_none()),

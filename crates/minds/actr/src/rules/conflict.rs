@@ -79,7 +79,9 @@ impl Engine {
             self.bind_all(rule, scratch.bindings_of(chosen), &mut bindings);
             self.model.rules.bindings = bindings;
             let pauses = self.model.rules.merits[chosen.rule as usize].pauses;
-            if !pauses && (!rule.announces || self.customs.is_empty()) && self.runs_next_unseen(FIRST, Detail::High) {
+            if !pauses && (!rule.announces || self.customs.is_empty()) && self.runs_next_unseen(0.0, Detail::High) {
+                // The selection, its request to the production buffer, and what it shows of its conditions.
+                self.agenda.bypassed += 2 + if self.traces_conditions() { i64::from(rule.reads) } else { 0 };
                 self.select(chosen.rule);
             } else {
                 self.select_soon(chosen.rule);
@@ -297,10 +299,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    pub fn select(&mut self, id: RuleId) {
-        if self.counts_events || self.shows(Detail::High) {
-            self.mark_selection(id);
-        }
+    fn select(&mut self, id: RuleId) {
         let (settings, rules) = (&self.model.settings, &mut self.model.rules);
         rules.busy = true;
         if settings.utility_learning {
@@ -313,14 +312,20 @@ impl Engine {
             .add_cycle_event((self.clock + delay.max(0)).min(END_OF_TIME), 0.0, Detail::Low, || Action::Fire(id));
     }
 
-    /// Schedules the events that do nothing but show what a selected rule has looked at.
+    #[inline(always)]
+    fn traces_conditions(&self) -> bool {
+        self.model.settings.verbose && self.model.settings.trace_conditions
+    }
+
+    /// Selects a rule, with the events that do nothing but show what it has looked at.
     #[cold]
-    fn mark_selection(&mut self, id: RuleId) {
-        if self.model.settings.trace_conditions && self.model.settings.verbose {
+    pub(super) fn select_with_events(&mut self, id: RuleId) {
+        if self.traces_conditions() {
             self.trace_conditions(id);
         }
         let request = Action::Request(PRODUCTION, Vec::new());
         self.schedule(0, request).priority(FIRST).by(Module::Procedural, Detail::Never).add();
+        self.select(id);
     }
 
     fn trace_conditions(&mut self, id: RuleId) {

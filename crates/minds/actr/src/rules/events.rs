@@ -2,7 +2,7 @@
 
 use super::RuleId;
 use crate::agenda::{Content, Task};
-use crate::buffers::{BufferId, GOAL};
+use crate::buffers::{BufferId, GOAL, PRODUCTION};
 use crate::engine::Engine;
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ pub(crate) enum Step {
     Query(BufferId),
     Search(BufferId),
     Extend(BufferId),
+    /// Follows an `!output!`, and does nothing.
+    Note,
     /// The two steps by which a requested thread's chunk reaches the goal buffer.
     StartThread(Val),
     PlaceThread(Val),
@@ -28,13 +30,13 @@ impl Task for Step {
     #[inline]
     fn perform(self, engine: &mut Engine, lisp: &mut Lisp) -> Res<()> {
         match self {
-            Step::Select(rule) => engine.select(rule),
+            Step::Select(rule) => engine.select_with_events(rule),
             Step::Show(rule) => engine.print_selected(lisp, rule)?,
             Step::StartThread(chunk) => engine.start_thread(chunk),
             Step::PlaceThread(chunk) => _ = engine.overwrite_buffer(lisp, GOAL, Content::Chunk(chunk), true)?,
             Step::TriggerReward(reward) => _ = engine.give_reward(lisp, reward, Val::NIL)?,
             Step::PropagateReward(reward) => engine.propagate_reward(lisp, reward)?,
-            Step::Read(_) | Step::Query(_) | Step::Search(_) | Step::Extend(_) => {}
+            Step::Read(_) | Step::Query(_) | Step::Search(_) | Step::Extend(_) | Step::Note => {}
         }
         Ok(())
     }
@@ -47,6 +49,7 @@ impl Task for Step {
             Step::Read(buffer) => ("BUFFER-READ-ACTION", name(buffer)),
             Step::Query(buffer) => ("QUERY-BUFFER-ACTION", name(buffer)),
             Step::Search(buffer) => ("BUFFER-SEARCH", name(buffer)),
+            Step::Note => ("RECORD-BUFFER-TRACE-NOTES", name(PRODUCTION)),
             Step::StartThread(_) => ("CREATE-NEW-BUFFER-CHUNK", name(GOAL)),
             Step::PlaceThread(chunk) => ("OVERWRITE-BUFFER-CHUNK GOAL", chunk),
             Step::Extend(buffer) => ("EXTEND-BUFFER-CHUNK", name(buffer)),

@@ -3,7 +3,7 @@
 use super::compilation::Style;
 use super::expressions::instantiate;
 use super::{BufferAction, Effect, Rule, RuleId, SlotName, Step};
-use crate::agenda::{Action, Content, Detail, Event, LAST, Module};
+use crate::agenda::{Action, Content, Detail, Event, FIRST, LAST, Module};
 use crate::buffers::{BufferId, Owner};
 use crate::engine::Engine;
 use crate::schema::{Slot, is_name};
@@ -30,6 +30,7 @@ impl Engine {
         // The rule's own Lisp may have changed the hooks.
         let unobserved = unobserved && (rule.expressions.is_empty() || self.is_unobserved(lisp));
         let at_once = unobserved && self.runs_next_unseen(LAST, Detail::Medium);
+        self.agenda.bypassed += i64::from(at_once);
         if at_once && hooks.is_nil() && !learns && std::ptr::eq(&*book, &*self.model.rules.book) {
             (self.model.rules.bindings, self.model.rules.busy) = (bindings, false);
             self.resolve_among(lisp, &book)?;
@@ -75,8 +76,10 @@ impl Engine {
                     }
                     unobserved &= self.is_unobserved(lisp);
                 }
-                Effect::Output(form) if self.verbose() => self.print_output(lisp, rule, *form, bindings)?,
-                Effect::Output(_) => {}
+                Effect::Output(form) if self.verbose() || self.counts_events => {
+                    self.print_output(lisp, rule, *form, bindings)?
+                }
+                Effect::Output(_) => self.agenda.bypassed += 1,
                 Effect::Stop => self.stop_soon(lisp),
             }
         }
@@ -107,6 +110,7 @@ impl Engine {
                 held.set(*slot, value.value(bindings));
             }
         }
+        self.agenda.bypassed += 1;
         lisp.spend(1).map(|()| true)
     }
 
@@ -137,9 +141,17 @@ impl Engine {
         Ok(())
     }
 
-    /// Carries out an `!output!`.
+    /// Carries out an `!output!`, which has an event that does nothing.
     #[cold]
     fn print_output(&mut self, lisp: &mut Lisp, rule: &Rule, form: Val, bindings: &[Val]) -> Res<()> {
+        if self.counts_events {
+            self.schedule(0, Action::Rules(Step::Note)).priority(FIRST).by(Module::None, Detail::Never).quietly();
+        } else {
+            self.agenda.bypassed += 1;
+        }
+        if !self.verbose() {
+            return Ok(());
+        }
         let value = lisp.free_of_charge(|lisp| instantiate(lisp, rule, bindings, form))?;
         match lisp.as_str(lisp.first(form)).map(str::to_owned) {
             Some(control) => self.trace(lisp, &control, &lisp.iter(value).skip(1).collect::<Vec<_>>()),

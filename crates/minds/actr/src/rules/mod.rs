@@ -176,6 +176,8 @@ pub(crate) struct Rule {
     /// Each buffer whose set it searches, and the variable that names the chunk found.
     searches: Vec<(BufferId, Variable)>,
     effects: Vec<Effect>,
+    /// How many of its conditions are about a buffer.
+    reads: u32,
     /// Whether choosing it changes a buffer, or warns a module of a request.
     announces: bool,
     /// Whether an action reads a chunk as the rule fires, and so must see it before any modification.

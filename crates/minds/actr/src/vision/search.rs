@@ -219,7 +219,9 @@ impl Engine {
             return Ok(());
         }
         let (id, location) = self.pick(lisp, &found, false)?;
-        if !location.map_or(Ok(false), |location| self.place_seen(lisp, VISUAL_LOCATION, location, true))? {
+        if location.map_or(Ok(false), |location| self.place_seen(lisp, VISUAL_LOCATION, location, true))? {
+            self.agenda.bypassed += 1;
+        } else {
             self.hold_visicon(PLACING - 1.0);
         }
         if self.model.vision.settings.auto_attend {
@@ -238,6 +240,7 @@ impl Engine {
     ) -> Res<bool> {
         let content = Content::Chunk(self.model.chunks[chunk].name);
         if self.runs_next_unseen(PLACING - 1.0, Detail::Low) {
+            self.agenda.bypassed += 1;
             return self.set_buffer(lisp, buffer, content, requested).map(|_| true);
         }
         self.schedule(0, Action::Set { buffer, content, requested })

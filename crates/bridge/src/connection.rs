@@ -37,6 +37,8 @@ pub(crate) struct Connection {
     pub readable: bool,
     /// Whether nothing more will be read: it has hung up, or broken the protocol.
     pub ended: bool,
+    /// Why it is dropped, unless it simply left.
+    pub fault: Option<String>,
 }
 
 impl Connection {
@@ -55,6 +57,7 @@ impl Connection {
             lagging: false,
             readable: true,
             ended: false,
+            fault: None,
         }
     }
 
@@ -73,20 +76,26 @@ impl Connection {
     /// Takes in one piece of what has come, so that no client can keep the others waiting.
     pub fn read(&mut self, buffer: &mut [u8]) {
         match self.stream.read(buffer) {
-            Ok(0) => self.ended = true,
-            Ok(count) => self.ended |= self.take_in(&buffer[..count]).is_none(),
+            Ok(0) if self.partial.trim_ascii().is_empty() => self.ended = true,
+            Ok(0) => self.reject("it hung up before the byte 4 that ends a message".into()),
+            Ok(count) => self.take_in(&buffer[..count]).unwrap_or_else(|fault| self.reject(fault)),
             Err(error) if error.kind() == ErrorKind::WouldBlock => self.readable = false,
             Err(error) => self.ended |= error.kind() != ErrorKind::Interrupted,
         }
     }
 
-    /// Nothing if the bytes break the protocol.
-    fn take_in(&mut self, bytes: &[u8]) -> Option<()> {
+    fn reject(&mut self, fault: String) {
+        self.ended = true;
+        self.fault.get_or_insert(fault);
+    }
+
+    /// The error says how the bytes break the protocol.
+    fn take_in(&mut self, bytes: &[u8]) -> Result<(), String> {
         for piece in bytes.split_inclusive(|byte| *byte == END) {
             let end = piece.strip_suffix(&[END]);
             self.partial.extend_from_slice(end.unwrap_or(piece));
             if self.partial.len() > LONGEST_MESSAGE {
-                return None;
+                return Err(format!("its message is longer than {} MiB", LONGEST_MESSAGE >> 20));
             }
             if end.is_none() {
                 break;
@@ -96,14 +105,14 @@ impl Connection {
                     self.waiting_bytes += request.size;
                     self.requests.push_back(request);
                 }
-                Message::Answer(id, _) if id == 0 || id > self.last_call => return None,
+                Message::Answer(id, _) if id == 0 || id > self.last_call => return Err(message::unasked(&id.into())),
                 Message::Answer(id, answer) => {
                     self.lagging &= id < self.last_call;
                     self.calls.entry(id).and_modify(|awaited| *awaited = Some(answer));
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// Sends a call, and gives its id.
@@ -116,6 +125,7 @@ impl Connection {
 
     pub fn send(&mut self, message: &str) {
         if self.unsent.len() > MOST_UNSENT {
+            self.reject(format!("it left {} MiB unread", MOST_UNSENT >> 20));
             self.abandon();
         } else {
             self.unsent.extend(message.as_bytes());

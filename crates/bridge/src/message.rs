@@ -22,31 +22,38 @@ pub(crate) enum Message {
 }
 
 impl Message {
-    /// Nothing if `bytes` are not a message.
-    pub fn parse(bytes: &[u8]) -> Option<Message> {
-        let Value::Object(mut fields) = serde_json::from_str(&String::from_utf8_lossy(bytes)).ok()? else {
-            return None;
+    /// The error says why `bytes` are not a message.
+    pub fn parse(bytes: &[u8]) -> Result<Message, String> {
+        let parsed = serde_json::from_str(&String::from_utf8_lossy(bytes));
+        let Value::Object(mut fields) = parsed.map_err(|error| format!("its message is not JSON: {error}"))? else {
+            return Err("its message is not a JSON object".into());
         };
-        let id = fields.remove("id")?;
-        if let Some(method) = fields.remove("method") {
-            let parameters = match fields.remove("params")? {
+        let mut field = |name| fields.remove(name).ok_or_else(|| format!("its message has no `{name}`"));
+        let id = field("id")?;
+        if let Ok(method) = field("method") {
+            let parameters = match field("params")? {
                 Value::Array(parameters) => parameters,
                 Value::Null => Vec::new(),
-                _ => return None,
+                _ => return Err("its `params` are not an array".into()),
             };
-            let method = method.as_str()?.to_lowercase();
-            return Some(Message::Request(Request { method, parameters, id, size: bytes.len() }));
+            let method = method.as_str().ok_or("its `method` is not a string")?.to_lowercase();
+            return Ok(Message::Request(Request { method, parameters, id, size: bytes.len() }));
         }
-        let answer = match (fields.remove("result")?, fields.remove("error")?) {
+        let answer = match (field("result")?, field("error")?) {
             (Value::Null | Value::Bool(false), error) => {
-                Err(error["message"].as_str().unwrap_or("No error messages received.").into())
+                Err(error["message"].as_str().or(error.as_str()).unwrap_or("No error messages received.").into())
             }
             (Value::Array(values), _) => Ok(values),
             (value, _) => Ok(vec![value]),
         };
-        let number = id.as_f64().filter(|number| number.fract() == 0.0)?;
-        Some(Message::Answer(number as u64, answer))
+        let number = id.as_f64().filter(|number| number.fract() == 0.0).ok_or_else(|| unasked(&id))?;
+        Ok(Message::Answer(number as u64, answer))
     }
+}
+
+/// What is wrong with an answer that has this `id`.
+pub(crate) fn unasked(id: &Value) -> String {
+    format!("it answered the call {:.40}, which was never made", id.to_string())
 }
 
 pub(crate) fn call(id: u64, parameters: Vec<Value>) -> String {

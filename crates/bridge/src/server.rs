@@ -49,7 +49,8 @@ struct Network {
 
 enum Work {
     Request(Client, Request),
-    Departure(Client),
+    /// With the reason, if the client was dropped.
+    Departure(Client, Option<String>),
 }
 
 impl Server {
@@ -123,8 +124,10 @@ impl Network {
     fn take_work(&mut self, only: Option<Client>) -> Option<Work> {
         let eligible = || self.connections.iter().filter(|(client, _)| only.is_none_or(|only| only == **client));
         if let Some((&client, _)) = eligible().find(|(_, connection)| connection.ended && connection.waiting() == 0) {
-            self.connections.remove(&client);
-            return Some(Work::Departure(client));
+            let Connection { name, address, fault, .. } = self.connections.remove(&client)?;
+            let name = name.map_or(String::new(), |name| format!("{name:?} "));
+            let reason = fault.map(|fault| format!("dropped the client {name}at {address}: {fault}"));
+            return Some(Work::Departure(client, reason));
         }
         let ready = eligible().filter(|(_, connection)| connection.waiting() > 0).map(|(client, _)| *client);
         let client = ready.min_by_key(|client| (*client <= self.served_last, *client))?;
@@ -147,7 +150,7 @@ impl Shared {
 
     fn perform(&self, service: &mut Service<'_>, work: Work) {
         let (client, Request { method, parameters, id, .. }) = match work {
-            Work::Departure(client) => return service.forget(client),
+            Work::Departure(client, reason) => return service.forget(client, reason),
             Work::Request(client, request) => (client, request),
         };
         let answer = service.answer(client, &method, &parameters);

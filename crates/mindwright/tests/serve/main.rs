@@ -183,25 +183,27 @@ fn a_client_that_leaves_in_the_middle_of_a_call_takes_only_its_own_commands() {
 }
 
 #[test]
-fn nonsense_ends_its_own_connection() {
-    let server = Server::start(MODEL);
+fn nonsense_ends_its_own_connection_and_the_reason_is_told() {
+    let mut server = Server::start(MODEL);
     let mut bystander = server.connect();
     let (deep, long) = ("[".repeat(100_000) + "\x04", " ".repeat(17 << 20));
-    for nonsense in [
-        "\x04".as_bytes(),
-        b"GET / HTTP/1.1\r\n\r\n\x04",
-        b"\xff\xfe\x00\x04",
-        b"[1, 2, 3]\x04",
-        b"{\"method\": 7, \"params\": [], \"id\": 1}\x04",
-        b"{\"method\": \"check\", \"id\": 1}\x04",
-        b"{\"result\": [1], \"error\": null, \"id\": 99}\x04",
-        deep.as_bytes(),
-        long.as_bytes(),
+    for (nonsense, reason) in [
+        ("\x04".as_bytes(), "not JSON"),
+        (b"GET / HTTP/1.1\r\n\r\n\x04", "line 1 column 1"),
+        (b"\xff\xfe\x00\x04", "not JSON"),
+        (b"[1, 2, 3]\x04", "not a JSON object"),
+        (b"{\"method\": 7, \"params\": [], \"id\": 1}\x04", "`method` is not a string"),
+        (b"{\"method\": \"check\", \"id\": 1}\x04", "no `params`"),
+        (b"{\"result\": [1], \"error\": null, \"id\": 99}\x04", "the call 99"),
+        (deep.as_bytes(), "not JSON"),
+        (long.as_bytes(), "16 MiB"),
     ] {
         let mut client = server.connect();
         client.monitor("values", "mine");
         client.write(nonsense);
         assert_eq!(client.receive(), None);
+        let told = server.diagnostic();
+        assert!(told.starts_with("error: dropped the client at 127.0.0.1:") && told.contains(reason), "{told}");
         assert_usable(&mut bystander);
     }
 }

@@ -3,6 +3,7 @@
 use super::{Answer, Client, Offer, json};
 use crate::dispatcher::{Body, Refusal, When, quoted};
 use crate::engine::Engine;
+use mindwright_core::Diagnostic;
 use mindwright_lisp::{Lisp, Res, Unwind, Val};
 use serde_json::Value;
 use std::sync::Arc;
@@ -49,8 +50,9 @@ impl Service<'_> {
         self.ending.is_some()
     }
 
-    /// Removes the commands of a client that has gone, and with them its monitors.
-    pub fn forget(&mut self, client: Client) {
+    /// Removes the commands of a client that has gone, and with them its monitors. Notes `reason` as a problem.
+    pub fn forget(&mut self, client: Client, reason: Option<String>) {
+        reason.into_iter().for_each(|reason| self.engine.output.note(Diagnostic::error(reason)));
         self.engine.remove_commands_of(self.lisp, client);
     }
 

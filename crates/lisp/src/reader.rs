@@ -44,6 +44,11 @@ impl Reader {
         Reader { source, base: 0, at: 0, form_start: 0, depth: 0, backquotes: 0, skipping, suspect, unfinished }
     }
 
+    /// A reader that only finds where forms end. It evaluates nothing, and needs no name to be defined.
+    pub fn skimming(source: Arc<Source>) -> Reader {
+        Reader { skipping: true, ..Reader::unplaced(source) }
+    }
+
     pub fn next(&mut self, lisp: &mut Lisp, host: &mut dyn Host) -> Res<Option<Val>> {
         self.suspect = None;
         lisp.work.pauses += 1;

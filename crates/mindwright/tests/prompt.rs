@@ -87,6 +87,26 @@ fn names_complete_and_forms_span_lines_and_history_lasts() {
 }
 
 #[test]
+fn logical_paths_complete_and_the_latest_values_are_kept() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(home.path().join("tutorial/unit1")).unwrap();
+    std::fs::write(home.path().join("tutorial/unit1/count.lisp"), "").unwrap();
+    let mut screen = Screen::open(home.path());
+    screen.enter("\"ACT-R:tu\t\tc\t\"\r", "\"ACT-R:tutorial;unit1;count.lisp\"");
+    screen.enter("6\r", "6");
+    screen.enter("(+ * 1)\r", "7");
+    screen.enter("(list (* * **) (length ***))\r", "(42 31)");
+}
+
+#[test]
+fn lines_typed_ahead_are_kept_and_an_open_form_is_not_evaluated() {
+    let home = tempfile::tempdir().unwrap();
+    let mut screen = Screen::open(home.path());
+    screen.enter("(setf *trial-count* 20)\r(incf *trial-count*)\r", "21");
+    screen.enter("(list #.(incf *trial-count*)\r#\\) #+(or) (a\r) #(1\r2))\r", "(22 #\\) #(1 2))");
+}
+
+#[test]
 fn an_interrupt_stops_a_run_or_a_loop_and_the_prompt_goes_on() {
     let home = tempfile::tempdir().unwrap();
     let mut screen = Screen::open(home.path());

@@ -63,10 +63,15 @@ impl Session {
         self.each_form_of_file(source, |session, form| session.evaluate(form).map(drop)).map_err(Halt::from)
     }
 
-    /// As [`Session::load`], and prints each form's values as a prompt does.
+    /// As [`Session::load`], and prints each form's values as a prompt does. `*`, `**` and `***` hold the latest.
     pub fn converse(&mut self, source: &Arc<Source>) -> Result<(), Halt> {
         let reply = |session: &mut Session, form| {
             let (first, Session { lisp, engine }) = (session.evaluate(form)?, session);
+            let mut value = first;
+            for name in ["*", "**", "***"].map(|name| lisp.intern(name)) {
+                let older = lisp.global(name).into();
+                lisp.define_special(name, std::mem::replace(&mut value, older));
+            }
             lisp.all_values(first).into_iter().try_for_each(|value| engine.print(lisp, "~&~s~%", &[value]))
         };
         self.each_form(source, reply).map_err(Halt::from)
@@ -74,7 +79,7 @@ impl Session {
 
     /// Whether `text` stops in the middle of a form.
     pub fn is_unfinished(text: &str) -> bool {
-        let (mut lisp, mut reader) = (Lisp::new(Limits::default()), Reader::unplaced(Source::new("", text)));
+        let (mut lisp, mut reader) = (Lisp::new(Limits::default()), Reader::skimming(Source::new("", text)));
         while let Ok(Some(_)) = reader.next(&mut lisp, &mut Engine::default()) {}
         reader.is_unfinished()
     }

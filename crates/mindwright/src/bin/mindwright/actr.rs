@@ -15,6 +15,7 @@ pub struct Workbench {
     pub session: ManuallyDrop<Actr>,
     pub console: Arc<Console>,
     limits: Limits,
+    root: PathBuf,
 }
 
 pub fn run(models: &Models, with_prompt: bool, limits: Limits) -> Done {
@@ -40,9 +41,10 @@ impl Workbench {
         let sink: Sink = if quiet { Arc::new(|_| Ok(())) } else { Arc::new(move |text| writer.write(text)) };
         // As in the reference, a model that sets no seed differs from run to run.
         let mut session = Actr::new(limits, (console.now() as u32).into(), Some(sink))?;
-        session.grant(Arc::new(Disk::new(root(models)?)));
+        let root = root(models)?;
+        session.grant(Arc::new(Disk::new(&root)));
         session.attend(console.clone());
-        Ok(Workbench { session: ManuallyDrop::new(session), console, limits })
+        Ok(Workbench { session: ManuallyDrop::new(session), console, limits, root })
     }
 
     /// Ends a piece of work: the output so far, then the mistakes that the model made.
@@ -67,6 +69,19 @@ impl Interpreter for Workbench {
 
     fn wants_path(typed: &str) -> bool {
         typed.matches('"').count() % 2 == 1
+    }
+
+    fn own_paths(&self, typed: &str) -> Option<(usize, Vec<String>)> {
+        let (_, path) =
+            typed.rsplit_once('"')?.1.split_once(':').filter(|(host, _)| host.eq_ignore_ascii_case("ACT-R"))?;
+        let (folders, start) = path.rsplit_once(';').unwrap_or(("", path));
+        let entries = std::fs::read_dir(self.root.join(folders.replace(';', "/"))).ok()?.flatten();
+        let written = |entry: std::fs::DirEntry| {
+            entry.file_name().to_string_lossy().into_owned() + if entry.path().is_dir() { ";" } else { "" }
+        };
+        let mut names: Vec<String> = entries.map(written).filter(|name| name.starts_with(start)).collect();
+        names.sort();
+        Some((typed.len() - start.len(), names))
     }
 
     fn completions(&self, before: &str, word: &str) -> Vec<String> {

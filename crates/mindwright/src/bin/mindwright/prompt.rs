@@ -25,6 +25,10 @@ pub trait Interpreter {
     fn is_unfinished(text: &str) -> bool;
     /// Whether `typed` stops in the name of a file.
     fn wants_path(typed: &str) -> bool;
+    /// If `typed` stops in a path of the language's own kind: where its last part starts, and what that may become.
+    fn own_paths(&self, _typed: &str) -> Option<(usize, Vec<String>)> {
+        None
+    }
     /// The names that start with `word` and can follow `before`.
     fn completions(&self, before: &str, word: &str) -> Vec<String>;
     fn console(&self) -> &Arc<Console>;
@@ -108,12 +112,17 @@ impl<I: Interpreter> Completer for Assistant<'_, I> {
 
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = &line[..cursor];
-        if I::wants_path(typed) {
-            return FilenameCompleter::new().complete_path(line, cursor);
-        }
-        let before = typed.trim_end_matches(|letter: char| !letter.is_whitespace() && !I::SEPARATORS.contains(letter));
-        let names = self.0.borrow().completions(before, &typed[before.len()..]);
-        Ok((before.len(), names.into_iter().map(|name| Pair { display: name.clone(), replacement: name }).collect()))
+        let (start, names) = if I::wants_path(typed) {
+            let Some(paths) = self.0.borrow().own_paths(typed) else {
+                return FilenameCompleter::new().complete_path(line, cursor);
+            };
+            paths
+        } else {
+            let before =
+                typed.trim_end_matches(|letter: char| !letter.is_whitespace() && !I::SEPARATORS.contains(letter));
+            (before.len(), self.0.borrow().completions(before, &typed[before.len()..]))
+        };
+        Ok((start, names.into_iter().map(|name| Pair { display: name.clone(), replacement: name }).collect()))
     }
 }
 

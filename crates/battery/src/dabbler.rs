@@ -1,8 +1,8 @@
 //! A mind for any world: it acts at random, and faults if a percept or an action's life breaks the interface.
 
 use mindwright_core::{
-    ActionId, Blueprint, Change, Console, Count, Cue, Diagnostic, Mind, ObjectId, Percepts, Random, Step, Symbol, Time,
-    Type, Value, saved,
+    ActionId, Adoption, Blueprint, Change, Console, Count, Cue, Diagnostic, Keepsake, Mind, ObjectId, Percepts, Random,
+    Step, Symbol, Time, Type, Value, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -26,6 +26,14 @@ impl Blueprint for Dabbler {
 
     fn restore(&self, saved: &[u8]) -> Result<Box<dyn Mind>, Diagnostic> {
         Ok(Box::new(saved::decode::<Dabbling>(saved)?))
+    }
+
+    /// It keeps every other running action.
+    fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
+        let running: Vec<ActionId> = adoption.read("dabbler")?.unwrap_or_default();
+        adoption.kept.extend(running.into_iter().step_by(2));
+        let (random, running) = (Random::new(adoption.seed), adoption.kept.clone());
+        Ok(Box::new(Dabbling { random, running, ..Dabbling::default() }))
     }
 
     fn watches(&self) -> bool {
@@ -144,5 +152,9 @@ impl Mind for Dabbling {
 
     fn save(&self) -> Vec<u8> {
         saved::encode(self)
+    }
+
+    fn keepsake(&self) -> Keepsake {
+        Keepsake::new("dabbler", &self.running)
     }
 }

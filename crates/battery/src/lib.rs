@@ -4,10 +4,12 @@
 
 mod dabbler;
 pub mod meadow;
+mod reloading;
 mod rig;
 pub mod yard;
 
 pub use dabbler::Dabbler;
+pub use reloading::check_reloading;
 pub use rig::{Rig, Turn, load};
 
 use mindwright_core::{Blueprint, Input, Interface, ObjectId, Stage, Time};
@@ -23,6 +25,7 @@ pub fn cast_all(stage: &Arc<dyn Stage>, blueprint: Arc<dyn Blueprint>, pace: Pac
 }
 
 /// Plays the world at random, with and without a pace, holding its percepts, cues and controls to its interface.
+/// What it retells must be what it has told bit by bit.
 pub fn check_world(stage: &Arc<dyn Stage>) {
     let Interface { roles, symbols, .. } = stage.interface();
     for (role, control) in roles.iter().flat_map(|role| role.console.controls.iter().map(move |it| (role, it))) {
@@ -32,7 +35,10 @@ pub fn check_world(stage: &Arc<dyn Stage>) {
         role.check(action, &arguments, symbols).expect("a control stands for one of the role's actions");
     }
     for pace in [Pace::Own, Pace::Gumbel { location: 80.0, scale: 20.0 }] {
-        check(&cast_all(stage, Arc::new(Dabbler), pace, Time::from_millis(5000)));
+        let setup = cast_all(stage, Arc::new(Dabbler), pace, Time::from_millis(5000));
+        check(&setup);
+        reloading::check_retelling(&setup);
+        check_reloading(&setup);
     }
 }
 

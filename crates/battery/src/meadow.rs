@@ -132,6 +132,10 @@ impl World for Grazing {
         }
     }
 
+    fn retell(&mut self, agent: AgentId) {
+        self.state.told[agent.0 as usize] = None;
+    }
+
     fn measure(&self, _: Time, measures: &mut Measures) {
         measures.metrics[0] = self.state.moves as f64;
     }

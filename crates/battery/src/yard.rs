@@ -97,6 +97,8 @@ struct State {
     /// All that has happened at the console, and how much of it each worker has had.
     cues: Vec<Cue>,
     presented: Vec<usize>,
+    /// The workers that are to be shown every sight again.
+    retold: Vec<AgentId>,
     jobs: Vec<(Time, AgentId, ActionId, ObjectId)>,
     score: i64,
     shouts: u32,
@@ -157,7 +159,8 @@ impl Work {
         pairs.map(|((id, _), (next, _))| self.set(*id, "next", Value::Link(*next))).collect()
     }
 
-    fn join(&mut self, effects: &mut Effects) {
+    /// All that there is to perceive.
+    fn picture(&self) -> Vec<Change> {
         let mut mail = vec![
             Change::Appear { object: ME, kind: self.name("me") },
             self.set(ME, "score", Value::Whole(self.state.score)),
@@ -172,7 +175,11 @@ impl Work {
             }
         }
         mail.extend(self.ring());
-        self.state.mail.push(Some(mail));
+        mail
+    }
+
+    fn join(&mut self, effects: &mut Effects) {
+        self.state.mail.push(Some(self.picture()));
         self.state.presented.push(0);
         effects.joined.push(0);
     }
@@ -269,9 +276,24 @@ impl World for Work {
     }
 
     fn present(&mut self, agent: AgentId, changes: &mut Vec<Change>) {
-        let State { cues, presented, .. } = &mut self.state;
+        let State { cues, presented, retold, .. } = &mut self.state;
         let from = std::mem::replace(&mut presented[agent.0 as usize], cues.len());
-        changes.extend(cues[from..].iter().map(|cue| Change::Cue(Box::new(cue.clone()))));
+        let is_retold = retold.extract_if(.., |other| *other == agent).count() > 0;
+        let is_news = |(at, cue): &(usize, &Cue)| match cue {
+            Cue::Show(sight) if is_retold => !cues.contains(&Cue::Hide(sight.object)),
+            Cue::Hide(_) if is_retold => false,
+            _ => *at >= from,
+        };
+        changes.extend(cues.iter().enumerate().filter(is_news).map(|(_, cue)| Change::Cue(Box::new(cue.clone()))));
+    }
+
+    fn retell(&mut self, agent: AgentId) {
+        let picture = self.picture();
+        if let Some(mail) = &mut self.state.mail[agent.0 as usize] {
+            mail.retain(|change| matches!(change, Change::Event { .. } | Change::Reward(_)));
+            mail.splice(..0, picture);
+        }
+        self.state.retold.push(agent);
     }
 
     fn alarm(&self) -> Option<Time> {

@@ -37,6 +37,7 @@ pub trait World: Send {
     fn present(&mut self, _agent: AgentId, _changes: &mut Vec<Change>) {}
 
     /// Forgets what an agent has been told, so that its next `sense` and `present` give all that there is.
+    /// Events, rewards and sounds that it has yet to hear of still come, and objects keep their ids.
     fn retell(&mut self, _agent: AgentId) {}
 
     /// Where an agent is, in the world's own units. Messages with a range need it.

@@ -1,7 +1,7 @@
 //! What the scheduler keeps for each agent, apart from its mind.
 
 use crate::Pace;
-use mindwright_core::{ActionId, AgentId, Change, Ending, Random, Time, World};
+use mindwright_core::{ActionId, AgentId, Change, Diagnostic, Ending, Random, Time, World};
 use serde::{Deserialize, Serialize};
 
 /// What a random stream is for.
@@ -39,6 +39,9 @@ pub(crate) struct Agent {
     pub acted: bool,
     /// Whether its mind watches the console.
     pub watches: bool,
+    pub has_left: bool,
+    /// What stopped its mind, if a fault did.
+    pub fault: Option<Box<Diagnostic>>,
 }
 
 impl Agent {

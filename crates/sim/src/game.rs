@@ -83,7 +83,7 @@ pub struct Game {
     round: Vec<AgentId>,
     given: Vec<Order>,
     effects: Effects,
-    trace: Option<String>,
+    pub(crate) trace: Option<String>,
 }
 
 impl Game {
@@ -133,6 +133,10 @@ impl Game {
         self.trace.get_or_insert_default();
     }
 
+    pub fn stop_tracing(&mut self) {
+        self.trace = None;
+    }
+
     /// The trace since it was last taken.
     pub fn take_trace(&mut self) -> String {
         self.trace.as_mut().map(std::mem::take).unwrap_or_default()
@@ -143,14 +147,35 @@ impl Game {
         self.outcome()
     }
 
+    /// Runs every round up to and at `time`, and sets the clock to it. Returns false once the game has ended.
+    pub fn play_until(&mut self, time: Time) -> bool {
+        while self.step_until(time) {}
+        self.state.status == Status::Playing
+    }
+
+    /// As [`Game::step`], but if the next round is after `time` it only sets the clock to that, and returns false.
+    pub fn step_until(&mut self, time: Time) -> bool {
+        if time >= self.setup.time_limit || self.next_round().is_some_and(|next| next <= time) {
+            return self.step();
+        }
+        if self.state.status == Status::Playing {
+            self.state.now = self.state.now.max(time);
+        }
+        false
+    }
+
+    #[inline]
+    fn next_round(&mut self) -> Option<Time> {
+        [self.next_agent().map(|(time, _)| time), self.state.world_due].into_iter().flatten().min()
+    }
+
     /// Runs one round. Returns false once the game has ended.
     pub fn step(&mut self) -> bool {
         if self.state.status != Status::Playing {
             return false;
         }
-        let next = [self.next_agent().map(|(time, _)| time), self.state.world_due].into_iter().flatten().min();
-        let Some(now) = next.filter(|next| *next <= self.setup.time_limit) else {
-            (self.state.now, self.state.status) = (self.setup.time_limit, Status::TimedOut);
+        let Some(now) = self.next_round().filter(|next| *next <= self.setup.time_limit) else {
+            (self.state.now, self.state.status) = (self.setup.time_limit.max(self.state.now), Status::TimedOut);
             return false;
         };
         self.state.rounds = if now == self.state.now { self.state.rounds + 1 } else { 0 };
@@ -261,6 +286,7 @@ impl Game {
             Ok(asked) if !has_halted => agent.rest(casting.pace, now, asked),
             ending => {
                 orders.extend(agent.running.drain(..).map(|action| (id, Order::Cancel(action))));
+                agent.fault = ending.clone().err().map(Box::new);
                 self.state.faults.extend(ending.err());
                 self.dismiss(id);
             }
@@ -319,6 +345,7 @@ impl Game {
         }
         for id in effects.left.drain(..) {
             self.state.agents.get_mut(id.0 as usize).ok_or_else(|| stranger(id))?.running.clear();
+            self.state.agents[id.0 as usize].has_left = true;
             self.dismiss(id);
         }
         Ok(())
@@ -343,6 +370,7 @@ impl Game {
         let (waits, watches) = (Random::new(Purpose::Pace(id).seed(seed)), casting.blueprint.watches());
         let mut agent = Agent { role: role as u32, joined: now, waits, watches, inbox, running, ..Agent::default() };
         agent.rest(casting.pace, now, Some(Time::ZERO));
+        agent.fault = mind.as_ref().err().cloned().map(Box::new);
         self.state.agents.push(agent);
         self.minds.push(mind.map_err(|fault| self.state.faults.push(fault)).ok());
         self.enqueue(id);

@@ -5,8 +5,12 @@
 
 mod agent;
 mod game;
+mod reload;
+mod saved_game;
 mod setup;
 mod snapshot;
 
 pub use game::{Game, Outcome, Status};
+pub use reload::{Handover, Reloaded};
+pub use saved_game::SavedGame;
 pub use setup::{Casting, Pace, Setup};

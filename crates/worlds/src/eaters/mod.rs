@@ -252,6 +252,10 @@ impl World for Game {
         senses::sense(&self.rules, &mut self.state, agent.0 as usize, changes);
     }
 
+    fn retell(&mut self, agent: AgentId) {
+        self.state.told[agent.0 as usize] = senses::Told::default();
+    }
+
     fn measure(&self, _: Time, measures: &mut Measures) {
         let State { eaters, steps, .. } = &self.state;
         let rival = eaters[1..].iter().map(|eater| eater.score).max().unwrap_or(0);

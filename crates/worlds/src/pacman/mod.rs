@@ -144,6 +144,11 @@ impl World for Game {
         }
     }
 
+    fn retell(&mut self, agent: AgentId) {
+        self.state.told[agent.0 as usize] = None;
+        self.state.shown.take_if(|_| agent == AgentId(0));
+    }
+
     fn measure(&self, now: Time, measures: &mut Measures) {
         let (board, state) = (&self.rules.board, &self.state);
         let eaten = board.pellets.len() - state.pellets.len();

@@ -232,6 +232,10 @@ impl World for Game {
         senses::sense(&self.rules, &mut self.state, agent.0 as usize, changes);
     }
 
+    fn retell(&mut self, agent: AgentId) {
+        self.state.told[agent.0 as usize].forget();
+    }
+
     fn alarm(&self) -> Option<Time> {
         self.state.stepped.map(|last| last + Time::from_millis(self.rules.parameters.patience_ms as u64))
     }

@@ -33,10 +33,17 @@ pub struct Told {
     pub is_reborn: bool,
 }
 
+impl Told {
+    pub fn forget(&mut self) {
+        self.values.clear();
+        self.echoes.clear();
+    }
+}
+
 pub fn sense(rules: &Rules, state: &mut State, agent: usize, changes: &mut Vec<Change>) {
     let mut told = std::mem::take(&mut state.told[agent]);
     let (names, tank) = (&rules.names, &state.tanks[agent]);
-    if told.is_reborn {
+    if told.is_reborn || told.values.is_empty() {
         begin_life(names, &mut told, changes);
     }
     let mut report = Report::new(&mut told.values, changes);

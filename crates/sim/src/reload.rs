@@ -1,0 +1,288 @@
+//! Goes on with a game under a changed setup: minds whose blueprint has changed hand their state to new ones.
+//!
+//! The new game is built beside the old one, so a reload that fails has changed nothing.
+
+use crate::agent::{Agent, Purpose};
+use crate::game::State;
+use crate::{Casting, Game, Pace, Setup, Status};
+use mindwright_core::{
+    Adoption, AgentId, Change, Cue, Diagnostic, Ending, Interface, Keepsake, Mind, Order, Random, Severity, Sound,
+    Symbol, Symbols, Time, Timing, Value, World,
+};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// What came of giving one agent a new mind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Handover {
+    /// Agents are numbered from zero, in the order that they joined.
+    pub agent: u32,
+    pub role: String,
+    /// Whether its old mind had faulted or halted, so that the new one starts from nothing.
+    pub has_restarted: bool,
+    /// Each piece of its state that no longer fits.
+    pub dropped: Vec<String>,
+    /// How many of its running actions were cancelled.
+    pub cancelled: usize,
+}
+
+/// The agents that got a new mind. Displayed, it is a report of what they dropped, which is empty if there are none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reloaded {
+    pub handovers: Vec<Handover>,
+}
+
+/// What the numbers in a game's state stand for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Legend {
+    roles: Vec<String>,
+    metrics: Vec<String>,
+    /// Those that the interface declares, and those that have come since.
+    names: [Vec<String>; 2],
+}
+
+/// What an agent of the new game gets from the old.
+pub(crate) enum Legacy {
+    Mind(Box<dyn Mind>),
+    /// With the cycles that the old mind had run.
+    Keepsake(Keepsake, u64),
+    /// Its mind had stopped, and starts again.
+    Restart,
+    Nothing,
+}
+
+impl Legend {
+    pub fn new(interface: &Interface, symbols: &Symbols) -> Legend {
+        let mut declared: Vec<String> = symbols.names().map(str::to_owned).collect();
+        let later = declared.split_off(interface.symbols.names().count());
+        Legend {
+            roles: interface.roles.iter().map(|role| role.name.clone()).collect(),
+            metrics: interface.metrics.iter().map(|metric| metric.name.clone()).collect(),
+            names: [declared, later],
+        }
+    }
+
+    /// Whether symbols mean in `interface` what they did. Refuses the interface of another world.
+    pub fn still_holds(&self, interface: &Interface) -> Result<bool, Diagnostic> {
+        let new = Legend::new(interface, &interface.symbols);
+        if (&new.roles, &new.metrics) != (&self.roles, &self.metrics) {
+            return Err(Diagnostic::error("this game is of another world, whose roles or metrics differ")
+                .help("minds may change in the middle of a game, but its world may not"));
+        }
+        let holds = new.names[0] == self.names[0];
+        if !holds && !self.names[1].is_empty() && interface.roles.iter().any(|role| role.open) {
+            return Err(Diagnostic::error(
+                "this patch declares other names, and the open world holds names of its own",
+            )
+            .help("patch the minds, and leave what they share as it was"));
+        }
+        Ok(holds)
+    }
+}
+
+impl Game {
+    /// Goes on under `setup`, which must be of the same world. An agent gets a new mind if its role's blueprint is not
+    /// the very one that it was, or if its mind has faulted. After an error the game is exactly as it was.
+    pub fn reload(&mut self, setup: &Setup) -> Result<Reloaded, Diagnostic> {
+        let legend = Legend::new(self.setup.stage.interface(), &self.state.symbols);
+        let names_hold = legend.still_holds(setup.stage.interface())?;
+        let legacy = |(agent, mind): (&Agent, &Option<Box<dyn Mind>>)| {
+            let old = self.setup.cast[agent.role as usize].as_ref();
+            let is_same = names_hold
+                && old.zip(agent.casting(setup).ok()).is_some_and(|(old, new)| {
+                    Arc::ptr_eq(&old.blueprint, &new.blueprint) && agent.keeps_time_as(new.pace)
+                });
+            match mind {
+                Some(mind) if is_same => Legacy::Mind(mind.duplicate()),
+                Some(mind) => Legacy::Keepsake(mind.keepsake(), mind.cycles()),
+                None if agent.has_left || (is_same && agent.fault.is_none()) => Legacy::Nothing,
+                None => Legacy::Restart,
+            }
+        };
+        let legacies = self.state.agents.iter().zip(&self.minds).map(legacy).collect();
+        let (mut game, reloaded) = Game::inherit(setup, self.state.clone(), &legend, &self.world.save(), legacies)?;
+        game.trace = self.trace.take();
+        *self = game;
+        Ok(reloaded)
+    }
+
+    pub(crate) fn inherit(
+        setup: &Setup,
+        mut state: State,
+        legend: &Legend,
+        world: &[u8],
+        legacies: Vec<Legacy>,
+    ) -> Result<(Game, Reloaded), Diagnostic> {
+        let (interface, mut old_symbols) = (setup.stage.interface(), Symbols::default());
+        legend.names.iter().flatten().for_each(|name| _ = old_symbols.intern(name));
+        state.symbols = interface.symbols.clone();
+        legend.names[1].iter().for_each(|name| _ = state.symbols.intern(name));
+        let mut heirs = Heirs { setup, state, old_symbols, world: setup.stage.restore(world)? };
+        heirs.rename_orders();
+        let (mut minds, mut handovers) = (Vec::new(), Vec::new());
+        for (legacy, id) in legacies.into_iter().zip((0..).map(AgentId)) {
+            let (mind, handover) = match legacy {
+                Legacy::Mind(mind) => (Some(mind), None),
+                Legacy::Keepsake(keepsake, cycles) => Some(heirs.hand_over(id, Some((keepsake, cycles)))?).unzip(),
+                Legacy::Restart => Some(heirs.hand_over(id, None)?).unzip(),
+                Legacy::Nothing => (None, None),
+            };
+            minds.push(mind);
+            handovers.extend(handover);
+        }
+        let Heirs { mut state, world, .. } = heirs;
+        if interface.timing == Timing::Immediate && !state.orders.is_empty() {
+            state.world_due = Some(state.now);
+        }
+        if state.status == Status::TimedOut && state.now < setup.time_limit {
+            state.status = Status::Playing;
+        }
+        Ok((Game::assemble(setup, state, world, minds), Reloaded { handovers }))
+    }
+}
+
+impl Agent {
+    pub fn casting<'a>(&self, setup: &'a Setup) -> Result<&'a Casting, Diagnostic> {
+        setup.cast.get(self.role as usize).and_then(Option::as_ref).ok_or_else(|| {
+            let name = setup.stage.interface().roles.get(self.role as usize).map_or("?", |role| &role.name);
+            Diagnostic::error(format!("no mind plays the role `{name}`, which an agent of this game has"))
+                .help(format!("add an [[agents]] entry with role = \"{name}\""))
+        })
+    }
+
+    /// Whether it would still keep its own time, or still not. A mind cannot change from one to the other.
+    pub fn keeps_time_as(&self, pace: Pace) -> bool {
+        self.waiting_since.is_none() == (pace == Pace::Own)
+    }
+}
+
+/// A game while its agents get their new minds.
+struct Heirs<'a> {
+    setup: &'a Setup,
+    state: State,
+    old_symbols: Symbols,
+    world: Box<dyn World>,
+}
+
+impl Heirs<'_> {
+    /// An order whose names have gone is given as it was: those are not the world's own, so it never had a meaning there.
+    fn rename_orders(&mut self) {
+        let keepsake = Keepsake::default();
+        let names = adoption(&keepsake, &self.old_symbols, &mut self.state.symbols);
+        for (_, order) in &mut self.state.orders {
+            if let Order::Start(action) = order
+                && let Some(renamed) = names.symbol(action.name).zip(rename_all(&names, &action.arguments))
+            {
+                (action.name, action.arguments) = renamed;
+            }
+        }
+    }
+
+    fn hand_over(
+        &mut self,
+        id: AgentId,
+        bequest: Option<(Keepsake, u64)>,
+    ) -> Result<(Box<dyn Mind>, Handover), Diagnostic> {
+        let State { seed, now, agents, symbols, orders, past_cycles, faults, warnings, .. } = &mut self.state;
+        let (agent, now, has_restarted) = (&mut agents[id.0 as usize], *now, bequest.is_none());
+        let (casting, (keepsake, cycles)) = (agent.casting(self.setup)?, bequest.unwrap_or_default());
+        let role = self.setup.stage.interface().roles[agent.role as usize].name.clone();
+        let (seed, own_now) = (Random::derive(Purpose::Mind(id).seed(*seed), now.0), Time(now.0 - agent.joined.0));
+        let mut adoption = Adoption { seed, now: own_now, ..adoption(&keepsake, &self.old_symbols, symbols) };
+        let mind = casting.blueprint.adopt(&mut adoption).map_err(|mut problem| {
+            problem.message.insert_str(0, &format!("the new mind of {role} {} cannot take over: ", id.0));
+            problem
+        })?;
+        *past_cycles += cycles.saturating_sub(mind.cycles());
+        adoption.kept.sort_unstable();
+        let given_up = agent.running.extract_if(.., |action| adoption.kept.binary_search(action).is_err());
+        let before = orders.len();
+        orders.extend(given_up.map(|action| (id, Order::Cancel(action))));
+        let pending: Vec<Change> = agent.inbox.drain(..).filter_map(|change| outlasting(&adoption, change)).collect();
+        if let Some(fault) = agent.fault.take() {
+            faults.iter().position(|known| *known == *fault).into_iter().for_each(|at| _ = faults.remove(at));
+            warnings.push(as_history(*fault));
+        }
+
+        agent.watches = casting.blueprint.watches();
+        if has_restarted {
+            // What happened while it had no mind is no news to the new one.
+            agent.sense(id, &mut *self.world);
+            agent.inbox.clear();
+        }
+        self.world.retell(id);
+        if casting.pace == Pace::Own {
+            agent.sense(id, &mut *self.world);
+        }
+        agent.inbox.extend(pending);
+        if has_restarted || casting.pace == Pace::Own || agent.waiting_since.is_none() {
+            agent.rest(casting.pace, now, Some(own_now));
+        }
+        let (dropped, cancelled) = (adoption.dropped, orders.len() - before);
+        Ok((mind, Handover { agent: id.0, role, has_restarted, dropped, cancelled }))
+    }
+}
+
+fn adoption<'a>(keepsake: &'a Keepsake, old_symbols: &'a Symbols, symbols: &'a mut Symbols) -> Adoption<'a> {
+    Adoption { keepsake, seed: 0, now: Time::ZERO, old_symbols, symbols, kept: Vec::new(), dropped: Vec::new() }
+}
+
+fn rename_all<T: FromIterator<(Symbol, Value)>>(names: &Adoption<'_>, pairs: &[(Symbol, Value)]) -> Option<T> {
+    pairs.iter().map(|(name, value)| names.symbol(*name).zip(names.value(value))).collect()
+}
+
+/// A piece of news as the new mind gets it; or nothing if retelling covers it, or it no longer has a meaning.
+fn outlasting(adoption: &Adoption<'_>, change: Change) -> Option<Change> {
+    Some(match change {
+        Change::Event { kind, attributes } => {
+            Change::Event { kind: adoption.symbol(kind)?, attributes: rename_all(adoption, &attributes)? }
+        }
+        Change::Ended { action, .. } if adoption.kept.binary_search(&action).is_err() => return None,
+        Change::Ended { action, ending: Ending::Done(Some(value)) } => {
+            Change::Ended { action, ending: Ending::Done(adoption.value(&value)) }
+        }
+        Change::Cue(cue) => {
+            let Cue::Play(Sound { kind, content, duration }) = *cue else { return None };
+            let sound = Sound { kind: adoption.symbol(kind)?, content: adoption.value(&content)?, duration };
+            Change::Cue(Box::new(Cue::Play(sound)))
+        }
+        Change::Ended { .. } | Change::Reward(_) => change,
+        _ => return None,
+    })
+}
+
+/// A fault that a restart has put behind the game is still shown.
+fn as_history(mut fault: Diagnostic) -> Diagnostic {
+    fault.severity = Severity::Warning;
+    fault.message.insert_str(0, "a mind was started again after this fault: ");
+    fault
+}
+
+impl fmt::Display for Reloaded {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut alike = mindwright_core::Map::<_, Vec<u32>>::default();
+        for Handover { agent, role, has_restarted, dropped, cancelled } in &self.handovers {
+            alike.entry((role, has_restarted, dropped, cancelled)).or_default().push(*agent);
+        }
+        for ((role, has_restarted, dropped, cancelled), agents) in alike {
+            let named: Vec<String> = agents.iter().take(5).map(u32::to_string).collect();
+            write!(out, "{role} {}", named.join(", "))?;
+            if agents.len() > named.len() {
+                write!(out, " and {} more", agents.len() - named.len())?;
+            }
+            match (has_restarted, dropped.is_empty() && *cancelled == 0) {
+                (true, _) => writeln!(out, ": had stopped, and starts again")?,
+                (false, true) => writeln!(out, ": a new mind took over, and dropped nothing")?,
+                (false, false) => writeln!(out, ": a new mind took over")?,
+            }
+            dropped.iter().try_for_each(|piece| writeln!(out, "  dropped {piece}"))?;
+            if *cancelled > 0 {
+                writeln!(out, "  cancelled {cancelled} running action{}", if *cancelled == 1 { "" } else { "s" })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -3,7 +3,7 @@
 //! Each is read once and then held, so an edit during a sweep changes nothing, and a recording can take them all.
 //! Paths have `/` between their parts, and are absolute or start from the scenario's folder.
 
-use crate::{Diagnostic, Limits, Map, Source};
+use crate::{Diagnostic, Limits, Map, Source, saved};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,13 +15,15 @@ pub struct Shelf {
     home: String,
     /// Whether files outside that folder are read from the disk even though the folder itself is not.
     reads_outside: bool,
-    held: Mutex<Map<String, Arc<Source>>>,
+    held: Arc<Mutex<Map<String, Arc<Source>>>>,
+    /// Those that have been read through this handle, in the order of their first reading.
+    asked: Mutex<Map<String, Arc<Source>>>,
 }
 
 /// A shelf with no files.
 impl Default for Shelf {
     fn default() -> Shelf {
-        Shelf { folder: None, home: "/".into(), reads_outside: false, held: Mutex::default() }
+        Shelf { folder: None, home: "/".into(), reads_outside: false, held: Arc::default(), asked: Mutex::default() }
     }
 }
 
@@ -42,6 +44,19 @@ impl Shelf {
     /// Lets it read files outside its folder from the disk, such as a user's mind in a built-in scenario.
     pub fn reading_outside(self) -> Shelf {
         Shelf { reads_outside: true, ..self }
+    }
+
+    /// Another handle on the same files, so that [`Shelf::fingerprint`] covers only what one loader reads.
+    pub fn handle(&self) -> Arc<Shelf> {
+        let (folder, home, held) = (self.folder.clone(), self.home.clone(), self.held.clone());
+        Arc::new(Shelf { folder, home, reads_outside: self.reads_outside, held, asked: Mutex::default() })
+    }
+
+    /// Identifies the texts that have been read through this handle, wherever they lie.
+    pub fn fingerprint(&self) -> u128 {
+        let asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
+        let sums = asked.values().map(|source| saved::checksum(source.text().as_bytes()));
+        saved::checksum(&saved::encode(&Vec::from_iter(sums)))
     }
 
     /// The path on this shelf of a file that a user names: from the working folder if it is there, or else as it is.
@@ -85,7 +100,7 @@ impl Shelf {
     pub fn read(&self, path: &str, limits: &Limits) -> Result<Arc<Source>, Diagnostic> {
         let (path, mut held) = (self.shortest(path), self.held());
         let source = match (held.get(&path), &self.folder) {
-            (Some(source), _) => return Ok(source.clone()),
+            (Some(source), _) => source.clone(),
             (None, Some(folder)) => Source::read(&folder.join(&path), limits)?,
             (None, None) if self.reads_outside && Path::new(&path).is_absolute() => {
                 Source::read(Path::new(&path), limits)?
@@ -94,6 +109,7 @@ impl Shelf {
                 return Err(Diagnostic::error(format!("there is no file {path}")).suggest(&path, held.keys()));
             }
         };
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone(), source.clone());
         held.insert(path, source.clone());
         Ok(source)
     }

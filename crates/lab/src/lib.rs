@@ -6,6 +6,7 @@
 mod compare;
 mod folder;
 mod goal;
+mod live;
 mod playtest;
 mod pool;
 mod recording;
@@ -18,6 +19,8 @@ mod words;
 
 pub use compare::{Change, Comparison, compare};
 pub use goal::Verdict;
+pub use live::LiveGame;
+pub use mindwright_sim::{Handover, Reloaded};
 pub use playtest::{Playtest, Progress};
 pub use recording::Played;
 pub use scenario::{Choice, Scenario};

@@ -33,6 +33,8 @@ pub struct Played {
     outcome: Outcome,
     metrics: Vec<Metric>,
     recording: Recording,
+    /// Whether its sources and seed alone play it again.
+    is_repeatable: bool,
 }
 
 impl Scenario {
@@ -53,22 +55,23 @@ impl Scenario {
             game.start_tracing();
             while (game.step(), reader(&game.take_trace())).0 {}
         }
-        let mut outcome = game.play();
-        if !self.is_experiment() {
-            let in_play = std::mem::replace(&mut outcome.warnings, self.check_defaults());
-            outcome.warnings.absorb(in_play);
-        }
-        let limits = { self.limits }.by_name().iter().map(|(name, limit)| format!("{name}={limit}")).collect();
+        Ok(self.unplayed(seed).with(game.play(), &self.shelf, true))
+    }
+
+    /// All that is known of a game at the parameters' present values before it is played.
+    pub(crate) fn unplayed(&self, seed: u64) -> Played {
+        let warnings = if self.is_experiment() { Diagnostics::default() } else { self.check_defaults() };
         let recording = Recording {
             scenario: self.source.clone(),
-            files: self.shelf.sources(),
+            files: Map::default(),
             home: self.shelf.home().to_owned(),
-            parameters: self.named(&point),
-            limits,
+            parameters: self.named(&self.defaults()),
+            limits: self.limits_in_full(),
             seed,
-            digest: outcome.digest,
+            digest: 0,
         };
-        Ok(Played { outcome, metrics: self.interface().metrics.clone(), recording })
+        let (outcome, metrics) = (Outcome { warnings, ..Outcome::default() }, self.interface().metrics.clone());
+        Played { outcome, metrics, recording, is_repeatable: false }
     }
 
     /// The scenario of a recording, set to its game; and that game's digest. Nothing if `bytes` are no recording.
@@ -112,6 +115,14 @@ impl Scenario {
 }
 
 impl Played {
+    /// Completes what [`Scenario::unplayed`] gave.
+    pub(crate) fn with(mut self, mut outcome: Outcome, shelf: &Shelf, is_repeatable: bool) -> Played {
+        let in_play = std::mem::replace(&mut outcome.warnings, self.outcome.warnings);
+        outcome.warnings.absorb(in_play);
+        (self.recording.files, self.recording.digest) = (shelf.sources(), outcome.digest);
+        Played { outcome, is_repeatable, ..self }
+    }
+
     /// Each metric's name and value.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
         self.metrics.iter().map(|metric| metric.name.as_str()).zip(self.outcome.measures.metrics.iter().copied())
@@ -154,15 +165,28 @@ impl Played {
     }
 
     /// Writes a recording, which holds the game's sources and so outlives edits to them.
+    /// It plays a whole game from one set of sources, so a game that has not ended, or was patched, is refused.
     pub fn record(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let path = path.as_ref();
-        if path.is_file() && std::fs::read(path).is_ok_and(|old| !old.is_empty() && !RECORDING.recognises(&old)) {
-            return Err(Diagnostic::error(format!("{} exists and is not a recording", path.display()))
-                .help("give another name"));
+        let refuse =
+            |why| Err(Diagnostic::error(format!("this game cannot be recorded: {why}")).help("save it instead"));
+        if !self.is_repeatable {
+            return refuse("it was patched in the middle, and a recording plays one set of sources from the start");
+        } else if self.outcome.status == Status::Playing {
+            return refuse("it has not ended, and a recording plays to the end");
         }
         let json = serde_json::to_vec(&self.recording).map_err(|error| Diagnostic::io("write", path, &error))?;
-        saved::write_whole(path, &RECORDING.seal(&json))
+        replace_own(path, RECORDING, &RECORDING.seal(&json))
     }
+}
+
+/// Writes a sealed file, over nothing but another of its kind.
+pub(crate) fn replace_own(path: &Path, format: Format, sealed: &[u8]) -> Result<(), Diagnostic> {
+    if path.is_file() && std::fs::read(path).is_ok_and(|old| !old.is_empty() && !format.recognises(&old)) {
+        return Err(Diagnostic::error(format!("{} exists and is not a {}", path.display(), format.kind))
+            .help("give another name"));
+    }
+    saved::write_whole(path, sealed)
 }
 
 impl fmt::Display for Played {

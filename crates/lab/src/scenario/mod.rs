@@ -2,10 +2,12 @@
 
 mod controls;
 mod document;
+mod edition;
 mod parameters;
 mod parse;
 mod setups;
 
+pub(crate) use edition::Edition;
 pub use parameters::Choice;
 pub(crate) use parameters::{Parameter, Point};
 
@@ -47,6 +49,8 @@ pub struct Scenario {
     pub(crate) goal: Option<Goal>,
     /// The `--set` and `--limit` options that have been applied.
     pub(crate) options: Vec<String>,
+    /// The parameters that its user has set, which a game keeps when its files change.
+    pub(crate) given: Map<String, String>,
     /// The world at the default parameters.
     stage: Arc<dyn Stage>,
     document: Setting,
@@ -66,6 +70,19 @@ impl Scenario {
         limits: &[String],
     ) -> Result<Scenario, Diagnostics> {
         parse::scenario(reference, source, Arc::new(shelf), registry, limits)
+    }
+
+    /// A scenario of the same files and limits, with these parameters set.
+    pub(crate) fn twin(&self, given: &Map<String, String>) -> Result<Scenario, Diagnostics> {
+        let (source, shelf, registry) = (self.source.clone(), self.shelf.clone(), self.registry.clone());
+        let mut twin = parse::scenario(&self.reference, source, shelf, registry, &self.limits_in_full())?;
+        given.iter().try_for_each(|(name, value)| twin.set(name, &[value]).map(drop))?;
+        Ok(twin)
+    }
+
+    /// Every limit, as `NAME=N`.
+    pub(crate) fn limits_in_full(&self) -> Vec<String> {
+        { self.limits }.by_name().iter().map(|(name, limit)| format!("{name}={limit}")).collect()
     }
 
     /// A short name, fit for a folder.
@@ -108,6 +125,7 @@ impl Scenario {
         let Some(first) = values.first() else { return Err(Diagnostic::error(format!("`{name}` is given no value"))) };
         let count = values.len();
         self.parameters[parameter].default = first.clone();
+        self.given.insert(self.parameters[parameter].name.clone(), first.to_string());
         match self.axes.iter_mut().find(|axis| axis.parameter == parameter) {
             Some(axis) => axis.values = values,
             // Before the last axis, which charts run along.

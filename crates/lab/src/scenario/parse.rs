@@ -96,6 +96,7 @@ pub(super) fn scenario(
         axes,
         goal,
         options,
+        given: Default::default(),
         stage,
         document,
         shelf,

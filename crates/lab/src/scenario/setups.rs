@@ -1,6 +1,6 @@
 //! Turns a point of a scenario into a game's setup, compiling each world and mind once.
 
-use super::{Axis, Point, Scenario, controls, parameters};
+use super::{Axis, Edition, Point, Scenario, controls, edition, parameters};
 use mindwright_core::{
     Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time,
     WorldRequest, saved,
@@ -19,7 +19,8 @@ type Cache<T> = Mutex<Map<String, Arc<OnceLock<Loaded<T>>>>>;
 #[derive(Default)]
 pub(super) struct Compiled {
     worlds: Cache<dyn Stage>,
-    minds: Cache<dyn Blueprint>,
+    /// Each with its fingerprint.
+    minds: Cache<(Arc<dyn Blueprint>, u128)>,
 }
 
 /// Threads that want the same key wait for one of them to load it, and the others go on.
@@ -44,7 +45,7 @@ fn cached<T: ?Sized>(
 }
 
 /// Text that differs for settings that differ, wherever they were written.
-fn key(setting: &Setting) -> String {
+pub(super) fn key(setting: &Setting) -> String {
     match &setting.data {
         Data::List(items) => format!("{:?}", items.iter().map(key).collect::<Vec<_>>()),
         Data::Table(entries) => {
@@ -85,13 +86,19 @@ fn pace(setting: Option<&Setting>, problems: &mut Diagnostics) -> Option<Pace> {
 
 impl Scenario {
     pub(crate) fn setup(&self, point: &Point) -> Result<Setup, Diagnostics> {
-        let mut problems = Diagnostics::default();
-        self.build(point, &mut problems).filter(|_| !problems.has_errors()).ok_or(problems)
+        self.edition(point).map(|(setup, _)| setup)
+    }
+
+    /// The setup, and what identifies its world and each of its minds.
+    pub(crate) fn edition(&self, point: &Point) -> Result<(Setup, Edition), Diagnostics> {
+        let (mut edition, mut problems) = (Edition::default(), Diagnostics::default());
+        let setup = self.build(point, &mut edition, &mut problems).filter(|_| !problems.has_errors());
+        Ok((setup.ok_or(problems)?, edition))
     }
 
     pub(super) fn try_point(&self, point: &Point, problems: &mut Diagnostics) {
         let Some(setup) = self
-            .build(point, problems)
+            .build(point, &mut Edition::default(), problems)
             .filter(|setup| setup.cast.iter().any(Option::is_none) && !problems.has_errors())
         else {
             return;
@@ -123,7 +130,7 @@ impl Scenario {
         (0..size.min(self.limits.games)).map(move |index| self.point_among(&axes, index))
     }
 
-    fn build(&self, point: &Point, problems: &mut Diagnostics) -> Option<Setup> {
+    fn build(&self, point: &Point, edition: &mut Edition, problems: &mut Diagnostics) -> Option<Setup> {
         let mut filled = |key| {
             problems.keep(
                 self.document.get(key).map(|setting| parameters::fill(setting, &self.parameters, point)).transpose(),
@@ -140,6 +147,7 @@ impl Scenario {
                 found,
             )
         })?;
+        *edition = Edition::of_world(&world);
         let (interface, own) = (stage.interface(), self.interface());
         if (&interface.metrics, &interface.places) != (&own.metrics, &own.places) {
             problems.push(world.error("the world's metrics must be the same at every point"));
@@ -172,12 +180,15 @@ impl Scenario {
             let source = problems.keep(agent.require("an agent", "mind").and_then(|mind| self.mind_source(mind)));
             named.extend(role);
             if let (Some(role), Some(source)) = (role, source) {
-                identity += source.text();
-                let blueprint = self.mind(agent, &source, &stage, &interface.roles[role], &key(&world), problems);
-                cast[role] = blueprint.zip(pace).map(|(blueprint, pace)| Casting { blueprint, pace });
+                let mind = self.mind(agent, &source, &stage, &interface.roles[role], &key(&world), problems);
+                cast[role] = mind.zip(pace).map(|(mind, pace)| {
+                    edition.minds.insert(role as u32, mind.1);
+                    Casting { blueprint: mind.0.clone(), pace }
+                });
             }
         }
         let time_limit = Time::from_fractional_millis(seconds? * 1000.0);
+        identity += &format!("{time_limit:?} {:?}", edition.minds);
         Some(Setup { stage, cast, time_limit, fingerprint: saved::checksum(identity.as_bytes()) })
     }
 
@@ -195,16 +206,17 @@ impl Scenario {
         role: &Role,
         world: &str,
         problems: &mut Diagnostics,
-    ) -> Option<Arc<dyn Blueprint>> {
+    ) -> Option<Arc<(Arc<dyn Blueprint>, u128)>> {
         let settings = problems.keep(agent.get("settings").map_or(Ok(&[][..]), Setting::table))?;
         let own = ["settings", "controls"].map(|part| agent.get(part).map(key));
         let (identity, interface) = (format!("{:?} {:?} {own:?} {world}", source.name(), role.name), stage.interface());
         cached(&self.compiled.minds, identity, problems, |found| {
             let mapped = agent.get("controls").map(|table| controls::apply(table, role, &interface.symbols, found));
-            let role = mapped.as_ref().unwrap_or(role);
-            let (shelf, path) = (&self.shelf, agent.get("mind")?.text().ok()?);
+            let (declared, role) = (role, mapped.as_ref().unwrap_or(role));
+            let (shelf, path) = (&self.shelf.handle(), agent.get("mind")?.text().ok()?);
             let request = MindRequest { source, shelf, path, interface, role, settings, limits: self.limits };
-            found.keep(self.registry.mind(source.name()))?(&request, found)
+            let blueprint = found.keep(self.registry.mind(source.name()))?(&request, found)?;
+            Some(Arc::new((blueprint, edition::of_mind(&MindRequest { role: declared, ..request }, &own))))
         })
     }
 }

@@ -5,6 +5,7 @@
 
 use crate::Setup;
 use crate::agent::{Agent, Purpose};
+use crate::teams::Post;
 use mindwright_core::{
     Action, AgentId, Diagnostic, Diagnostics, Effects, Ending, Measures, Mind, Order, Random, Scene, Step, Symbols,
     Time, Timing, World,
@@ -61,6 +62,7 @@ pub(crate) struct State {
     /// Orders that the world has not taken yet.
     pub orders: Vec<(AgentId, Order)>,
     pub world_due: Option<Time>,
+    pub post: Post,
     pub symbols: Symbols,
     pub digest: u64,
     /// The cycles of minds that have left, halted or faulted, and of the world's own subjects.
@@ -110,6 +112,7 @@ impl Game {
         let seats = state.agents.drain(..).zip(self.minds.drain(..));
         self.spare.extend(seats.filter_map(|(agent, mind)| Some((agent, mind?))).rev());
         state.orders.clear();
+        state.post.clear();
         state.faults.clear();
         state.warnings = Diagnostics::default();
         state.files.clear();
@@ -166,7 +169,10 @@ impl Game {
 
     #[inline]
     fn next_round(&mut self) -> Option<Time> {
-        [self.next_agent().map(|(time, _)| time), self.state.world_due].into_iter().flatten().min()
+        [self.next_agent().map(|(time, _)| time), self.state.world_due, self.state.post.due()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Runs one round. Returns false once the game has ended.
@@ -185,6 +191,9 @@ impl Game {
             self.fail(Diagnostic::error(message).help("an agent acts without taking any time; give it a `pace`"));
             return false;
         }
+        if self.state.post.due().is_some() {
+            self.deliver_letters();
+        }
         // The round is fixed first, so an agent that wants this instant again cannot starve the others.
         self.round.clear();
         while let Some((_, id)) = self.next_agent().filter(|&(time, _)| time == now) {
@@ -196,7 +205,11 @@ impl Game {
             self.think(self.round[at]);
             self.enqueue(self.round[at]);
         }
-        if self.world_is_due() {
+        if !self.state.post.sent.is_empty()
+            && let Err(fault) = self.post_letters()
+        {
+            self.fail(fault);
+        } else if self.world_is_due() {
             self.step_world();
         }
         self.state.status == Status::Playing
@@ -233,12 +246,12 @@ impl Game {
         }
     }
 
-    fn enqueue(&mut self, id: AgentId) {
+    pub(crate) fn enqueue(&mut self, id: AgentId) {
         self.queue.extend(self.state.agents[id.0 as usize].due.map(|due| Reverse((due, id))));
     }
 
     fn think(&mut self, id: AgentId) {
-        let State { now, agents, orders, symbols, digest, warnings, .. } = &mut self.state;
+        let State { now, agents, orders, symbols, digest, warnings, post, .. } = &mut self.state;
         let (now, is_crowded, agent) = (*now, agents.len() > CROWD, &mut agents[id.0 as usize]);
         let (Some(mind), Some(casting)) = (&mut self.minds[id.0 as usize], &self.setup.cast[agent.role as usize])
         else {
@@ -274,6 +287,10 @@ impl Game {
             match &order {
                 Order::Start(action) => {
                     *digest = digest_action(*digest, now, id, action);
+                    if self.setup.teams.as_ref().is_some_and(|teams| teams.carry(agent.role, action.name)) {
+                        post.sent.push((id, action.clone()));
+                        continue;
+                    }
                     agent.running.push(action.id);
                     agent.acted = true;
                 }

@@ -5,12 +5,16 @@
 
 mod agent;
 mod game;
+mod hybrid;
 mod reload;
 mod saved_game;
 mod setup;
 mod snapshot;
+mod teams;
 
 pub use game::{Game, Outcome, Status};
+pub use hybrid::{Board, Design, Fading, Scope, is_alike};
 pub use reload::{Handover, Reloaded};
 pub use saved_game::SavedGame;
 pub use setup::{Casting, Pace, Setup};
+pub use teams::{Team, Teams, has_positions};

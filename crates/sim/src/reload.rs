@@ -172,6 +172,7 @@ impl Heirs<'_> {
     fn rename_orders(&mut self) {
         let keepsake = Keepsake::default();
         let names = adoption(&keepsake, &self.old_symbols, &mut self.state.symbols);
+        self.state.post.rename(&names, self.setup.teams.as_deref(), &self.state.agents);
         for (_, order) in &mut self.state.orders {
             if let Order::Start(action) = order
                 && let Some(renamed) = names.symbol(action.name).zip(rename_all(&names, &action.arguments))

@@ -1,5 +1,6 @@
 //! Everything that decides a game except its seed.
 
+use crate::Teams;
 use mindwright_core::{Blueprint, Random, Stage, Time};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ pub struct Setup {
     pub stage: Arc<dyn Stage>,
     /// Who plays each of the interface's roles. An agent that joins in a role with no one cast is an error.
     pub cast: Vec<Option<Casting>>,
+    pub teams: Option<Arc<Teams>>,
     pub time_limit: Time,
     /// Identifies the sources and settings, so that a snapshot is never restored into another game.
     pub fingerprint: u128,

@@ -3,6 +3,7 @@
 mod controls;
 mod document;
 mod edition;
+mod hybrids;
 mod parameters;
 mod parse;
 mod setups;
@@ -209,7 +210,7 @@ impl Scenario {
         let entries = self.document.get("parameters").and_then(|table| table.table().ok()).unwrap_or_default();
         for (index, entry) in entries.iter().enumerate() {
             let used = parameters::is_setting(&entry.key)
-                || ["world", "agents", "time_limit_s"]
+                || ["world", "agents", "teams", "time_limit_s"]
                     .iter()
                     .filter_map(|key| self.document.get(key))
                     .any(|part| parameters::mentions(part, &entry.key));

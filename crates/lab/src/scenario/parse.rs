@@ -6,8 +6,8 @@ use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, Registry, Sett
 use std::path::Path;
 use std::sync::Arc;
 
-const KEYS: [&str; 10] =
-    ["title", "runs", "seed", "time_limit_s", "world", "parameters", "agents", "sweep", "goal", "limits"];
+const KEYS: [&str; 11] =
+    ["title", "runs", "seed", "time_limit_s", "world", "parameters", "agents", "teams", "sweep", "goal", "limits"];
 
 pub(super) fn scenario(
     reference: &str,
@@ -55,7 +55,7 @@ pub(super) fn scenario(
         setups::load_world(&registry, &WorldRequest { settings: &world, shelf: &shelf, limits }, &mut problems)
     });
     let Some(stage) = stage else { return Err(problems) };
-    for key in ["agents", "time_limit_s"].into_iter().filter(|_| stage.interface().is_experiment()) {
+    for key in ["agents", "teams", "time_limit_s"].into_iter().filter(|_| stage.interface().is_experiment()) {
         if let Some(setting) = document.get(key) {
             let problem = setting.error(format!("an experiment takes no `{key}`"));
             problems.push(problem.help("its own code makes its models and runs them; `load_work` limits a run"));

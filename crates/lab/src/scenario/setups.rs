@@ -1,5 +1,6 @@
 //! Turns a point of a scenario into a game's setup, compiling each world and mind once.
 
+use super::hybrids::{self, Outline, Troupe};
 use super::{Axis, Edition, Point, Scenario, controls, edition, parameters};
 use mindwright_core::{
     Blueprint, Data, Diagnostic, Diagnostics, Map, MindRequest, Registry, Role, Setting, Source, Stage, Time,
@@ -115,10 +116,10 @@ impl Scenario {
         }
     }
 
-    /// Each agent's `mind`, as it is written.
+    /// The `mind` of each agent, delegate and wrapper, as it is written.
     pub(super) fn mind_paths(&self) -> impl Iterator<Item = &str> {
         let agents = self.document.get("agents").and_then(|agents| agents.list().ok()).unwrap_or_default();
-        agents.iter().filter_map(|agent| agent.get("mind")?.text().ok())
+        agents.iter().flat_map(hybrids::mind_tables).filter_map(|table| table.get("mind")?.text().ok())
     }
 
     /// A point for each combination of the swept parameters that the minds' file names depend on.
@@ -136,7 +137,7 @@ impl Scenario {
                 self.document.get(key).map(|setting| parameters::fill(setting, &self.parameters, point)).transpose(),
             )
         };
-        let (agents, time_limit) = (filled("agents"), filled("time_limit_s"));
+        let (agents, teams, time_limit) = (filled("agents"), filled("teams"), filled("time_limit_s"));
         let world = problems.keep(parameters::world(&self.document, &self.parameters, point));
         let seconds = time_limit?.map_or(Some(DEFAULT_TIME_LIMIT_S), |limit| problems.keep(limit.positive()));
         let world = world?;
@@ -154,7 +155,7 @@ impl Scenario {
         }
         if interface.is_experiment() {
             let fingerprint = saved::checksum(key(&world).as_bytes());
-            return Some(Setup { stage, cast: Vec::new(), time_limit: Time::ZERO, fingerprint });
+            return Some(Setup { stage, cast: Vec::new(), teams: None, time_limit: Time::ZERO, fingerprint });
         }
         let Some(agents) = agents? else {
             return problems.keep(Err(self
@@ -164,8 +165,13 @@ impl Scenario {
         };
         let (mut cast, mut named, mut identity) =
             (vec![None; interface.roles.len()], Vec::new(), key(&world) + &key(&agents));
-        for agent in problems.keep(agents.list())? {
-            agent.allow_keys("an agent", &["role", "mind", "pace_ms", "settings", "controls"], problems);
+        let (agents, teams) = (problems.keep(agents.list())?, teams?);
+        identity.extend(teams.as_ref().map(key));
+        let Troupe { stage, names, mut outlines, teams } =
+            Troupe::read(agents, teams.as_ref(), &stage, self.limits, problems);
+        let (keys, world) = (["role", "mind", "pace_ms", "settings", "controls"], key(&world) + &names);
+        for agent in agents {
+            agent.allow_keys("an agent", &[&keys[..], &hybrids::PARTS].concat(), problems);
             let role = agent.require("an agent", "role").and_then(|setting| {
                 let (name, known) = (setting.text()?, interface.roles.iter().map(|role| &role.name));
                 match known.clone().position(|known| known == name) {
@@ -179,8 +185,13 @@ impl Scenario {
             let (role, pace) = (problems.keep(role), pace(agent.get("pace_ms"), problems));
             let source = problems.keep(agent.require("an agent", "mind").and_then(|mind| self.mind_source(mind)));
             named.extend(role);
-            if let (Some(role), Some(source)) = (role, source) {
-                let mind = self.mind(agent, &source, &stage, &interface.roles[role], &key(&world), problems);
+            if let Some(role) = role {
+                let mind = match outlines.swap_remove(&role) {
+                    Some(outline) => self.hybrid(outline, &stage, &world, problems),
+                    None => {
+                        source.and_then(|it| self.mind(agent, &it, &stage, &interface.roles[role], &world, problems))
+                    }
+                };
                 cast[role] = mind.zip(pace).map(|(mind, pace)| {
                     edition.minds.insert(role as u32, mind.1);
                     Casting { blueprint: mind.0.clone(), pace }
@@ -189,7 +200,25 @@ impl Scenario {
         }
         let time_limit = Time::from_fractional_millis(seconds? * 1000.0);
         identity += &format!("{time_limit:?} {:?}", edition.minds);
-        Some(Setup { stage, cast, time_limit, fingerprint: saved::checksum(identity.as_bytes()) })
+        Some(Setup { stage, cast, teams, time_limit, fingerprint: saved::checksum(identity.as_bytes()) })
+    }
+
+    /// Loads each of a hybrid's minds. One is compiled again only if its own file, settings or role have changed.
+    fn hybrid(
+        &self,
+        Outline { design, tables }: Outline,
+        stage: &Arc<dyn Stage>,
+        world: &str,
+        problems: &mut Diagnostics,
+    ) -> Option<Arc<(Arc<dyn Blueprint>, u128)>> {
+        let minds = tables.iter().enumerate().map(|(layer, table)| {
+            let (source, role) = (problems.keep(self.mind_source(table.get("mind")?))?, design.role(layer));
+            let surroundings = format!("{world} {}", saved::checksum(format!("{role:?}").as_bytes()));
+            self.mind(table, &source, stage, role, &surroundings, problems).map(|mind| (mind.0.clone(), mind.1))
+        });
+        let (blueprints, editions): (_, Vec<u128>) = Vec::from_iter(minds).into_iter().collect::<Option<_>>()?;
+        let fingerprint = saved::checksum(format!("{design:?} {editions:?}").as_bytes());
+        (!problems.has_errors()).then(|| Arc::new((design.cast(blueprints, self.limits), fingerprint)))
     }
 
     fn mind_source(&self, setting: &Setting) -> Result<Arc<Source>, Diagnostic> {

@@ -169,10 +169,11 @@ impl Game {
 
     #[inline]
     fn next_round(&mut self) -> Option<Time> {
-        [self.next_agent().map(|(time, _)| time), self.state.world_due, self.state.post.due()]
-            .into_iter()
-            .flatten()
-            .min()
+        let earlier = |one: Option<Time>, other: Option<Time>| match (one, other) {
+            (Some(one), Some(other)) => Some(one.min(other)),
+            _ => one.or(other),
+        };
+        earlier(earlier(self.next_agent().map(|(time, _)| time), self.state.world_due), self.state.post.due())
     }
 
     /// Runs one round. Returns false once the game has ended.

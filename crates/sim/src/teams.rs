@@ -94,6 +94,11 @@ impl Teams {
     }
 }
 
+/// Whether something that was sent can be the value of one of these fields.
+pub(crate) fn fits(fields: &[Field], name: Symbol, value: &Value) -> bool {
+    fields.iter().any(|field| field.name == name && (*value == NOTHING || field.holds.admits(value)))
+}
+
 /// Whether a world says where its agents are. One that starts with none is taken to.
 pub fn has_positions(stage: &dyn Stage) -> bool {
     let (mut world, mut effects) = (stage.start(0), Effects::default());
@@ -127,12 +132,11 @@ impl Post {
                     Some(_) => team.blackboards.iter().find(|board| board.name == kind).map(|board| &board.entries),
                     None => team.messages.iter().find(|message| message.0 == kind).map(|message| &message.1),
                 })?;
-            let fits = |(name, value): &(Symbol, Value)| {
-                let admits = |field: &Field| field.name == *name && (*value == NOTHING || field.holds.admits(value));
-                fields.iter().any(admits) || *name == teams.sender && letter.write.is_none()
+            let has_place = |(name, value): &(Symbol, Value)| {
+                fits(fields, *name, value) || *name == teams.sender && letter.write.is_none()
             };
             let attributes = letter.attributes.iter().filter_map(|it| names.symbol(it.0).zip(names.value(&it.1)));
-            Some(Letter { kind, attributes: attributes.filter(fits).collect(), ..letter })
+            Some(Letter { kind, attributes: attributes.filter(has_place).collect(), ..letter })
         };
         self.letters = self.letters.drain(..).filter_map(renamed).collect();
     }

@@ -29,6 +29,8 @@ struct Plan {
     blueprints: Vec<Arc<dyn Blueprint>>,
     /// Which layers have minds that watch the console.
     watchers: Vec<bool>,
+    /// Which layers keep a view of their own. One that never sleeps and has nothing hidden from it knows the picture.
+    viewers: Vec<bool>,
     /// Each kind and attribute that is declared to hold several values.
     several: Set<(Symbol, Symbol)>,
     hides: bool,
@@ -69,7 +71,9 @@ impl Design {
         let kinds = self.layers.iter().flat_map(|layer| &layer.scope.role.percepts);
         let fields = kinds.flat_map(|kind| kind.attributes.iter().map(move |field| (kind.name, field)));
         let several = fields.filter(|(_, field)| matches!(field.holds, Type::Several(_)));
+        let scopes = self.layers.iter().map(|layer| &layer.scope);
         Arc::new(Loaded(Arc::new(Plan {
+            viewers: scopes.map(|scope| self.groups[scope.group].is_lasting || !scope.hidden.is_empty()).collect(),
             several: several.map(|(kind, field)| (kind, field.name)).collect(),
             hides: self.layers.iter().any(|layer| !layer.scope.hidden.is_empty()),
             watchers: blueprints.iter().map(|blueprint| blueprint.watches()).collect(),

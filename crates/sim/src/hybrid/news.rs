@@ -72,7 +72,7 @@ impl Eyes<'_> {
     fn differences(&self, seat: &SeatState, only_own: bool, out: &mut Vec<Change>) {
         let (picture, view) = (&self.state.picture, &seat.view);
         for (object, known) in view.iter() {
-            let Some(now) = picture.get(object).filter(|now| now.kind == known.kind) else { continue };
+            let Some(now) = picture.get(object).filter(|now| now.kind == known.kind && *now != known) else { continue };
             for (at, (attribute, value)) in known.attributes.iter().enumerate() {
                 let earlier = known.attributes[..at].iter().filter(|it| it.0 == *attribute && it.1 == *value).count();
                 let is_replaced = || self.is_single(seat, now, *attribute) && known.values(*attribute).count() == 1;
@@ -88,17 +88,21 @@ impl Eyes<'_> {
         let new = picture.iter().filter(is_told).filter(|(object, now)| known(*object, now).is_none());
         out.extend(new.map(|(object, now)| Change::Appear { object, kind: now.kind }));
         for (object, now) in picture.iter().filter(is_told) {
-            self.update(seat, (object, now), known(object, now), out);
+            let known = known(object, now);
+            if known != Some(now) {
+                self.update(seat, (object, now), known, out);
+            }
         }
     }
 }
 
 impl SeatState {
-    /// A seat that never sleeps and has nothing hidden from it knows the picture, and needs no view of its own.
+    #[inline]
     fn keeps_view(&self, plan: &Plan) -> bool {
-        plan.group_of(self.id.layer).is_lasting || !plan.layer(self.id.layer).scope.hidden.is_empty()
+        plan.viewers[self.id.layer as usize]
     }
 
+    #[inline]
     fn deliver(&mut self, plan: &Plan, change: Change) {
         if !self.keeps_view(plan) || self.view.apply(&change) {
             self.inbox.push(change);
@@ -148,11 +152,25 @@ impl Run<'_, '_> {
                 Change::Reward(reward) => self.reward(*reward),
                 Change::Cue(cue) => self.present(cue),
                 Change::Ended { action, ending } => _ = self.end(*action, ending.clone()),
-                _ => self.tell(change),
+                Change::Appear { .. } => self.tell(change),
+                _ if self.plan.hides => self.tell(change),
+                _ => self.pass_on(change),
             }
         }
         self.body.coming.clear();
         Ok(())
+    }
+
+    /// As [`Run::tell`], for an attribute of the world's when nothing is hidden.
+    #[inline]
+    fn pass_on(&mut self, change: &Change) {
+        for seat in self.body.seats.iter_mut().map(|seat| &mut seat.state).filter(|seat| seat.listens()) {
+            seat.deliver(self.plan, change.clone());
+        }
+        // Only a delegate is ever told of the world's attributes from the picture.
+        if self.plan.groups.len() > 1 {
+            self.body.state.picture.apply(change);
+        }
     }
 
     /// Changes an object in the picture, and for the seats that perceive it.

@@ -3,7 +3,7 @@
 use super::fading::History;
 use super::seats::{FIRST_OWN, Item, Own, State, StoreId};
 use super::turn::Run;
-use crate::teams::NOTHING;
+use crate::teams::{NOTHING, fits};
 use mindwright_core::{Arguments, Change, Diagnostic, Object, ObjectId, Symbol, Value};
 
 /// Activations are told to this many parts in one.
@@ -153,7 +153,12 @@ impl Run<'_, '_> {
                 }
             }
             match self.shared_board(*kind) {
-                Some(board) => self.write(board, &attributes),
+                Some(board) => {
+                    // A reload may have changed the entries since the write arrived.
+                    let entries = &self.plan.stores[board.store as usize].board.entries;
+                    attributes.retain(|(name, value)| fits(entries, *name, value));
+                    self.write(board, &attributes);
+                }
                 None => self.announce(*kind, &attributes),
             }
         }

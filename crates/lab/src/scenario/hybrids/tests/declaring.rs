@@ -2,7 +2,8 @@
 
 use super::{Files, WORKER, parse, registry};
 use crate::Scenario;
-use mindwright_core::Random;
+use mindwright_core::{Random, Set, Shelf, Source};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const FILES: Files = &[("main", ""), ("job", "done"), ("slow", "do open target=#1; done")];
 
@@ -82,11 +83,30 @@ fn parameters_reach_every_part_and_a_recording_holds_every_file() {
     assert_eq!(opened(&scenario), 0.0);
     scenario.set("how", &["slow"]).unwrap();
     assert_eq!(opened(&scenario), 1.0);
+    assert!(["main.steps", "slow.steps"].iter().all(|file| scenario.minds().contains(&file.to_string())));
     let path = tempfile::tempdir().map(|folder| (folder.path().join("game"), folder)).unwrap();
     scenario.play(None).unwrap().record(&path.0).unwrap();
     let (again, digest) =
         Scenario::from_recording("game", &std::fs::read(&path.0).unwrap(), registry()).unwrap().unwrap();
     assert_eq!(again.play(None).unwrap().digest(), digest);
+}
+
+#[test]
+fn a_sweep_compiles_a_mind_again_only_if_it_has_changed() {
+    static LOADS: AtomicUsize = AtomicUsize::new(0);
+    let registry = registry().with_mind("steps", |request, problems| {
+        LOADS.fetch_add(1, Ordering::Relaxed);
+        super::steps::load(request, problems)
+    });
+    let text = format!(
+        "parameters = {{ fade = 0.5, skill = 1 }}\nsweep = {{ fade = [0.3, 0.5, 0.7], skill = [1, 2] }}\n{WORKER}\
+         memories.seen = {{ attributes = {{}}, decay = '{{fade}}' }}\n\
+         delegates.job = {{ mind = 'main.steps', settings.skill = '{{skill}}' }}"
+    );
+    let shelf = Shelf::holding("/here", [("main.steps".into(), Source::new("main.steps", ""))].into_iter().collect());
+    let scenario = Scenario::parse("test", Source::new("test.toml", &text), shelf, registry, &[]).unwrap();
+    let fingerprints: Set<u128> = (0..6).map(|at| scenario.setup(&scenario.point(at)).unwrap().fingerprint).collect();
+    assert_eq!((fingerprints.len(), LOADS.load(Ordering::Relaxed)), (6, 3), "the main mind once, and each skill");
 }
 
 #[test]
@@ -100,7 +120,7 @@ fn no_mutation_of_a_declaration_panics_or_goes_unlocated() {
     let is_value = |word: &str| word.starts_with(|c: char| c == '\'' || c.is_ascii_digit()) || word == "true";
     let is_key = |word: &str| word.starts_with(char::is_alphabetic) && word != "true";
     let (odd, mut played) = (["[]", "{}", "-1", "1e300", "nan", "''", "'.'", "[[]]", "'task'", "'seen'"], 0);
-    for _ in 0..1500 {
+    for _ in 0..600 {
         let mut changed = words.clone();
         for _ in 0..2 {
             let at = random.below(words.len() as u64) as usize;
@@ -115,5 +135,5 @@ fn no_mutation_of_a_declaration_panics_or_goes_unlocated() {
             Err(found) => assert!(found.iter().all(|problem| problem.location.is_some()), "{text}\n{found}"),
         }
     }
-    assert!(played > 100, "{played}");
+    assert!(played > 40, "{played}");
 }

@@ -217,6 +217,31 @@ fn the_later_write_to_a_teams_blackboard_wins_entry_by_entry() {
 }
 
 #[test]
+fn a_flood_of_messages_meets_a_limit() {
+    let chatter = "start send-word n=1; wait 1; again";
+    let text = format!("limits.memory_mib = 1\n{TEAM}delay_ms = 900");
+    let faults = play(&text, &[("captain", chatter), ("private", chatter)]).outcome.faults;
+    assert!(faults[0].message.contains("more than 1024 messages"), "{}", faults[0]);
+}
+
+#[test]
+fn a_paced_member_hears_at_its_turn_and_loses_none_by_sending() {
+    let team = "pace_ms = 200\n[teams.all]\nroles = 'worker'\ndelay_ms = 50\nmessages.tip = { about = 'crate' }";
+    let story = work(team, &[("main", "do send-tip about=#1 to=0; do send-tip about=#2 to=0; do open target=#1")]);
+    assert!(story.orders().ends_with("0.200 s: open target=#1"));
+    assert_eq!(story.said("main", &["hears"]), "400: hears tip sender=0; 400: hears tip about=#2 sender=0");
+}
+
+#[test]
+fn in_an_open_world_a_wrapper_may_name_what_is_not_declared() {
+    let wrapper = "wrappers = [{ mind = 'gate.steps', takes = 'dance', hides = 'echo-1' }]";
+    let text = WORKER.replace("world.name = 'yard'", "world = { name = 'yard', open = true }") + wrapper;
+    let story = play(&text, &[("main", "do shout words=a; do shout words=b"), ("gate", "")]);
+    assert_eq!(story.said("main", &["echo"]), "0: hears echo-2 loudness=3");
+    assert_eq!(story.said("gate", &["echo"]).matches("echo").count(), 2);
+}
+
+#[test]
 fn stores_alone_leave_a_minds_play_as_it_was() {
     let main: Files = &[("main", "draw; do open target=#1; start open target=#2; wait 20; cancel; do shout words=a")];
     let [plain, stored] = ["", "blackboards.notes.entries.n = 'number'"].map(|declared| work(declared, main));

@@ -58,7 +58,7 @@ impl Agent {
         }
     }
 
-    fn undo_decision(&mut self, level: Level) {
+    pub(crate) fn undo_decision(&mut self, level: Level) {
         let selected = std::mem::take(&mut self.state_mut(level).operator);
         self.memory.remove(selected);
         let stirred = self.memory.stirred_count();
@@ -168,9 +168,14 @@ impl Agent {
     }
 
     fn install(&mut self, level: Level, winner: PreferenceId) {
+        self.seat_operator(level, winner);
+        self.reinforce_selection(level, winner);
+    }
+
+    #[inline]
+    pub(crate) fn seat_operator(&mut self, level: Level, winner: PreferenceId) {
         let Preference { id, value, .. } = self.memory.preferences[winner];
         let selected = self.memory.add(id, word::OPERATOR, value, Source::Architecture);
         (self.memory.wmes[selected].support, self.state_mut(level).operator) = (winner, selected);
-        self.reinforce_selection(level, winner);
     }
 }

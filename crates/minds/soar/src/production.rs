@@ -151,4 +151,44 @@ impl Production {
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.conditions.iter().filter_map(Condition::positive)
     }
+
+    /// Puts all its symbols into another table's.
+    pub fn map_values(&mut self, map: &mut impl FnMut(Val) -> Val) {
+        fn term(term: &mut Term, map: &mut impl FnMut(Val) -> Val) {
+            if let Term::Constant(value) = term {
+                *value = map(*value);
+            }
+        }
+        self.variables.iter_mut().chain([&mut self.name]).for_each(|name| *name = map(*name));
+        let mut conditions = Vec::from_iter(&mut self.conditions);
+        while let Some(condition) = conditions.pop() {
+            let fields = match condition {
+                Condition::Has(pattern) | Condition::Lacks(pattern) => &mut pattern.fields[..],
+                Condition::LacksAll(inner) => (conditions.extend(inner), &mut []).1,
+            };
+            for field in fields {
+                term(&mut field.term, map);
+                for check in &mut field.checks {
+                    match check {
+                        Check::Compare(_, other) => term(other, map),
+                        Check::OneOf(values) => values.iter_mut().for_each(|value| *value = map(*value)),
+                        Check::IsMemory(_) => {}
+                    }
+                }
+            }
+        }
+        let mut expressions = Vec::new();
+        for action in &mut self.actions {
+            match action {
+                Action::Prefer { fields, referent, .. } => expressions.extend(fields.iter_mut().chain(referent)),
+                Action::Evaluate(call) => expressions.push(call),
+            }
+        }
+        while let Some(expression) = expressions.pop() {
+            match expression {
+                Expression::Term(it) => term(it, map),
+                Expression::Call(_, arguments) => expressions.extend(arguments),
+            }
+        }
+    }
 }

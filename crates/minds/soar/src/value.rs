@@ -1,6 +1,7 @@
 //! A symbol in eight bytes, and the table of the texts and large integers that do not fit.
 
 use crate::arena::{Handle, handle};
+use crate::fingerprint::Fingerprint;
 use mindwright_core::{Interner, share};
 use serde::{Deserialize, Serialize};
 
@@ -150,6 +151,24 @@ impl Symbols {
             self.bytes += 48 + text.len() as u64;
             Val(TEXT + u64::from(self.texts.intern(text)))
         })
+    }
+
+    /// The symbol here for one of another table's.
+    pub fn copy_of(&mut self, value: Val, from: &Symbols) -> Val {
+        match from.atom(value) {
+            Atom::Text(text) => self.text(text),
+            Atom::Int(n) => self.int(n),
+            Atom::Id(_) | Atom::Float(_) => value,
+        }
+    }
+
+    /// A hash of a constant that is the same in every table.
+    pub fn signature(&self, value: Val) -> u64 {
+        match self.atom(value) {
+            Atom::Text(text) => Fingerprint::of(text),
+            Atom::Int(n) => Fingerprint::of(n as u64),
+            Atom::Id(_) | Atom::Float(_) => value.0,
+        }
     }
 
     pub fn find(&self, text: &str) -> Option<Val> {

@@ -7,7 +7,7 @@ use super::output::Output;
 use super::wiring::{Wired, Words};
 use crate::agent::Agent;
 use crate::cycle::{Halt, Phase};
-use mindwright_core::{Blueprint, Diagnostic, Mind, Severity, Share, Step, Time, saved};
+use mindwright_core::{Adoption, Blueprint, Diagnostic, Keepsake, Mind, Severity, Share, Step, Time, saved};
 use std::sync::Arc;
 
 /// A decision touches much of an agent of up to this many bytes, and little of a larger one.
@@ -48,6 +48,13 @@ impl Blueprint for Loaded {
         agent.attach(&self.0.agent);
         Ok(Box::new(Instance { agent, image: self.0.clone() }))
     }
+
+    fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
+        let mut agent = self.0.agent.clone();
+        agent.seed(adoption.seed);
+        agent.adopt(&self.0, adoption)?;
+        Ok(Box::new(Instance { agent, image: self.0.clone() }))
+    }
 }
 
 impl Mind for Instance {
@@ -57,8 +64,12 @@ impl Mind for Instance {
             agent.trace.capture(Some(std::mem::take(*trace)));
         }
         let mut wired = Wired { agent, words: &image.words };
-        step.changes.iter().for_each(|change| wired.sense(change, step.role, step.symbols));
-        wired.wake(image, step);
+        if wired.agent.body.inherited.is_some() {
+            wired.take_over(step);
+        } else {
+            step.changes.iter().for_each(|change| wired.sense(change, step.role, step.symbols));
+            wired.wake(image, step);
+        }
         match step.waiting_since {
             Some(_) => wired.take_turn(image, step),
             None => wired.keep_time(image, step),
@@ -68,6 +79,11 @@ impl Mind for Instance {
             **trace = agent.trace.capture(None).unwrap_or_default();
         }
         agent.conclude(step)
+    }
+
+    fn interrupt(&mut self, step: &mut Step<'_>) -> Result<(), Diagnostic> {
+        self.agent.break_off(step.now + self.image.decision_time);
+        Ok(())
     }
 
     fn warm(&self) {
@@ -95,6 +111,10 @@ impl Mind for Instance {
     fn save(&self) -> Vec<u8> {
         saved::encode(&(self.image.checksum, &self.agent))
     }
+
+    fn keepsake(&self) -> Keepsake {
+        self.agent.keepsake(&self.image)
+    }
 }
 
 impl Wired<'_> {
@@ -118,7 +138,7 @@ impl Wired<'_> {
     /// At its own pace, an agent takes one decision whenever that is due.
     #[inline]
     fn keep_time(&mut self, image: &Image, step: &mut Step<'_>) {
-        if self.agent.body.pause.is_none() && step.now >= self.agent.body.due {
+        if self.agent.body.pause.is_none() && step.now >= self.agent.body.due && self.agent.cycle.halt.is_none() {
             self.decide(image, step);
             self.agent.body.due = step.now + image.decision_time;
         }

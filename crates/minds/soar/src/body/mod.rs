@@ -1,12 +1,17 @@
 //! An agent in a world: percepts on its input link, commands from its output link, and the time that decisions take.
 
 mod check;
+mod graft;
 mod input;
+mod keepsake;
+mod lessons;
 mod loading;
 mod mind;
 mod output;
+mod structure;
 mod wiring;
 
+pub(crate) use lessons::count;
 pub use loading::{check, load};
 
 use crate::agent::Agent;
@@ -48,9 +53,17 @@ pub(crate) struct Body {
     pause: Option<Pause>,
     /// How many decisions it has really taken.
     decisions: u64,
+    pub lineage: lessons::Lineage,
+    /// What it has adopted, until its first step.
+    inherited: Option<Box<structure::Structure>>,
+    /// The identifier of each of that structure's nodes, during that step.
+    grafted: Vec<Id>,
 }
 
-share!(Body { shared: [], own: [things, objects, passing, running, read_up_to, due, pause, decisions] });
+share!(Body {
+    shared: [],
+    own: [things, objects, passing, running, read_up_to, due, pause, decisions, lineage, inherited, grafted]
+});
 
 impl Agent {
     pub fn body_roots(&self, roots: &mut Roots) {
@@ -58,6 +71,7 @@ impl Agent {
             roots.id(thing.id);
             roots.wme(thing.anchor);
         }
+        self.body.grafted.iter().for_each(|id| roots.id(*id));
         let commands = self.body.running.iter().map(|(_, command)| command);
         self.body.passing.iter().chain(commands).for_each(|wme| roots.wme(*wme));
     }

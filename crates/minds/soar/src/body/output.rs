@@ -29,6 +29,10 @@ impl Wired<'_> {
         let read = std::mem::replace(&mut body.read_up_to, memory.timetag);
         let new = memory.elements(self.agent.io.output).filter(|wme| memory.wmes[*wme].timetag > read);
         let mut new: SmallVec<[WmeId; 8]> = new.collect();
+        // A running command is new only if it has been derived again since a patch.
+        for (_, command) in body.running.iter().filter(|(_, command)| memory.wmes[*command].timetag > read) {
+            new.retain(|wme| wme != command);
+        }
         new.sort_unstable_by_key(|wme| memory.wmes[*wme].timetag);
         new.into_iter().map(|command| self.obey(command, step)).max().unwrap_or(Output::Nothing)
     }

@@ -56,11 +56,20 @@ impl Agent {
         self.chunking.counts.chunks += 1;
         self.chunking.counts.repairs += u64::from(!loose.is_empty());
         self.announce_chunk(chunk);
+        if self.shell.is_driven {
+            let is_justified = trail.instances.iter().any(|instance| self.as_justification(*instance).is_some());
+            let rules = self.rules_behind(trail);
+            self.body.lineage.note_rule(chunk, &rules, is_justified);
+        }
         let instance = self.first_match(chunk, trail, &grounds);
         let rule = self.rules[chunk].production.clone();
         let places: Map<&Action, u32> = rule.actions.iter().zip(0..).collect();
         self.take_over(instance, trail, &grounds, |index| places[&written[index]]);
         Some(instance)
+    }
+
+    pub(super) fn rules_behind(&self, trail: &Trail) -> Vec<RuleId> {
+        trail.instances.iter().filter_map(|instance| self.instance_at(*instance).rule).collect()
     }
 
     /// Drops the results that this firing made, as the rule that their chunk duplicates makes its own.

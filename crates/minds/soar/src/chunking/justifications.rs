@@ -71,6 +71,10 @@ impl Agent {
         }
         let draft =
             (level > TOP && self.chunking.settings.scope != Scope::Never).then(|| Draft::new(self, trail, false));
+        if draft.is_some() && self.shell.is_driven {
+            let rules = self.rules_behind(trail);
+            self.body.lineage.note_justification(&rules);
+        }
         let elaborates = |operator| trail.results.iter().any(|result| self.memory.preferences[*result].id == operator);
         let persists = self.applied_operator(trail.maker, &trail.grounds, level).is_some_and(|it| !elaborates(it));
         let instance = self.matcher.agenda.create(None, level, persists);

@@ -5,6 +5,7 @@
 mod answers;
 mod commands;
 mod cue;
+mod keepsake;
 mod query;
 mod recorder;
 mod request;
@@ -16,6 +17,7 @@ mod surface;
 mod tests;
 
 pub(crate) use commands::command;
+pub(crate) use keepsake::Episodes;
 
 use crate::agent::Agent;
 use crate::collector::Roots;
@@ -133,7 +135,11 @@ impl Agent {
         let top = self.state(TOP).id;
         let (Episodic { recorder, store, settings, .. }, memory) = (&mut self.episodic, &mut self.memory);
         recorder.record(store.edit(), memory, top, &settings.exclusions);
-        let present = self.symbols.int(self.episodic.present_id());
+        self.show_present_id();
+    }
+
+    fn show_present_id(&mut self) {
+        let (present, memory) = (self.symbols.int(self.episodic.present_id()), &mut self.memory);
         for link in self.states.iter().rev().map(|state| state.epmem.link) {
             let is_own = |wme: &WmeId| memory.wmes[*wme].source == Source::Architecture;
             let old = memory.elements_under(link, word::PRESENT_ID).find(is_own);

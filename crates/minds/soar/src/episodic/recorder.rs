@@ -95,7 +95,7 @@ impl Recorder {
     pub fn record(&mut self, store: &mut Store, memory: &Memory, top: Id, excluded: &[Val]) {
         self.release_departed(store, memory);
         self.order_queue(memory);
-        if !self.has_begun() {
+        if self.node(top).is_none() {
             reach(&mut self.tenancies, root()).links = 1;
             self.move_in(memory, top, root());
         }
@@ -191,6 +191,20 @@ impl Recorder {
                 _ => {}
             }
         }
+    }
+
+    /// A recorder for another working memory, with the same nodes and all of them vacant.
+    pub fn vacated(&self) -> Recorder {
+        let mut vacant: Map<_, Vec<Node>> = self.vacant.keys().map(|key| (*key, Vec::new())).collect();
+        for (index, tenancy) in self.tenancies.iter().enumerate().skip(root().index() + 1).rev() {
+            vacant[tenancy.home as usize].push(Node::at(index));
+        }
+        let tenancies = self.tenancies.iter().map(|tenancy| Tenancy { links: 0, ..*tenancy }).collect();
+        Recorder { tenancies, vacant, ..Recorder::default() }
+    }
+
+    pub fn map_values(&mut self, map: &mut impl FnMut(Val) -> Val) {
+        self.vacant = self.vacant.drain(..).map(|((node, attribute), free)| ((node, map(attribute)), free)).collect();
     }
 
     pub fn roots(&self, roots: &mut Roots) {

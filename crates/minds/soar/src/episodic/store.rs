@@ -195,6 +195,30 @@ impl Store {
         (false, 0)
     }
 
+    /// Puts its constants into other symbols, which must tell apart all that they did.
+    pub fn map_values(&mut self, map: &mut impl FnMut(Val) -> Val) {
+        let features = std::mem::take(&mut self.features).into_iter().map(|(mut feature, spans)| {
+            feature.attribute = map(feature.attribute);
+            if let Target::Constant(value) = &mut feature.target {
+                *value = map(*value);
+            }
+            (feature, spans)
+        });
+        self.features = features.collect();
+        self.links = self.links.drain(..).map(|((node, attribute), links)| ((node, map(attribute)), links)).collect();
+    }
+
+    pub fn concepts(&self) -> impl Iterator<Item = u64> {
+        self.spans.iter().map(|span| span.memory)
+    }
+
+    /// Ends every span with the last episode, and gives their long-term memories new numbers.
+    pub fn close_all(&mut self, renumber: impl Fn(u64) -> u64) {
+        for span in &mut self.spans {
+            (span.end, span.memory) = (span.end.min(self.last), renumber(span.memory));
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.features.len() * 80 + self.links.len() * 64 + self.spans.len() * (size_of::<Span>() + 16)
     }

@@ -21,7 +21,7 @@ pub(super) enum Policy {
 }
 
 /// A parameter of exploration, which may shrink with each decision.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Parameter {
     pub value: f64,
     /// Whether it shrinks by `step`, and not by `factor`.

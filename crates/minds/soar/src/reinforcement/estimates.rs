@@ -15,7 +15,7 @@ const UPDATES: &str = "rl-updates=";
 const MOMENTUM: &str = "delta-bar-delta-h=";
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Estimate {
+pub(crate) struct Estimate {
     /// The number that its preferences have now.
     pub number: Val,
     /// The two parts of that: the reward for the next step, and all that comes after.

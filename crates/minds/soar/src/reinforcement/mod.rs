@@ -8,11 +8,14 @@ mod choice;
 mod commands;
 mod decide;
 mod estimates;
+mod keepsake;
 mod templates;
 mod update;
 
 pub(crate) use commands::command;
 pub(crate) use decide::decide_command;
+pub(crate) use estimates::Estimate;
+pub(crate) use keepsake::Habits;
 pub(crate) use update::Local;
 
 use crate::agent::Agent;

@@ -142,7 +142,9 @@ impl Agent {
             self.reinforcement.templates.serial += 1;
             production.name = self.symbols.text(&format!("rl*{stem}*{}", self.reinforcement.templates.serial));
         }
-        _ = self.add_planned_rule(production, plan);
+        if let (Ok(made), true) = (self.add_planned_rule(production, plan), self.shell.is_driven) {
+            self.body.lineage.note_rule(made, &[template], false);
+        }
     }
 
     /// The template with this match's constants in place of its variables, and one variable for each identifier.

@@ -128,6 +128,13 @@ impl Local {
         self.eligible.retain(|(known, _)| *known != rule);
     }
 
+    /// Gives its rules other numbers, and forgets those that get none.
+    pub(super) fn renumber(&mut self, mut number: impl FnMut(RuleId) -> Option<RuleId>) {
+        self.credited.retain_mut(|rule| number(*rule).map(|new| *rule = new).is_some());
+        self.eligible.retain_mut(|(rule, _)| number(*rule).map(|new| *rule = new).is_some());
+        self.eligible.sort_by_key(|(rule, _)| *rule);
+    }
+
     pub(super) fn credits(&self, rule: RuleId) -> bool {
         self.credited.contains(&rule)
     }

@@ -4,6 +4,7 @@
 //! Never here: a database.
 
 mod command;
+mod keepsake;
 mod notation;
 mod printing;
 mod requests;
@@ -16,6 +17,7 @@ mod tests;
 mod usage;
 
 pub(crate) use command::command;
+pub(crate) use keepsake::Knowledge;
 
 use crate::agent::Agent;
 use crate::collector::Roots;

@@ -27,7 +27,7 @@ impl Term {
 /// An attribute with one value, or with any.
 pub(super) type Feature = (Val, Option<Term>);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Fact {
     pub attribute: Val,
     pub value: Term,

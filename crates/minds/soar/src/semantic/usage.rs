@@ -38,8 +38,8 @@ enum Prohibition {
     Served,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Record {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
     accesses: u64,
     latest: u64,
     /// The times of its last accesses, newest first. As in the reference, it begins only with a first access that is
@@ -70,6 +70,10 @@ impl Usage {
 
     pub fn bytes(&self) -> u64 {
         self.records.len() as u64 * 256
+    }
+
+    pub fn record(&self, concept: ConceptId) -> Option<&Record> {
+        self.records.get(&concept)
     }
 
     pub fn activation(&self, concept: ConceptId) -> f64 {
@@ -103,6 +107,23 @@ impl Usage {
 }
 
 impl Semantic {
+    /// Takes over another agent's records, after so many `accesses`. What had spread to them does not come along.
+    pub(super) fn restore_usage(&mut self, accesses: u64, records: impl Iterator<Item = (ConceptId, Record)>) {
+        self.usage.accesses = self.usage.accesses.max(accesses);
+        for (concept, record) in records {
+            self.usage.rank(concept, None);
+            if self.settings.mode == Mode::BaseLevel && record.history.is_some() {
+                self.usage.by_latest.insert(record.latest, concept);
+            }
+            let rank = record.rank.map(|(height, _)| (height, self.store[concept].newest));
+            self.usage.records.insert(concept, Record { rank: None, ..record });
+            self.usage.rank(concept, rank);
+            if self.spreads && self.usage.earned(concept).is_some() {
+                self.fall_back(concept);
+            }
+        }
+    }
+
     /// The odds of a concept that has never been accessed: it counts as having been once, at the beginning.
     pub(super) fn unused_odds(&self) -> f64 {
         libm::pow(self.usage.now() as f64 + self.settings.unused_age as f64, -self.settings.decay)

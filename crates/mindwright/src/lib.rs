@@ -10,6 +10,7 @@
 //! # Ok::<(), mindwright::Diagnostics>(())
 //! ```
 //!
+//! A [`LiveGame`] is played a stretch at a time, and can be saved, and given changed minds in the middle.
 //! [`Actr`] runs ACT-R model files on their own, and [`soar::Session`] runs Soar agents.
 
 mod built_in;
@@ -23,8 +24,8 @@ pub use disk::Disk;
 pub use mindwright_actr::{Files, Halt, Session as Actr, Sink, Terminal};
 pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Source};
 pub use mindwright_lab::{
-    Answer, Change, Choice, Comparison, Estimate, GoalResult, Played, Playtest, PointResult, Progress, Scenario,
-    Summary, Verdict, compare,
+    Answer, Change, Choice, Comparison, Estimate, GoalResult, Handover, LiveGame, Played, Playtest, PointResult,
+    Progress, Reloaded, Scenario, Summary, Verdict, compare,
 };
 pub use opening::{default_root, open, open_recording, open_with_limits};
 

@@ -343,3 +343,34 @@ fn actr_loads_files_in_order_stops_at_a_fault_and_has_a_prompt() {
         b"3\n3\n1\n"
     );
 }
+
+#[test]
+fn a_game_is_saved_patched_and_resumed() {
+    let desk = Desk::new();
+    desk.ok("new pacman-soar game");
+    assert!(desk.ok("run game --seed 4 --set strategy=smart --until 1 --save slot --json").contains("\"playing\""));
+    desk.ok("run game --resume slot --until 1.2 --save slot");
+    let resumed = desk.run("run game --resume slot");
+    assert_eq!((resumed.out, resumed.err), (desk.ok("run game --seed 4 --set strategy=smart"), String::new()));
+    let parts = ["--seed 4 --set strategy=smart --until 1.2", "--resume slot", "--seed 4 --set strategy=smart"];
+    let traces = parts.map(|part| desk.run(&format!("run game --trace --json {part}")).err);
+    assert!(!traces[0].is_empty() && traces[0].clone() + &traces[1] == traces[2]);
+
+    desk.fails("run game --resume slot --until 1", 1, &["saved at 1.2 s"]);
+    desk.fails("run game --resume slot --seed 1", 2, &["--seed"]);
+    desk.fails("run game --save slot", 2, &["--until"]);
+    desk.fails("run game --until nan", 2, &["from 0 up"]);
+    desk.fails("run game --until 1 --record film", 2, &["--record"]);
+    desk.fails("run game --until 1 --save game/scenario.toml", 1, &["is not a saved game"]);
+    desk.fails("run game --resume game/scenario.toml", 1, &["not a mindwright saved game"]);
+    desk.fails("run pacman-maze --resume slot", 1, &["another `board`"]);
+    desk.fails("run vocabulary --until 1", 1, &["experiment"]);
+    let whole = std::fs::read(desk.path("slot")).unwrap();
+    std::fs::write(desk.path("cut"), &whole[..whole.len() - 1]).unwrap();
+    desk.fails("run game --resume cut", 1, &["cut short"]);
+
+    desk.edit("game/minds/moving.soar", "apply*move*remove-ended", "tidy");
+    desk.fails("run game --resume slot", 0, &["pacman 0: a new mind took over", "ghost 1"]);
+    desk.fails("run game --resume slot --record film", 1, &["patched in the middle"]);
+    assert!(!desk.path("film").exists());
+}

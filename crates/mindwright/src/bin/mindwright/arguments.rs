@@ -149,6 +149,15 @@ pub struct Run {
     /// Save a recording that `run` can play again
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Stop at this time on the game's clock
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "record")]
+    pub until: Option<f64>,
+    /// Save the game as it stands when it stops
+    #[arg(long, value_name = "FILE", requires = "until")]
+    pub save: Option<PathBuf>,
+    /// Go on with a saved game; minds that have been patched since keep what still fits
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    pub resume: Option<PathBuf>,
     /// Keep the files that an experiment writes in this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -170,6 +179,13 @@ pub struct Threshold {
 
 fn assignment(text: &str) -> Result<String, &'static str> {
     if text.contains('=') { Ok(text.into()) } else { Err("it needs a name, `=` and a value") }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("it needs a number from 0 up")
 }
 
 fn threshold(text: &str) -> Result<Threshold, &'static str> {

@@ -5,6 +5,7 @@ mod arguments;
 mod console;
 mod playtest;
 mod prompt;
+mod saving;
 mod serve;
 mod soar;
 
@@ -90,9 +91,10 @@ fn open(name: &Path, assignments: &[String], limits: &[String]) -> Result<Scenar
 }
 
 fn run(options: &arguments::Run, limits: &[String]) -> Done {
+    let is_whole = options.until.is_none() && options.resume.is_none();
     let (mut scenario, digest) = match mindwright::open_recording(&options.scenario).transpose()? {
         Some((scenario, digest)) => {
-            (scenario, Some(digest).filter(|_| options.seed.is_none() && options.set.is_empty()))
+            (scenario, Some(digest).filter(|_| options.seed.is_none() && options.set.is_empty() && is_whole))
         }
         None => (open(&options.scenario, &[], limits)?, None),
     };
@@ -103,10 +105,11 @@ fn run(options: &arguments::Run, limits: &[String]) -> Done {
             ));
         }
     }
-    let played = match (options.trace, options.json) {
-        (true, false) => scenario.trace(options.seed, |text| _ = print(text))?,
-        (true, true) => scenario.trace(options.seed, |text| _ = write!(std::io::stderr(), "{text}"))?,
-        (false, _) => scenario.play(options.seed)?,
+    let show = |text: &str| if options.json { _ = write!(std::io::stderr(), "{text}") } else { _ = print(text) };
+    let played = match (is_whole, options.trace) {
+        (true, true) => scenario.trace(options.seed, show)?,
+        (true, false) => scenario.play(options.seed)?,
+        (false, _) => saving::play_part(&scenario, options, show)?,
     };
     if options.json { print(played.to_json() + "\n") } else { print(&played) }?;
     options.record.iter().try_for_each(|path| played.record(path))?;

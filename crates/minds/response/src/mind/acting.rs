@@ -11,7 +11,7 @@ use crate::book::{Body, Context, ResponseKind, Rule};
 use crate::choosing::Outcome;
 use crate::contexts::Update;
 use crate::matcher::{Facts, spell};
-use mindwright_core::{Diagnostic, Limits, Span, Step, Time, Value};
+use mindwright_core::{Diagnostic, Limits, Step, Time, Value};
 use smallvec::SmallVec;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -142,7 +142,7 @@ impl Turn<'_, '_> {
         Ok(has_done_any)
     }
 
-    fn check_budget(&self, concept: &Value, place: Option<&Span>) -> Result<(), Diagnostic> {
+    fn check_budget(&self, concept: &Value) -> Result<(), Diagnostic> {
         let Limits { step_work, memory_mib, .. } = self.design.limits;
         let (concept, waiting) =
             (|| spell(concept, self.step.symbols), self.state.agenda.len() + self.state.running.len());
@@ -163,7 +163,8 @@ impl Turn<'_, '_> {
             "if follow-ups go round, give one a delay or a context that ends it; {}",
             Limits::how_to_raise(limit)
         );
-        Err(Diagnostic::error(message).help(help).at(place.map(Span::locate)))
+        let place = self.state.last_rule.map(|rule| self.design.book.rules[rule as usize].span.locate());
+        Err(Diagnostic::error(message).help(help).at(place))
     }
 
     fn raise(&mut self, cause: &Cause<'_>, occasion: Occasion) -> Result<Raised, Diagnostic> {
@@ -187,7 +188,8 @@ impl Turn<'_, '_> {
         self.state.work += found.tested + work + chosen.as_ref().map_or(0, |(.., choice)| choice.work);
         self.state.cycles += 1;
         self.state.random = random;
-        self.check_budget(&cause.concept, chosen.as_ref().map(|(_, _, rule, _)| &rule.span))?;
+        self.state.last_rule = chosen.as_ref().map(|(.., choice)| choice.rule).or(self.state.last_rule);
+        self.check_budget(&cause.concept)?;
         let is_musing = occasion == Occasion::Musing;
         let is_going_on =
             chosen.as_ref().is_some_and(|(deed, ..)| matches!(deed, Ok(Some((_, deed))) if self.is_under_way(deed)));

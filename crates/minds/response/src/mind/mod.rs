@@ -66,6 +66,8 @@ struct State {
     instant: Time,
     work: u64,
     mused: Set<RuleId>,
+    /// Where a broken budget is reported.
+    last_rule: Option<RuleId>,
 }
 
 /// Which other actions an action displaces.

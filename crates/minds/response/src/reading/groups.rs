@@ -47,9 +47,6 @@ impl Reader<'_> {
             while let Some(word) = self.inside(tokens, brace) {
                 self.part(tokens, word, &mut group, &mut usual);
             }
-        } else if self.book.entries.len() == first {
-            let problem = || Diagnostic::error(format!("expected `{{` or an entry after `{}`", name.text));
-            self.report.mistake(&tokens.span(name), "", problem);
         }
         let mut counts = Map::<String, u32>::default();
         for entry in &mut self.book.entries[first..] {

@@ -2,13 +2,12 @@
 
 use crate::{CHATTER, GUARD};
 use mindwright_core::{Registry, Shelf, Source};
-use mindwright_lab::Scenario;
-use mindwright_sim::{Game, Outcome, Setup};
+use mindwright_lab::{Played, Scenario};
 
 const TEAM: &str =
     "[teams.squad]\nroles = ['leader', 'soldier']\nmessages.talk = { concept = 'text', facts = 'text' }\n";
 
-fn setup(text: &str, mind: &str) -> Setup {
+fn setup(text: &str, mind: &str) -> Scenario {
     let registry = Registry::default().with_mind("talker", mindwright_response::load);
     let registry = registry
         .with_world("building", |request, problems| mindwright_worlds::building::load(request.settings, problems));
@@ -16,13 +15,22 @@ fn setup(text: &str, mind: &str) -> Setup {
     let shelf =
         Shelf::holding("/here", files.into_iter().map(|(name, text)| (name.into(), Source::new(name, text))).collect());
     let scenario = Scenario::parse("test", Source::new("test.toml", text), shelf, registry, &[]);
-    scenario.and_then(|scenario| scenario.setup(&scenario.defaults())).unwrap_or_else(|problems| panic!("{problems}"))
+    scenario.unwrap_or_else(|problems| panic!("{problems}"))
 }
 
-fn play(setup: &Setup, seed: u64) -> (Outcome, String) {
-    let mut game = Game::new(setup, seed);
-    game.start_tracing();
-    (game.play(), game.take_trace())
+fn play(scenario: &Scenario, seed: u64) -> (Played, String) {
+    let mut trace = String::new();
+    let played = scenario.trace(Some(seed), |more| trace += more).unwrap_or_else(|problems| panic!("{problems}"));
+    (played, trace)
+}
+
+#[track_caller]
+fn assert_clean(played: &Played) {
+    assert_eq!(played.faults().iter().chain(played.warnings()).next(), None);
+}
+
+fn won(played: &Played) -> f64 {
+    played.metrics().find(|(name, _)| *name == "won").unwrap().1
 }
 
 /// Each line that was said, after the number of its agent and the time.
@@ -35,7 +43,7 @@ fn lines(trace: &str) -> Vec<String> {
     trace.lines().filter_map(line).collect()
 }
 
-fn guard(world: &str) -> Setup {
+fn guard(world: &str) -> Scenario {
     setup(
         &format!(
             "time_limit_s = 300\n[world]\nname = 'building'\n{world}\n[[agents]]\nrole = 'leader'\nmind = 'guard.talker'"
@@ -49,8 +57,8 @@ fn the_guard_fights_follows_noises_and_patrols() {
     let (setup, mut all, mut wins) = (guard("wander_s = 10\nhealth = 100"), String::new(), 0.0);
     for seed in 0..10 {
         let (outcome, trace) = play(&setup, seed);
-        assert!(outcome.faults.is_empty() && outcome.warnings.is_empty(), "{outcome:?}");
-        (all, wins) = (all + &trace, wins + outcome.measures.metrics[0]);
+        assert_clean(&outcome);
+        (all, wins) = (all + &trace, wins + won(&outcome));
     }
     assert!(wins >= 9.0, "{wins}");
     for words in ["rule Shoot", "rule Reload", "rule Look", "rule Arrive", "rule Patrol", "cancel action"] {
@@ -61,11 +69,11 @@ fn the_guard_fights_follows_noises_and_patrols() {
 #[test]
 fn a_patrol_reaches_every_room() {
     // The intruders never move, so only a guard that goes everywhere stops them all.
-    assert!((0..3).all(|seed| play(&guard("intruders = 20\nhealth = 100"), seed).0.measures.metrics[0] == 1.0));
+    assert!((0..3).all(|seed| won(&play(&guard("intruders = 20\nhealth = 100"), seed).0) == 1.0));
 }
 
 /// Three soldiers, of whom the leader is called Ann and the others Bo.
-fn talkers(mind: &str, team: &str) -> Setup {
+fn talkers(mind: &str, team: &str) -> Scenario {
     let agent = |role, name| format!("[[agents]]\nrole = '{role}'\nmind = 'mind.talker'\nsettings.name = '{name}'\n");
     let agents = agent("leader", "Ann") + &agent("soldier", "Bo");
     setup(&format!("time_limit_s = 5\n[world]\nname = 'building'\nsoldiers = 3\n{agents}{TEAM}{team}"), mind)
@@ -117,11 +125,11 @@ fn characters_who_answer_each_other_for_ever_meet_the_budget() {
     let mind = format!(
         "response Open print a then 1 ping\nresponse Ping speak a then from ping\n{OPENING}rule Ping {{ concept ping response Ping }}"
     );
-    let outcome = Game::new(&talkers(&mind, ""), 1).play();
-    assert!(outcome.faults[0].to_string().contains("step_work"), "{:?}", outcome.faults);
+    let outcome = talkers(&mind, "").play(Some(1)).unwrap();
+    assert!(outcome.faults()[0].to_string().contains("step_work"), "{:?}", outcome.faults());
 }
 
-fn squad(seconds: u32) -> Setup {
+fn squad(seconds: u32) -> Scenario {
     let agent = |role| {
         format!("[[agents]]\nrole = '{role}'\nmind = 'guard.talker'\nwrappers = [{{ mind = 'chatter.talker' }}]\n")
     };
@@ -134,7 +142,7 @@ fn a_squad_chatters_without_repeating_itself() {
     let (setup, mut all) = (squad(120), String::new());
     for seed in 0..8 {
         let (outcome, trace) = play(&setup, seed);
-        assert!(outcome.faults.is_empty() && outcome.warnings.is_empty(), "{outcome:?}");
+        assert_clean(&outcome);
         let calls = trace.lines().filter(|line| line.contains("rule Contact scores 3") && !line.contains("but"));
         let times: Vec<f64> =
             calls.map(|line| line.split(' ').find(|word| word.contains('.')).unwrap().parse().unwrap()).collect();
@@ -146,5 +154,16 @@ fn a_squad_chatters_without_repeating_itself() {
     {
         assert!(all.contains(words), "{words}\n{all}");
     }
-    mindwright_battery::check(&squad(6));
+}
+
+#[test]
+fn a_conversation_survives_being_saved_at_any_moment() {
+    let (scenario, mut pieces) = (squad(12), String::new());
+    let mut game = scenario.start(Some(1)).unwrap();
+    for tenth in 0..=120 {
+        game = scenario.resume_bytes(&game.to_bytes()).unwrap().0;
+        game.trace_to(f64::from(tenth) / 10.0, |more| pieces += more);
+    }
+    assert!(lines(&pieces).len() > 2);
+    assert_eq!(lines(&pieces), lines(&play(&scenario, 1).1));
 }

@@ -68,6 +68,7 @@ fn rules_and_contexts_work_together() {
         ("response T speak $t\nrule R { concept c weight 2 response T applyContext t:! }", "$t1010"),
         ("response T speak \"${n}$$\"\nrule R { concept c weight 2 response T applyContext n:$concept }", "${n}$c$"),
         ("rule R { k !=1 weight 2 applyContext k:1 }", "-bb"),
+        ("response Null\nrule R { concept c weight 2 response Null }", "--"),
         ("response N speak a odds 0\nrule R { k !=1 weight 2 response N applyContext k:1 }", "---"),
         (
             "response O { sequential response A respeakdelay 3 response Late }\nresponse Late speak c\nrule R { concept c weight 2 response O }",

@@ -246,7 +246,10 @@ impl<'r, 's> Run<'r, 's> {
         let chart = &late.as_deref().unwrap_or(self.library).charts[session.chart as usize];
         let mut turn = Turn { run: self, chart, session: &mut session, place: chart.states[0].place };
         let has_ended = |turn: &Turn<'_, '_, '_>| turn.session.reached.is_some() || turn.session.is_cancelled;
-        let outcome = act(&mut turn).and_then(|()| if has_ended(&turn) { turn.finish() } else { Ok(()) });
+        let outcome = turn
+            .work(4)
+            .and_then(|()| act(&mut turn))
+            .and_then(|()| if has_ended(&turn) { turn.finish() } else { Ok(()) });
         let (has_ended, place) = (has_ended(&turn), turn.place);
         if outcome.is_err() {
             self.culprit.get_or_insert_with(|| chart.locate(place));

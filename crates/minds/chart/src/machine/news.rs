@@ -75,7 +75,6 @@ impl Run<'_, '_> {
             return Ok(());
         }
         while let Some(item) = self.machine.queue.pop_front() {
-            self.machine.meter.work(4)?;
             match item {
                 Item::Event(to, event) => {
                     self.with(to, |turn| turn.run.machine.audit(turn.session).and_then(|()| turn.receive(event)))?

@@ -13,6 +13,7 @@ pub struct Chosen {
     pub domain: Option<StateId>,
 }
 
+pub type Failed = mindwright_core::Set<u32>;
 pub type Choice = SmallVec<[Chosen; 4]>;
 
 /// The states that a microstep enters.
@@ -42,8 +43,9 @@ impl Entry {
 }
 
 impl Turn<'_, '_, '_> {
-    /// The transitions that the present event enables, or those that need none. `is_quiet` raises no errors.
-    pub(super) fn select(&mut self, is_eventless: bool, is_quiet: bool) -> Outcome<Choice> {
+    /// The transitions that the present event enables, or those that need none.
+    /// A condition that fails raises an error only if its transition is not yet among the `failed`.
+    pub(super) fn select(&mut self, is_eventless: bool, failed: &mut Failed) -> Outcome<Choice> {
         let (chart, mut choice, mut from) = (self.chart, Choice::new(), 1);
         let mut seen = Bits::new(0);
         while let Some(leaf) = self.session.active.first_from(from) {
@@ -61,7 +63,7 @@ impl Turn<'_, '_, '_> {
                     }
                     seen.insert(state);
                 }
-                if let Some(transition) = self.enabled_in(state, is_eventless, is_quiet)? {
+                if let Some(transition) = self.enabled_in(state, is_eventless, failed)? {
                     self.choose(transition, &mut choice)?;
                     break;
                 }
@@ -71,7 +73,7 @@ impl Turn<'_, '_, '_> {
         Ok(choice)
     }
 
-    fn enabled_in(&mut self, state: StateId, is_eventless: bool, is_quiet: bool) -> Outcome<Option<u32>> {
+    fn enabled_in(&mut self, state: StateId, is_eventless: bool, failed: &mut Failed) -> Outcome<Option<u32>> {
         let (chart, state) = (self.chart, self.chart.state(state));
         if is_eventless && !state.has_eventless {
             return Ok(None);
@@ -85,7 +87,7 @@ impl Turn<'_, '_, '_> {
             };
             let holds = match transition.condition.filter(|_| fits).map(|condition| self.test(condition)) {
                 None => fits,
-                Some(Err(Failure::Thrown(_))) if is_quiet => false,
+                Some(Err(Failure::Thrown(_))) if !failed.insert(at) => false,
                 Some(outcome) => self.catch(outcome)? == Some(true),
             };
             if holds {

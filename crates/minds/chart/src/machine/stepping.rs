@@ -1,6 +1,6 @@
 //! A session's life: its start, macrosteps and microsteps, and its end.
 
-use super::selecting::{Choice, Entry};
+use super::selecting::{Choice, Entry, Failed};
 use super::{Item, States, Turn};
 use crate::chart::{Kind, Origin, ROOT, StateId};
 use crate::datum::{Datum, Text};
@@ -12,6 +12,10 @@ use smol_str::format_smolstr;
 impl Turn<'_, '_, '_> {
     pub(super) fn start(&mut self, presets: &[(Text, Datum)]) -> Outcome<()> {
         self.prepare(presets)?;
+        if self.session.parent.is_some() {
+            // What a parent has given is no initial value, so a reload must not replace it with one.
+            self.session.firsts.retain(|(name, _)| presets.iter().all(|(given, _)| given != name));
+        }
         let mut entry = Entry::new(self.chart);
         self.aim(&self.chart.state(ROOT).initial.targets, ROOT, &mut entry);
         self.enter(entry)?;
@@ -59,7 +63,7 @@ impl Turn<'_, '_, '_> {
     pub(super) fn receive(&mut self, event: Event) -> Outcome<()> {
         self.set_event(event);
         self.finalize_and_forward()?;
-        let choice = self.select(false, false)?;
+        let choice = self.select(false, &mut Failed::default())?;
         if choice.is_empty() && self.session.internal.is_empty() && !self.chart.has_eventless {
             return Ok(());
         }
@@ -78,11 +82,11 @@ impl Turn<'_, '_, '_> {
 
     /// Runs until only an external event could change anything, and then starts what the new states invoke.
     pub(super) fn settle(&mut self) -> Outcome<()> {
-        // A condition that fails raises an error, on which it is tried again. Only a transition lets it raise another.
-        let mut is_repeat = false;
+        // A condition that fails raises an error, on which it is tried again. That must not raise another.
+        let mut failed = Failed::default();
         while self.session.reached.is_none() {
             self.run.machine.audit(self.session)?;
-            let mut choice = if self.chart.has_eventless { self.select(true, is_repeat)? } else { Choice::new() };
+            let mut choice = if self.chart.has_eventless { self.select(true, &mut failed)? } else { Choice::new() };
             if choice.is_empty() {
                 let Some(event) = self.session.internal.pop_front() else {
                     self.start_invocations()?;
@@ -92,12 +96,11 @@ impl Turn<'_, '_, '_> {
                     continue;
                 };
                 self.set_event(event);
-                choice = self.select(false, false)?;
+                choice = self.select(false, &mut Failed::default())?;
                 if choice.is_empty() {
                     self.warn_of_error();
                 }
             }
-            is_repeat = choice.is_empty();
             self.microstep(&choice)?;
         }
         Ok(())

@@ -5,6 +5,7 @@
 mod commands;
 mod names;
 mod services;
+mod shapes;
 mod states;
 mod waiting;
 pub mod xml;

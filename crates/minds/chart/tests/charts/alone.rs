@@ -1,6 +1,6 @@
 //! The standard's semantics, on both paths.
 
-use crate::{PATHS, chart, load_alone, printed};
+use crate::{PATHS, chart, load_alone, printed, small_limits};
 use mindwright_chart::Options;
 use mindwright_core::{Diagnostics, Limits};
 
@@ -28,7 +28,7 @@ fn check(body: &str, events: &str, expected: &str) {
     ];
     for path in PATHS {
         let chart =
-            load_alone(&chart(&(expand(body) + path)), &files, Limits::default()).unwrap_or_else(|it| panic!("{it}"));
+            load_alone(&chart(&(expand(body) + path)), &files, small_limits()).unwrap_or_else(|it| panic!("{it}"));
         assert_eq!(chart.engine_reasons().count(), usize::from(!path.is_empty()), "{body}");
         assert_eq!(printed(&chart, events), expected, "{body}{path}");
     }

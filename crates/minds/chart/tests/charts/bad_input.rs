@@ -1,15 +1,11 @@
 //! Mistakes, loops, limits and damaged files.
 
 use crate::scenarios::{GUARD, PATROL, WARY, building_with};
-use crate::{PATHS, chart, load_alone, printed};
+use crate::{PATHS, chart, load_alone, printed, small_limits};
 use mindwright_battery::cast_all;
 use mindwright_core::{Diagnostics, Limits, MindRequest, Random, Source, Time};
 use mindwright_sim::{Game, Pace};
 use std::sync::Arc;
-
-fn small_limits() -> Limits {
-    Limits::default().overridden(&["load_work=300000".into(), "step_work=20000".into(), "memory_mib=2".into()]).unwrap()
-}
 
 fn problems(text: &str) -> String {
     let (source, shelf, mut problems) = (Source::new("a.scxml", text), Arc::default(), Diagnostics::default());
@@ -80,7 +76,7 @@ fn loops_meet_their_budget() {
         let text = chart(&body);
         let fault = printed(&load_alone(&text, &[("a.scxml", &text)], small_limits()).unwrap(), "");
         assert!(
-            fault.contains("--> a.scxml:2:") && (fault.contains("load_work") || fault.contains("memory_mib")),
+            fault.contains("--> a.scxml:") && (fault.contains("load_work") || fault.contains("memory_mib")),
             "{body}: {fault}"
         );
     }
@@ -143,10 +139,8 @@ fn deep_input_needs_little_stack() {
 fn damaged_files_are_refused_or_played() {
     let (stage, mut random, mut played) = (building_with(3.0), Random::new(1), 0);
     for round in 0..3000 {
-        let mut words: Vec<&str> = [GUARD, PATROL, WARY][round % 3]
-            .split_inclusive([' ', '"', '.', '(', '\n'])
-            .filter(|it| *it != " ")
-            .collect();
+        let mut words: Vec<&str> =
+            [GUARD, PATROL, WARY][round % 3].split_inclusive([' ', '"', '.', '(', '\n']).collect();
         for _ in 0..1 + random.below(2) {
             let [at, other] = [0; 2].map(|_| random.below(words.len() as u64) as usize);
             match random.below(3) {

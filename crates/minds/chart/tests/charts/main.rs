@@ -24,6 +24,10 @@ fn chart(body: &str) -> String {
     format!("<scxml xmlns='http://www.w3.org/2005/07/scxml' version='1.0'>\n{body}</scxml>")
 }
 
+fn small_limits() -> Limits {
+    Limits::default().overridden(&["load_work=300000".into(), "step_work=20000".into(), "memory_mib=2".into()]).unwrap()
+}
+
 fn load_alone(text: &str, files: &[(&str, &str)], limits: Limits) -> Result<Alone, String> {
     let files = files.iter().map(|(path, text)| (path.to_string(), Source::new(path, text))).collect();
     let (shelf, mut problems) = (Arc::new(Shelf::holding("/game", files)), Diagnostics::default());

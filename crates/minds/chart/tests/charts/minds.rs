@@ -1,7 +1,7 @@
 //! Charts at the seam.
 
 use crate::{PATHS, appear, blueprint, chart, crates, rig, set, shout, worker};
-use mindwright_battery::{Rig, cast_all, check, yard};
+use mindwright_battery::{Rig, cast_all, check, check_reloading, yard};
 use mindwright_core::{
     ActionId, Change, Data, Diagnostics, Ending, Entry, MindRequest, ObjectId, Setting, Source, Time, Timing, Value,
 };
@@ -41,7 +41,9 @@ fn it_passes_the_battery() {
             let stage = yard::stage(yard::Options { timing, open, fragile: false });
             for path in PATHS {
                 let limit = Time::from_millis(if path.is_empty() { 3000 } else { 600 });
-                check(&cast_all(&stage, blueprint(&busy_worker(path), stage.interface()), pace, limit));
+                let setup = cast_all(&stage, blueprint(&busy_worker(path), stage.interface()), pace, limit);
+                check(&setup);
+                check_reloading(&setup);
             }
         }
     }

@@ -1,8 +1,11 @@
 //! Plays the minds that ship.
 
-use mindwright_battery::{cast_all, check};
+use crate::{appear, set};
+use mindwright_battery::{Rig, cast_all, check, check_reloading};
 use mindwright_chart::Statechart;
-use mindwright_core::{Data, Diagnostics, Entry, MindRequest, Setting, Source, Stage, Time};
+use mindwright_core::{
+    ActionId, Change, Data, Diagnostics, Ending, Entry, MindRequest, ObjectId, Setting, Source, Stage, Time, Value,
+};
 use mindwright_sim::{Game, Pace, Setup, Status};
 use mindwright_worlds::{building, pacman};
 use std::sync::Arc;
@@ -18,11 +21,7 @@ fn table(entries: &[(&str, Data)]) -> Setting {
 }
 
 pub fn building_with(intruders: f64) -> Arc<dyn Stage> {
-    let settings = table(&[
-        ("wander_s", Data::Number(10.0)),
-        ("intruders", Data::Number(intruders)),
-        ("search", Data::Flag(intruders == 0.0)),
-    ]);
+    let settings = table(&[("wander_s", Data::Number(10.0)), ("intruders", Data::Number(intruders))]);
     building::load(&settings, &mut Diagnostics::default()).unwrap()
 }
 
@@ -57,18 +56,40 @@ fn wary_pacman_moves_on_every_turn_and_keeps_clear_of_the_ghost() {
     };
     assert_eq!(play("G   P..."), "east east east");
     assert_eq!(play("P .G"), "east west east west");
-    assert_eq!(play("  PG."), "west west east west");
+    assert_eq!(play("#  PG."), "west west east west");
+    assert_eq!(play("# PG."), "west east west east");
 }
 
 #[test]
-fn the_guard_patrols_every_room_and_fights() {
-    let quiet = trace(&setup(&building_with(0.0), GUARD, Pace::Own, 600), 1);
-    let (walks, interface) = (orders(&quiet), building_with(0.0).interface().clone());
-    assert!(
-        walks.iter().all(|order| order.starts_with("go ")) && walks.windows(2).all(|pair| pair[0] != pair[1]),
-        "{walks:?}"
-    );
-    assert!(walks.len() > interface.roles[0].percepts.len());
+fn the_guard_puts_shooting_before_noises_and_noises_before_patrolling() {
+    let stage = building_with(1.0);
+    let blueprint = setup(&stage, GUARD, Pace::Own, 1).cast[0].take().unwrap().blueprint;
+    let mut rig = Rig::new(&*blueprint, stage.interface(), 1);
+    let word = |name| Value::Word(rig.symbols.find(name).unwrap());
+    let room = |id, name, visit| {
+        [appear(&rig, id, "room"), set(&rig, id, "name", word(name)), set(&rig, id, "last-visit", Value::Whole(visit))]
+    };
+    let own = [appear(&rig, 0, "self"), set(&rig, 0, "room", word("a")), set(&rig, 0, "ammo", Value::Whole(1))];
+    let enemy =
+        [appear(&rig, 9, "person"), set(&rig, 9, "near", Value::Flag(true)), set(&rig, 9, "armed", Value::Flag(true))];
+    let [kind, attribute] = ["noise", "room"].map(|name| rig.symbols.find(name).unwrap());
+    let done = |action| Change::Ended { action: ActionId(action), ending: Ending::Done(None) };
+    let script = [
+        ([own, room(1, "a", 0), room(2, "b", 5), room(3, "c", 3)].concat(), "go room=c"),
+        (vec![Change::Event { kind, attributes: vec![(attribute, word("b"))] }], "cancel action 0; go room=b"),
+        (enemy.to_vec(), "cancel action 1; shoot target=#9"),
+        (vec![set(&rig, 0, "ammo", Value::Whole(0)), done(2)], "reload"),
+        (vec![set(&rig, 0, "ammo", Value::Whole(6)), done(3)], "shoot target=#9"),
+        (vec![Change::Vanish { object: ObjectId(9) }, done(4)], "go room=b"),
+        (vec![set(&rig, 0, "room", word("b")), done(5)], "go room=a"),
+    ];
+    for ((changes, orders), at) in script.into_iter().zip(0..) {
+        assert_eq!(rig.step(at, &changes).unwrap().said, orders);
+    }
+}
+
+#[test]
+fn the_guard_can_clear_the_building() {
     let setup = setup(&building_with(3.0), GUARD, Pace::Own, 600);
     let traces: String = (0..20).map(|seed| trace(&setup, seed)).collect();
     let orders = orders(&traces);
@@ -102,5 +123,7 @@ fn the_patrol_takes_up_its_walk_again_after_a_fight() {
     for state in ["TurnTo", "Watch", "Reload", "Dead"] {
         assert!(traces.iter().any(|trace| trace.contains(&format!("enter {state}\n"))), "{state}");
     }
-    check(&Setup { time_limit: Time::from_millis(20_000), ..setup });
+    let short = Setup { time_limit: Time::from_millis(20_000), ..setup };
+    check(&short);
+    check_reloading(&short);
 }

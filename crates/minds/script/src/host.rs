@@ -45,6 +45,16 @@ fn place(lua: &Lua) -> Option<String> {
     (0..200).map_while(|level| lua.inspect_stack(level, of)).flatten().next()
 }
 
+/// One instruction copies all of `...`, so instructions cost more where that is long. This gives about how much more.
+fn width_of_varargs(lua: &Lua) -> mlua::Result<u64> {
+    let local: Function = lua.globals().raw_get::<Table>("debug")?.raw_get("getlocal")?;
+    let mut width = 1;
+    while local.call::<bool>((1, -256 * width))? {
+        width *= 4;
+    }
+    Ok(width as u64)
+}
+
 fn outcome(result: Result<(), Diagnostic>) -> mlua::Result<(bool, Option<String>)> {
     Ok((true, result.err().map(|problem| as_message(&problem))))
 }
@@ -70,8 +80,9 @@ impl Host {
 
     fn hook(self: &Arc<Host>, lua: &Lua, instructions: u32) -> mlua::Result<()> {
         let host = self.clone();
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(instructions), move |lua, _| {
-            host.meter.spend_on_instructions(WORK_OF_INSTRUCTIONS);
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(instructions), move |lua, frame| {
+            let width = if frame.stack().is_vararg && host.stop().is_none() { width_of_varargs(lua)? } else { 1 };
+            host.meter.spend_on_instructions(WORK_OF_INSTRUCTIONS * width);
             host.check_depth(lua);
             host.charge(lua, 0).map(|()| VmState::Continue)
         })

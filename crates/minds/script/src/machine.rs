@@ -93,6 +93,7 @@ impl Machine {
             for part in &COMPILED[1..PARTS.len() - 2] {
                 load_compiled(lua, part)?.call::<()>(&runtime)?;
             }
+            lua.gc_collect()?;
             Ok((runtime.raw_get("step")?, runtime))
         };
         let (step, runtime) = build().map_err(|error| Diagnostic::error(format!("Lua cannot start: {error}")))?;

@@ -40,7 +40,9 @@ pub fn write(request: &MindRequest<'_>, summary: &Summary, modules: &[(String, u
     let by_symbol = |spell: fn(&str) -> String| {
         list(symbols.names().enumerate().map(|(at, name)| format!("[{at}]={}", quoted(&spell(name)))))
     };
-    let holds = |field: &Field| quoted(if matches!(field.holds, Type::Several(_)) { "several" } else { "one" });
+    let is_several = |field: &Field| matches!(field.holds, Type::Several(_));
+    let holds = |field: &Field| quoted(if is_several(field) { "several" } else { "one" });
+    let plural = role.percepts.iter().flat_map(|kind| &kind.attributes).filter(|field| is_several(field));
     let kinds = role.percepts.iter().map(|kind| {
         let count = match kind.count {
             Count::One => "one",
@@ -59,6 +61,7 @@ pub fn write(request: &MindRequest<'_>, summary: &Summary, modules: &[(String, u
         ("words", by_symbol(str::to_owned)),
         ("keys", by_symbol(|name| name.replace('-', "_"))),
         ("kinds", table(kinds)),
+        ("plural", table(plural.map(|field| (key(field.name), true.to_string())))),
         ("actions", table(actions)),
         ("settings", settings(request.settings)),
         ("modules", table(modules.iter().map(|(name, number)| (name, number.to_string())))),

@@ -7,7 +7,8 @@ local suspend, watch, deadline_of, cancel, Handle = R.suspend, R.watch, R.deadli
 
 -- Whether an action's only argument is a table of its arguments by name.
 local function is_by_name(given, takes_array)
-  if type(given) ~= "table" or metatable_of(given) == R.Percept or rawget(given, 1) ~= nil then return false end
+  if type(given) ~= "table" or metatable_of(given) == R.Percept or R.fixed[given] then return false end
+  if rawget(given, 1) ~= nil then return false end
   return not takes_array or next(given) ~= nil
 end
 
@@ -22,7 +23,7 @@ local function start(name, ...)
     R.sure(host.start(number, name, false, ...))
   end
   local handle = setmetatable({ status = "running", number = number }, Handle)
-  S.action_count, S.actions[number], S.acted_at, S.has_acted = number + 1, handle, S.now, true
+  S.action_count, S.actions[number], S.has_acted = number + 1, handle, true
   R.own(task, handle)
   return handle
 end
@@ -95,7 +96,7 @@ function base.wait_for(name, seconds)
     local events, before = S.events, S.events_before
     for at = math.max(task.heard - before, 0) + 2, #events, 2 do
       if events[at - 1] == kind then
-        task.heard, task.has_waited = before + at, true
+        task.heard = before + at
         return events[at]
       end
     end
@@ -123,10 +124,16 @@ function base.every(seconds, body)
   return timer
 end
 
+-- A behaviour that the top level spawns is `standing`: it begins in the first step, and again after a task has ended.
 function base.spawn(body, ...)
   R.expect_callable(body, 1, "spawn")
-  local task = R.new_task(body, S.now and R.current("spawn").heard or 0)
-  if S.now then R.run(task, ...) else task.arguments, task.deadline = native.pack(...), 0 end
+  if not S.now then
+    local task = setmetatable({ status = "running", standing = { body = body, n = select("#", ...), ... } }, Handle)
+    S.standing[#S.standing + 1] = task
+    return task
+  end
+  local task = R.new_task(body, R.current("spawn").heard)
+  R.run(task, ...)
   R.stop_if_cancelled()
   return task
 end
@@ -135,7 +142,6 @@ end
 local function notice(group, branch)
   local parent = group.parent
   group.left, parent.heard = group.left - 1, math.max(parent.heard, branch.heard)
-  parent.has_waited = parent.has_waited or branch.has_waited
   local owned = branch.owned
   for at = 1, owned and #owned or 0 do R.own(parent, owned[at]) end
   if group.is_race or group.left == 0 or group.has_failed then

@@ -57,7 +57,7 @@ end
 
 -- The variables, each with a `name` that is its own, the `title` that its author knows, its `value`, and `set`.
 local function variables()
-  local found, seen, counts, queue = {}, {}, {}, { S.environment, S.handlers, S.modules, S.timers }
+  local found, seen, counts, queue = {}, {}, {}, { S.environment, S.handlers, S.modules, S.timers, S.standing, S.tasks }
   local environment = S.environment
   for _, name in ipairs(R.manifest.assigned) do
     found[#found + 1] = { name = name, title = name, value = rawget(environment, name), set = function(new) rawset(environment, name, new) end }

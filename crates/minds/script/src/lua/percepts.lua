@@ -82,6 +82,7 @@ local function remove_from(list, value)
 end
 
 -- An attribute that is not declared to hold several values shows its newest, and keeps the others under `##key`.
+-- `S.plural` has every key under which some object may hold several.
 local function add(object, key, value)
   local held = rawget(object, key)
   if (fields_of(object) or NOTHING)[key] == "several" then
@@ -91,7 +92,8 @@ local function add(object, key, value)
   if held ~= nil then
     local older = rawget(object, "##" .. key) or {}
     older[#older + 1] = held
-    rawset(rawset(object, "##" .. key, older), "#older", true)
+    rawset(object, "##" .. key, older)
+    S.plural[key] = true
   end
   rawset(object, key, value)
 end
@@ -99,7 +101,7 @@ end
 local function remove(object, key, value)
   local held = rawget(object, key)
   if (fields_of(object) or NOTHING)[key] == "several" then return held and remove_from(held, value) end
-  local older = rawget(object, "#older") and rawget(object, "##" .. key)
+  local older = S.plural[key] and rawget(object, "##" .. key)
   if older and remove_from(older, value) then return end
   if is_same(held, value) then
     if older then rawset(object, key, native.remove(older)) else rawset(object, key, nil) end
@@ -107,6 +109,7 @@ local function remove(object, key, value)
 end
 
 local function present(members)
+  if members.gone == 0 and #members < 200 then return { native.unpack(members) } end
   local list, count = {}, 0
   for at = 1, #members do
     local object = members[at]
@@ -146,24 +149,23 @@ local function vanish(id)
   end
 end
 
-local SET, SET_PLAIN, ADD, REMOVE, APPEAR, VANISH, EVENT, REWARD = 0, 1, 2, 3, 4, 5, 6, 7
+local SET_PLAIN, ADD, REMOVE, APPEAR, VANISH, EVENT, REWARD = 1, 2, 3, 4, 5, 6, 7
 
 function R.absorb(news, at)
-  local objects, count = S.objects, #news
-  S.lists = nil
+  local objects, plural, count = S.objects, S.plural, #news
+  for key in next, S.lists do S.lists[key] = nil end
   while at <= count do
     local change, first, second = news[at], news[at + 1], news[at + 2]
     if change <= REMOVE then
       local object, key, value = objects[first], keys[second] or key_of(second), news[at + 3]
       if change == SET_PLAIN then at = at + 4 else value, at = read(news, at + 3, change ~= REMOVE) end
       if not object then
-      elseif change == SET_PLAIN and not rawget(object, "#older") then
+      elseif change <= SET_PLAIN and not plural[key] then
         rawset(object, key, value)
       elseif change == REMOVE then
         remove(object, key, value)
       else
-        if change ~= ADD then rawset(object, key, nil) end
-        if change ~= ADD and rawget(object, "#older") then rawset(object, "##" .. key, nil) end
+        if change ~= ADD then rawset(rawset(object, key, nil), "##" .. key, nil) end
         add(object, key, value)
       end
     elseif change == APPEAR then
@@ -211,8 +213,8 @@ local function see(_, name)
     return nil
   end
   if count == "event" then error(host.refuse("event", key), 0) end
-  local lists = S.lists or {}
-  S.lists, lists[key] = lists, lists[key] or present(members)
+  local lists = S.lists
+  lists[key] = lists[key] or present(members)
   return lists[key]
 end
 

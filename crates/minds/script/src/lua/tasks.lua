@@ -5,7 +5,7 @@
 
 local R = ...
 local host, native, base, S, expect = R.host, R.native, R.base, R.S, R.expect
-local type, error, setmetatable, getinfo = type, error, setmetatable, debug.getinfo
+local type, error, rawget, setmetatable, getinfo = type, error, rawget, setmetatable, debug.getinfo
 local create, resume, yield, status = coroutine.create, coroutine.resume, coroutine.yield, coroutine.status
 
 local WAITING = {}
@@ -38,7 +38,7 @@ function R.placed(thread, problem, body)
 end
 
 local function own(owner, handle)
-  local owned = owner.owned or { limit = 8 }
+  local owned = rawget(owner, "owned") or { limit = 8 }
   if #owned >= owned.limit then
     owned = base.filter(owned, function(it) return it.status == "running" end)
     owned.limit = 2 * #owned + 8
@@ -54,9 +54,9 @@ local function cancel(handle)
     S.actions[handle.number] = nil
     return host.cancel(handle.number)
   end
-  local owned, thread = handle.owned, handle.thread
+  local owned, thread = rawget(handle, "owned"), rawget(handle, "thread")
   for at = 1, owned and #owned or 0 do cancel(owned[at]) end
-  handle.owned = nil
+  handle.owned, handle.group, handle.awaits = nil, nil, nil
   if thread and status(thread) == "suspended" then
     local outer = S.current
     S.current, handle.thread, handle.body = handle, nil, nil
@@ -73,13 +73,13 @@ function R.end_action(number, is_done, value)
 end
 
 local function conclude(task, is_fine, ...)
-  local thread, group = task.thread, task.group
+  local thread, group = task.thread, rawget(task, "group")
   if is_fine and status(thread) == "suspended" then
     if task.status == "cancelled" then
       task.status = "running"
       cancel(task)
     elseif ... ~= WAITING then
-      task.deadline, task.has_waited, S.changes = R.next_tick(), true, S.changes + 1
+      task.deadline, S.changes = R.next_tick(), S.changes + 1
     end
     return
   end
@@ -96,6 +96,7 @@ local function conclude(task, is_fine, ...)
     if ... ~= nil or select("#", ...) > 1 then task.results = native.pack(...) end
   end
   if group then group:notice(task) end
+  task.owned = nil
 end
 
 local function run(task, ...)
@@ -106,11 +107,13 @@ local function run(task, ...)
 end
 R.run = run
 
--- A new behaviour, which has heard the events up to number `heard`. It has yet to be run.
-function R.new_task(body, heard)
+-- A behaviour that has heard the events up to number `heard`, and has yet to be run. Its handle is `task`, or a new one.
+function R.new_task(body, heard, task)
   host.charge(COROUTINE_WORK)
   local thread = create(type(body) == "function" and body or function(...) return body(...) end)
-  local task = setmetatable({ status = "running", thread = thread, body = body, heard = heard }, Handle)
+  -- The nils make room, so that the table need not grow.
+  task = task or setmetatable({ thread = nil, body = nil, heard = nil, owned = nil, awaits = nil, status = "running" }, Handle)
+  task.thread, task.body, task.heard = thread, body, heard
   S.tasks[#S.tasks + 1] = task
   return task
 end
@@ -129,7 +132,7 @@ function R.waiter()
 end
 
 local function suspend(task, awaits, deadline)
-  task.awaits, task.deadline, task.has_waited, S.changes = awaits, deadline, true, S.changes + 1
+  task.awaits, task.deadline, S.changes = awaits, deadline, S.changes + 1
   yield(WAITING)
 end
 R.suspend = suspend
@@ -137,7 +140,7 @@ R.suspend = suspend
 -- Waits for any change. A behaviour that has only looked `again`, and found nothing, is not itself a change.
 function R.watch(task, deadline, again)
   if not again then S.changes = S.changes + 1 end
-  task.watches, task.deadline, task.has_waited = S.changes, deadline, true
+  task.watches, task.deadline = S.changes, deadline
   yield(WAITING)
 end
 

@@ -92,36 +92,40 @@ function R.set_up()
   R.use_strings(environment.string)
   S.environment, S.strings, S.modules, S.loading = environment, environment.string, {}, {}
   S.objects, S.members, S.events, S.events_before, S.handled, S.heard = {}, {}, {}, 0, 0, 0
-  S.tasks, S.timers, S.actions, S.handlers, S.action_count = {}, {}, {}, {}, 0
+  S.tasks, S.standing, S.timers, S.actions, S.handlers, S.action_count = {}, {}, {}, {}, {}, 0
+  S.lists, S.plural = {}, copy(manifest.plural)
   S.labels, S.label_count, S.changes, S.steps, S.at_once = R.new_labels(), 0, 0, 0, 0
   local top = R.new_task(run_file, 0)
   local is_fine, problem = native.resume(top.thread, 0)
   if not is_fine then error(R.placed(top.thread, type(problem) == "string" and problem or base.tostring(problem)), 0) end
   if native.status(top.thread) ~= "dead" then R.too_early("yield") end
-  top.status = "done"
-  return drop_ended(S.tasks) > 0 or #S.timers > 0 or next(S.handlers) ~= nil or rawget(environment, "main") ~= nil
+  S.tasks = {}
+  return #S.standing > 0 or #S.timers > 0 or next(S.handlers) ~= nil or rawget(environment, "main") ~= nil
 end
 
 local function stop_everything()
   local tasks, actions = S.tasks, S.actions
+  local standing = base.filter(tasks, function(task) return task.standing and task.running end)
   for at = 1, #tasks do R.cancel(tasks[at]) end
+  for _, task in ipairs(standing) do S.standing[#S.standing + 1], task.status = task, "running" end
   for _, number in ipairs((R.keys_of(actions))) do R.cancel(actions[number]) end
-  drop_ended(tasks)
+  S.tasks = {}
   S.main, S.rests_until, S.ran_in, S.wake = nil, nil, S.steps, nil
 end
 
 -- Decides when `main`, which has just ended, runs again.
 local function review(main)
+  local has_waited = S.began_in ~= S.steps or main.heard ~= S.heard
   S.main, S.heard = nil, main.heard
-  if type(main.value) == "boolean" then
+  if type(rawget(main, "value")) == "boolean" then
     R.sure(host.verdict(main.value, main.results[2]))
     if manifest.is_serving then return stop_everything() end
   end
   if S.is_paced then
-    if S.has_acted or not main.has_waited then S.ran_in = S.steps end
+    if S.has_acted or not has_waited then S.ran_in = S.steps end
   elseif S.began_at == S.now and S.action_count > S.began_after then
     S.rests_until = R.next_tick()
-  elseif not main.has_waited then
+  elseif not has_waited then
     S.ran_in, S.wake = S.steps, (manifest.is_restless or S.is_timely) and R.next_tick() or nil
   end
 end
@@ -134,12 +138,20 @@ local function run_ready()
     if task.status == "running"
       and (awaits and awaits.status ~= "running" or deadline and deadline <= now or watches and watches ~= S.changes)
     then
-      local arguments = rawget(task, "arguments")
-      has_run, task.arguments = true, nil
-      if arguments then run(task, native.unpack(arguments, 1, arguments.n)) else run(task) end
+      has_run = true
+      run(task)
     end
   end
   return has_run
+end
+
+local function run_standing()
+  local tasks = S.standing
+  S.standing = {}
+  for _, task in ipairs(tasks) do
+    local call = task.standing
+    if task.running then run(R.new_task(call.body, 0, task), native.unpack(call, 1, call.n)) end
+  end
 end
 
 local function run_handlers()
@@ -183,7 +195,8 @@ local function settle()
       local body = not (S.main or S.rests_until or S.ran_in == S.steps) and rawget(S.environment, "main")
       if not body then break end
       if type(body) ~= "function" then error("`main` is a " .. type(body) .. ", and must be a function", 0) end
-      S.main, S.began_at, S.began_after, S.is_timely, S.wake = R.new_task(body, S.heard), S.now, S.action_count, false, nil
+      S.began_at, S.began_in, S.began_after = S.now, S.steps, S.action_count
+      S.main, S.is_timely, S.wake = R.new_task(body, S.heard), false, nil
       run(S.main)
     end
   end
@@ -209,11 +222,12 @@ function R.step(entry, ...)
     return stop_everything()
   end
   if S.at_once >= MOST_AT_ONCE then return R.next_tick() end
+  if S.standing[1] then run_standing() end
   run_handlers()
   return settle()
 end
 
--- A line on the behaviour that has been waiting longest, with its place.
+-- The place at which the oldest behaviour waits, as the start of a message.
 function R.oldest_wait()
   local task = S.tasks[1]
   return task and task.thread and R.placed(task.thread, "", task.body)

@@ -29,7 +29,8 @@ const LIBRARY: [(&str, &str); 6] = [
 ];
 pub const WITHHELD: [&str; 8] = ["io", "os", "package", "debug", "load", "loadstring", "loadfile", "dofile"];
 /// Globals through which a script can change something with no assignment.
-const CHANGERS: [&str; 8] = ["table", "coroutine", "rawset", "setmetatable", "spawn", "require", "_G", "_ENV"];
+const CHANGERS: [&str; 5] = ["table", "coroutine", "rawset", "_G", "_ENV"];
+const READERS: [&str; 3] = ["concat", "pack", "unpack"];
 /// Past this many mistakes, looking for near names would take long and help nobody.
 const MOST_MISTAKES: usize = 200;
 
@@ -80,6 +81,10 @@ struct Checker<'a> {
     lent: &'a Set<&'a str>,
 }
 
+fn may_change(mention: &Mention) -> bool {
+    CHANGERS.contains(&&*mention.path[0].text) && !mention.path.get(1).is_some_and(|it| READERS.contains(&&*it.text))
+}
+
 pub fn check(outlines: &[Outline], request: &MindRequest<'_>, is_whole: bool, problems: &mut Diagnostics) -> Summary {
     let mentions = || outlines.iter().flat_map(|outline| &outline.mentions);
     let bare = |usage| mentions().filter(move |it| it.path.len() == 1 && it.usage == usage).map(|it| &*it.path[0].text);
@@ -95,8 +100,7 @@ pub fn check(outlines: &[Outline], request: &MindRequest<'_>, is_whole: bool, pr
         assigned: bare(Usage::Assigned).map(str::to_owned).collect(),
         defined: outlines.iter().flat_map(|outline| &outline.defined).cloned().chain(built_in).collect(),
         settings: settings.map(|name| Some(name?.text.clone())).collect::<Option<_>>().filter(|_| !is_dynamic),
-        is_restless: outlines.iter().any(|outline| outline.has_lasting_writes)
-            || CHANGERS.iter().any(|name| mentioned.contains(name)),
+        is_restless: outlines.iter().any(|outline| outline.has_lasting_writes) || mentions().any(may_change),
     };
     let (tested, lent) = (&bare(Usage::Tested).collect(), &bare(Usage::Read).collect());
     let (role, symbols, is_closed) = (request.role, &request.interface.symbols, is_whole && !is_dynamic);

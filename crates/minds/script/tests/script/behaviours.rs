@@ -2,7 +2,7 @@
 
 use crate::{Desk, crates, done, ended, entry, noise, set, symbol};
 use mindwright_battery::{Rig, Turn};
-use mindwright_core::{ActionKind, Change, Count, Data, Ending, ObjectId, PerceptKind, Set, Time, Value};
+use mindwright_core::{ActionKind, Change, Count, Data, Ending, ObjectId, PerceptKind, Set, Time, Type, Value};
 
 /// What it printed, its orders, and when it wants to run.
 fn told(turn: Turn) -> String {
@@ -53,6 +53,13 @@ fn values_come_and_go() {
             (3, &[Change::Vanish { object }], "fragile 30 1 true 2"),
         ],
     );
+}
+
+#[test]
+fn setting_one_of_several_numbers_leaves_a_list() {
+    let mut desk = Desk::yard();
+    desk.interface.roles[0].percepts[1].attributes[0].holds = Type::Several(Box::new(Type::Number));
+    assert_eq!(desk.printed("print(#see.crate[1].weight, see.crate[1].weight[1])"), "1 30");
 }
 
 #[test]
@@ -181,6 +188,10 @@ fn main_is_polled_only_if_it_could_come_out_differently() {
     for (script, wants) in [
         ("function main() local x = see.me.score x = x + 1 end", ""),
         ("local n = 0 function main() n = n + 1 end", "@50"),
+        (
+            "function main() local up race(function() wait_until(function() return up end) end, function() up = 1 wait() end) end",
+            "@50",
+        ),
         ("function main() if now() > 5 then act.shout('late') end end", "@50"),
         ("function main() start.shout('a') end", "shout words=\"a\" | @50"),
     ] {
@@ -215,6 +226,14 @@ fn a_script_that_serves_gives_a_verdict_and_starts_over() {
     assert_eq!(rig.interrupt().unwrap().said, "cancel action 2; cancel action 3");
     assert_eq!(rig.step(100, &[]).unwrap().orders.len(), 2);
     assert_eq!(rig.step(200, &[ended(5, Ending::Failed)]).unwrap().verdict, Some(Ending::Failed));
+}
+
+#[test]
+fn what_the_top_level_spawns_starts_over_after_an_interruption() {
+    let mut rig = Desk::yard().rig("spawn(act.shout, 'a') spawn(print, 'once') spawn(print, 'never'):cancel()");
+    assert_eq!(told(rig.step(0, &[]).unwrap()), "once | shout words=\"a\"");
+    assert_eq!(told(rig.interrupt().unwrap()), "cancel action 0");
+    assert_eq!(told(rig.step(0, &[]).unwrap()), "shout words=\"a\"");
 }
 
 #[test]

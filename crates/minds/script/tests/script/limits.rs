@@ -32,6 +32,7 @@ fn endless_work_is_stopped_at_its_line_however_it_hides() {
         "table.move({}, 1, math.maxinteger - 1, 2)",
         "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 0)",
         "table.concat(setmetatable({}, { __index = type }), '', 1, 1 << 60)",
+        "local function f(...) return f(1, ...) end f()",
         "table.sort({ 1, 2, 3 }, spin)",
         "while true do start.shout('a') end",
     ] {
@@ -60,6 +61,16 @@ fn each_limit_is_named() {
     assert_eq!(desk.printed("for i = 1, 1e5 do local _ = { i } end print(#(''):rep(1e18))"), "0");
     desk.limits.nesting = 3;
     assert!(desk.try_load("x = ((({})))").1.to_string().contains("nesting=N"));
+}
+
+#[test]
+fn an_instruction_that_moves_much_costs_more() {
+    let stops = |given: &str| {
+        let script =
+            format!("local function f(...) for _ = 1, 9000 do local _ = ... end end function main() f({given}) end");
+        frugal().rig(&script).step(0, &[]).is_err()
+    };
+    assert_eq!(["1", "table.unpack({}, 1, 5000)", "('a'):rep(1000):rep(900)"].map(stops), [false, true, true]);
 }
 
 #[test]

@@ -78,6 +78,15 @@ fn sound_scripts_raise_no_alarm() {
 }
 
 #[test]
+fn the_checker_knows_the_whole_library() {
+    let listing = "for name, value in pairs(_G) do for field in pairs(type(value) == 'table' and name ~= '_G' \
+        and name ~= 'self' and value or {}) do print('print(' .. name .. '.' .. field .. ')') end end";
+    let uses = Desk::yard().printed(listing);
+    assert!(uses.lines().count() > 60 && uses.contains("string.gsub"), "{uses}");
+    assert!(!Desk::yard().printed(&uses).contains("nil"));
+}
+
+#[test]
 fn a_fault_in_play_has_its_line() {
     for (body, words) in [
         ("local c = see.crate[1] print(c.wieght)", "2:32: `crate` has no attribute `wieght` / did you mean `weight`"),

@@ -51,6 +51,7 @@ fn a_checkpoint_changes_nothing_that_a_script_can_see() {
 fn a_save_stays_small_or_the_author_is_told_why_not() {
     for (script, warning) in [
         ("local n = 0 function main() wait_for('noise') n = n + 1 end", None),
+        ("local job = spawn(race, wait, function() wait(9) end) function main() return job end", None),
         ("function main()\nwhile true do wait_for('noise') end end", Some("a.lua:2:1: the script's saves hold all")),
         ("local c = coroutine.create(print) function main() return c end", Some("a coroutine that has not ended")),
     ] {

@@ -40,7 +40,15 @@ end
 local function copy(value)
   if type(value) ~= "table" or R.fixed[value] then return value end
   local new = {}
-  for key, item in next, value do new[key] = type(item) == "table" and copy(item) or item end
+  for key, item in next, value do new[key] = item end
+  return new
+end
+
+-- The tables inside are made in order, as that order can be seen.
+local function deep_copy(value)
+  if type(value) ~= "table" then return value end
+  local new = {}
+  for key, item in base.pairs(value) do new[key] = deep_copy(item) end
   return new
 end
 
@@ -50,7 +58,7 @@ function base.setting(name, default)
   R.sure(host.ask_setting(name, type(default), type(value)))
   if value == nil then return default end
   if math.type(value) == "integer" and math.type(default) == "float" then return value + 0.0 end
-  return copy(value)
+  return deep_copy(value)
 end
 
 for _, name in ipairs((R.keys_of(base))) do

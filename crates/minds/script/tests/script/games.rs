@@ -1,9 +1,12 @@
 //! Whole games.
 
-use crate::{Desk, entry};
-use mindwright_battery::{Dabbler, cast_all, check, yard};
-use mindwright_core::{Data, Diagnostics, Entry, Setting, Stage, Time, Timing};
-use mindwright_sim::{Casting, Game, Pace, Setup, Status};
+use crate::{Desk, crates, ended, entry};
+use mindwright_battery::{Dabbler, Rig, cast_all, check, yard};
+use mindwright_core::{
+    Action, ActionKind, Data, Diagnostics, Ending, Entry, Field, Interface, Limits, Order, Setting, Stage, Time,
+    Timing, Type, Value,
+};
+use mindwright_sim::{Board, Casting, Design, Game, Pace, Setup, Status};
 use mindwright_worlds::{building, pacman};
 use std::sync::Arc;
 
@@ -40,6 +43,49 @@ fn it_passes_the_battery() {
             check(&setup);
             assert!(Game::new(&setup, 1).play().measures.metrics[1] >= 4.0, "{timing:?}");
         }
+    }
+}
+
+#[test]
+fn one_script_serves_another_and_shares_its_blackboard() {
+    let scripts = [
+        "function main() local crate = pick(see.crate) if not crate then return end
+            local _, weight = act.fetch(crate)
+            if weight then assert(see.board.last_weight == weight) act.shout('got it') end end",
+        "function main() local is_done, weight = act.open(see.task.what)
+            act.set_board { last_weight = weight } return is_done, weight end",
+    ];
+    let stage = yard::stage(yard::Options::default());
+    for (is_lasting, is_paced) in [(true, false), (false, true)] {
+        let mut symbols = stage.interface().symbols.clone();
+        let (mut design, mut scope) = Design::new(&stage.interface().roles[0], &mut symbols);
+        let entries = vec![Field::new(&mut symbols, "last-weight", Type::Number, "")];
+        let board = Board { name: symbols.intern("board"), entries, start: Vec::new() };
+        design.add_blackboard("boss", &mut scope, board, &mut symbols).unwrap();
+        let arguments = vec![Field::new(&mut symbols, "what", Type::Link, "")];
+        let fetch = ActionKind { name: symbols.intern("fetch"), about: String::new(), arguments };
+        let boss = design.add_layer("boss", &scope);
+        let inner = design.add_delegate(boss, &scope, fetch.clone(), is_lasting);
+        let hand = design.add_layer("hand", &inner);
+        design.serve(hand, &[fetch], Type::Any, &mut symbols).unwrap();
+        design.close();
+        let interface = |layer| Interface {
+            symbols: symbols.clone(),
+            roles: vec![design.role(layer).clone()],
+            ..Interface::default()
+        };
+        let minds = [boss, hand].map(|layer| Desk::new(&interface(layer)).load(scripts[layer]));
+        let mut rig = Rig::new(
+            &*design.cast(minds.into(), Limits::default()),
+            &Interface { symbols, ..stage.interface().clone() },
+            1,
+        );
+        let mut go =
+            |millis, news: &[_]| if is_paced { rig.turn(millis, news) } else { rig.step(millis, news) }.unwrap();
+        let opening = go(0, &crates());
+        let [Order::Start(Action { id, .. })] = opening.orders[..] else { panic!("{opening:?}") };
+        assert!(opening.said.starts_with("open"));
+        assert_eq!(go(100, &[ended(id.0, Ending::Done(Some(Value::Whole(7))))]).said, "shout words=\"got it\"");
     }
 }
 

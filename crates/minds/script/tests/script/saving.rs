@@ -1,7 +1,7 @@
 //! A restored or cloned script goes on exactly, wherever it keeps its state.
 
-use crate::{Desk, crates, noise};
-use mindwright_core::Random;
+use crate::{Desk, crates, entry, noise};
+use mindwright_core::{Data, Random};
 
 /// What twelve turns print, restoring before each if `is_restored`; and the size of the last save.
 fn play(desk: &Desk, script: &str, is_restored: bool) -> (String, usize) {
@@ -63,6 +63,19 @@ fn a_save_stays_small_or_the_author_is_told_why_not() {
             Some(words) => assert!(matches!(&warnings[..], [only] if only.contains(words)), "{warnings:?}"),
         }
     }
+}
+
+#[test]
+fn the_same_game_saves_the_same_bytes() {
+    let mut desk = Desk::yard().set("journal_size", 1.0);
+    let list = |name: &str| entry(name, Data::Table(vec![entry(name, Data::Flag(true))]));
+    desk.settings.push(entry("nested", Data::Table(["a", "b", "c", "d", "e"].map(list).into())));
+    let save = |_| {
+        let mut rig = desk.rig("local nested = setting('nested') function main() return nested end");
+        (0..3).for_each(|turn| _ = rig.turn(turn, &crates()).unwrap());
+        rig
+    };
+    assert!([0; 6].map(save).windows(2).all(|pair| pair[0].mind.save() == pair[1].mind.save()));
 }
 
 #[test]

@@ -13,6 +13,9 @@ use mindwright_core::{Diagnostic, Limits, Set};
 pub use query::{Check, Match};
 pub use reach::{Topics, topic};
 
+/// What compiling one need counts for, so that work also bounds the memory that needs take.
+const NEED_WORK: usize = 64;
+
 /// A test that must come out one way.
 #[derive(Clone, Debug)]
 pub struct Literal {
@@ -94,8 +97,10 @@ pub fn compile(model: Model, known: Option<&Situation>, limits: &Limits) -> Resu
     let (mut stages, mut first_stages) = (Vec::new(), Vec::new());
     for (number, method) in model.methods.iter() {
         first_stages.push(stages.len() as u32);
-        let needs = needs::of_method(&model, number, &entries, &mut reach);
-        stages.extend(builder.stages(number, needs, &costs, &mut reach, &mut fuel));
+        if fuel.spend(NEED_WORK.saturating_mul(needs::size(method, &entries))) {
+            let needs = needs::of_method(&model, number, &entries, &mut reach);
+            stages.extend(builder.stages(number, needs, &costs, &mut reach, &mut fuel));
+        }
         if fuel.is_dry() {
             let error = model.error(method.scope.at, "this takes too much work to compile");
             return Err(error.help(Limits::how_to_raise("load_work")));

@@ -6,7 +6,7 @@
 use super::Literal;
 use super::reach::{EFFORT, Reach, settle};
 use crate::logic::Fuel;
-use crate::model::{Model, OBJECT, ROOT, Scope, Term, Test};
+use crate::model::{Method, Model, OBJECT, ROOT, Scope, Term, Test};
 use mindwright_core::Set;
 
 /// How many needs are carried past one subtask, or inferred for one task.
@@ -24,6 +24,7 @@ pub fn of_tasks(model: &Model, reach: &mut Reach) -> Vec<Vec<Literal>> {
     let mut starts = vec![Vec::new(); model.methods.count() as usize];
     let mut fuel = Fuel(EFFORT);
     settle(model, |number, method| {
+        fuel.spend(size(method, &entries)).then_some(())?;
         let needs = of_method(model, number, &entries, reach);
         let (task, work) = (&model.tasks[method.task.head], needs.iter().map(Vec::len).sum::<usize>());
         let parameter = |variable: usize| {
@@ -44,6 +45,11 @@ pub fn of_tasks(model: &Model, reach: &mut Reach) -> Vec<Vec<Literal>> {
         fuel.spend(4 * work + 1).then_some(has_grown)
     });
     entries
+}
+
+/// How many needs a method's subtasks have between them.
+pub fn size(method: &Method, entries: &[Vec<Literal>]) -> usize {
+    method.subtasks.iter().map(|subtask| entries[subtask.head as usize].len()).sum()
 }
 
 /// For each stage of a method, what it needs then. The first list starts with the method's own literals.

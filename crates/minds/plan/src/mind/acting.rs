@@ -11,9 +11,9 @@ use crate::logic::{Changes, Fuel, Situation, Truth, Wording};
 use crate::model::{Model, ROOT, Tuple};
 use mindwright_core::{Change, Diagnostic, Ending, Limits, Set, Severity, Step, Time};
 
-/// After this many actions at one instant, the mind waits. A whole plan counts for `PLAN` more.
+/// After this many actions at one instant, the mind waits. Making a plan counts for `PLAN` of them.
 const MOST_BUSTLE: u32 = 1024;
-const PLAN: u32 = 64;
+pub const PLAN: u32 = 64;
 
 pub struct Turn<'a, 'b> {
     pub design: &'a Design,
@@ -271,7 +271,7 @@ impl<'a, 'b> Turn<'a, 'b> {
         }
     }
 
-    fn add_bustle(&mut self, amount: u32) {
+    pub fn add_bustle(&mut self, amount: u32) {
         let (now, (instant, count)) = (self.step.now, self.state.bustle);
         self.state.bustle = (now, amount + if instant == now { count } else { 0 });
         if self.state.bustle.1 >= MOST_BUSTLE {
@@ -318,7 +318,6 @@ impl<'a, 'b> Turn<'a, 'b> {
         self.trace(|_, _| "the plan is done".into());
         let has_acted = self.state.has_acted;
         self.step.verdict = Some(Ending::Done(None));
-        self.add_bustle(PLAN);
         self.start_over();
         if self.design.served.is_some() || self.design.manner.repeats != Some(true) {
             self.state.phase = Phase::Over;

@@ -4,7 +4,7 @@
 //! one under way, and so on. What has been finished stays finished.
 
 use super::Phase;
-use super::acting::Turn;
+use super::acting::{PLAN, Turn};
 use super::course::{Attempt, Course, Way};
 use super::sensor::plain;
 use crate::logic::{Situation, Wording};
@@ -128,6 +128,7 @@ impl Turn<'_, '_> {
             None => self.cancel(),
         }
         self.state.course = course;
+        self.add_bustle(PLAN);
         self.trace(|state, words| {
             let course = &state.course;
             let mut actions =

@@ -58,9 +58,10 @@ pub enum Progress {
 const TURN: u64 = 50_000;
 
 /// The runs that go on side by side, besides one in random order that keeps starting again.
-const TASTES: [Taste; 3] = [
+const TASTES: [Taste; 4] = [
     Taste { steps: 0, later: 0, goals: 0, staleness: 0, seed: 0 },
     Taste { steps: 1, later: 8, goals: 32, staleness: 0, seed: 0 },
+    Taste { steps: 1, later: 40, goals: 320, staleness: 40, seed: 0 },
     Taste { steps: 0, later: 1, goals: 8, staleness: 8, seed: 0 },
 ];
 
@@ -83,17 +84,8 @@ impl Search {
     pub fn new(program: &Program, start: &Situation, request: Request, is_ordered: bool) -> Search {
         let facts = Facts::new(program, start);
         let start = (!is_ordered).then(|| facts.clone());
-        let taste = TASTES[0];
-        Search {
-            request,
-            start,
-            runs: vec![Run::new(facts, taste)],
-            turns: 0,
-            turn_left: TURN,
-            life: 0,
-            restarts: 0,
-            work: 0,
-        }
+        let runs = vec![Run::new(facts, TASTES[0])];
+        Search { request, start, runs, turns: 0, turn_left: TURN, life: 0, restarts: 0, work: 0 }
     }
 
     fn current(&self) -> usize {

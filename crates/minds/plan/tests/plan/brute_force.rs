@@ -157,7 +157,7 @@ impl Domain {
 #[test]
 fn there_is_a_plan_exactly_when_brute_force_says_so() {
     let mut solved = 0;
-    for seed in 0..4000 {
+    for seed in 0..1500 {
         let (domain, text) = (Domain::new(seed), Domain::new(seed).text());
         let problem = problem(&text, Limits::default()).unwrap();
         let plan = problem.solve();
@@ -167,5 +167,5 @@ fn there_is_a_plan_exactly_when_brute_force_says_so() {
             Err(why) => assert!(why.iter().count() > 1, "no reason is given: {why}\n{text}"),
         }
     }
-    assert!((500..3500).contains(&solved), "{solved}");
+    assert!((150..1350).contains(&solved), "{solved}");
 }

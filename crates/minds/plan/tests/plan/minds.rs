@@ -128,6 +128,15 @@ fn actions_that_end_at_once_never_hold_the_clock() {
 }
 
 #[test]
+fn a_step_that_never_has_its_expected_effect_is_tried_again_at_intervals() {
+    let text = "(define (domain d) (:predicates (me-ready)) (:action think-ready :effect (me-ready)))
+        (define (problem p) (:htn :subtasks (think-ready)) (:goal (me-ready)))";
+    let turn = rig(text, yard::stage(yard::Options::default()).interface(), &[]).turn(0, &[]).unwrap();
+    assert_eq!((turn.wants, turn.verdict), (Some(Time::from_millis(100)), None));
+    assert_eq!(turn.trace.lines().filter(|line| line.starts_with("plan")).count(), 16);
+}
+
+#[test]
 fn a_long_search_takes_slices_unless_it_has_a_pace_and_meets_its_limit() {
     let slice = [("slice", Data::Number(20.0))];
     let (mut sliced, mut millis) = (rig(VISIT, &open(), &slice), 0);

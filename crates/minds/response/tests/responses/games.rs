@@ -6,12 +6,15 @@ use mindwright_lab::{Played, Scenario};
 
 const TEAM: &str =
     "[teams.squad]\nroles = ['leader', 'soldier']\nmessages.talk = { concept = 'text', facts = 'text' }\n";
+const WALKER: &str = "response Walk do go room=$task.room\nresponse End do succeed result=$room\n\
+    rule Walk { concept start response Walk }\nrule End { concept go.done response End }";
 
 fn setup(text: &str, mind: &str) -> Scenario {
     let registry = Registry::default().with_mind("talker", mindwright_response::load);
     let registry = registry
         .with_world("building", |request, problems| mindwright_worlds::building::load(request.settings, problems));
-    let files = [("guard.talker", GUARD), ("chatter.talker", CHATTER), ("mind.talker", mind)];
+    let files =
+        [("guard.talker", GUARD), ("chatter.talker", CHATTER), ("walker.talker", WALKER), ("mind.talker", mind)];
     let shelf =
         Shelf::holding("/here", files.into_iter().map(|(name, text)| (name.into(), Source::new(name, text))).collect());
     let scenario = Scenario::parse("test", Source::new("test.toml", text), shelf, registry, &[]);
@@ -166,4 +169,20 @@ fn a_conversation_survives_being_saved_at_any_moment() {
     }
     assert!(lines(&pieces).len() > 2);
     assert_eq!(lines(&pieces), lines(&play(&scenario, 1).1));
+}
+
+#[test]
+fn it_serves_a_task_each_time_that_it_is_called() {
+    let mind = "response Call { sequential norepeat\n do go room=b\n do go room=c }\nresponse Tell speak $result\n\
+        rule Call { concept idle response Call }\nrule Tell { concept go.done response Tell }";
+    for is_lasting in [false, true] {
+        let text = format!(
+            "time_limit_s = 10\n[world]\nname = 'building'\nhealth = 100\n[[agents]]\nrole = 'leader'\n\
+            mind = 'mind.talker'\n[agents.delegates.go]\nmind = 'walker.talker'\nlasting = {is_lasting}"
+        );
+        let (played, trace) = play(&setup(&text, mind), 1);
+        assert!(played.faults().is_empty(), "{:?}", played.faults());
+        let rooms: String = lines(&trace).iter().filter_map(|line| line.chars().last()).collect();
+        assert_eq!(rooms, "bc", "{trace}");
+    }
 }

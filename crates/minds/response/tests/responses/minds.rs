@@ -269,3 +269,13 @@ fn a_reload_keeps_what_fits_and_says_what_does_not() {
     assert!(kept.is_empty() && dropped.iter().any(|it| it.contains("the context `old`")), "{dropped:?}");
     assert!(dropped.contains(&"`do open target=$P` in the response `Open`, which was under way".into()), "{dropped:?}");
 }
+
+#[test]
+fn a_fact_with_several_values_meets_the_rules_for_each() {
+    let rules = "response A speak a\nresponse B speak b\nrule Wet { crate.label wet required response A }\n\
+        rule Both { crate.label wet required\n crate.label heavy required response B }";
+    for (labels, expected) in [("wet", "\"a\""), ("heavy wet", "\"b\""), ("heavy fragile", ""), ("", "")] {
+        let news: String = labels.split_whitespace().map(|label| format!("; 1 label+{label}")).collect();
+        assert_eq!(Yard::new(rules).step(0, &format!("+1 crate{news}")).replace("@1000", ""), expected, "{labels}");
+    }
+}

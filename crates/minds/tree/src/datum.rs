@@ -61,6 +61,12 @@ impl Datum {
 
 #[inline]
 pub fn as_whole(number: f64) -> Option<i64> {
+    /// Adding this rounds a smaller number to a whole one, which is then in the low bits. That is quicker than a cast.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let shifted = number + SHIFT;
+    if number.abs() < (1u64 << 51) as f64 {
+        return (shifted - SHIFT == number).then_some(shifted.to_bits() as i64 - SHIFT.to_bits() as i64);
+    }
     let whole = number as i64;
     (whole as f64 == number && whole != i64::MAX).then_some(whole)
 }

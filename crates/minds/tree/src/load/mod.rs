@@ -157,7 +157,8 @@ impl<'a> Builder<'a, '_> {
 
     fn afford(&mut self, next: &Pending<'_>) -> Option<()> {
         let written: usize = next.element.attributes.iter().map(|it| it.name.len() + it.value.len()).sum();
-        self.bytes += NODE_BYTES * (1 + next.element.children.len() as u64) + BYTES_A_BYTE * written as u64;
+        let declared = self.library.ports(next.element.tag == "SubTree", nodes::kind_name(next.element)).count();
+        self.bytes += NODE_BYTES * (1 + next.element.children.len() + declared) as u64 + BYTES_A_BYTE * written as u64;
         self.tree.depth = self.tree.depth.max(next.depth);
         let Limits { nesting, memory_mib, load_work, .. } = self.tree.limits;
         let (limit, excess) = match () {

@@ -54,6 +54,8 @@ impl<'a> Builder<'a, '_> {
     /// The text of a port that is compiled at load, such as a script or a key.
     pub(super) fn text(&mut self, port: &'a Attribute) -> Option<&'a Attribute> {
         let literal = self.literal(port);
+        let borrowed = literal.map_or(0, |literal| literal.value.len().saturating_sub(port.value.len()));
+        self.bytes += super::BYTES_A_BYTE * borrowed as u64;
         if literal.is_none() && !self.is_spare {
             let problem =
                 Diagnostic::error(format!("`{}` is read at load, so it cannot come from an entry", port.name));

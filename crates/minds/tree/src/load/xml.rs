@@ -7,6 +7,9 @@ use crate::tree::Place;
 use mindwright_core::{Diagnostic, Source};
 use std::ops::Range;
 
+/// The parser compares each of an element's attributes with all the others.
+const MOST_ATTRIBUTES: usize = 1000;
+
 pub struct Element {
     pub tag: String,
     pub place: Place,
@@ -70,8 +73,9 @@ fn decode(mut written: &str) -> (String, Vec<(usize, usize)>) {
     (value + written, shifts)
 }
 
-/// A copy of the same length with only the markup left, or else the place of a declared entity.
-fn blank(text: &str) -> Result<String, usize> {
+/// A copy of the same length with only the markup left, or else what the parser must not be shown.
+fn blank(source: &Source) -> Result<String, Diagnostic> {
+    let (text, mut attributes) = (source.text(), 0);
     let (mut copy, mut at, mut is_in_tag) = (text.as_bytes().to_vec(), 0, false);
     let mut erase = |range: Range<usize>| copy[range].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
     while let Some(found) = text[at..].find(if is_in_tag { &['"', '\'', '>'][..] } else { &['<', '&'][..] }) {
@@ -83,6 +87,11 @@ fn blank(text: &str) -> Result<String, usize> {
                 let Some(length) = rest[opener.len()..].find(closer) else { break };
                 at = start + opener.len() + length + closer.len();
                 erase(if is_in_tag { start + 1..at - 1 } else { start..at });
+                attributes += usize::from(is_in_tag);
+                if attributes > MOST_ATTRIBUTES {
+                    let message = format!("this element has more than {MOST_ATTRIBUTES} attributes");
+                    return Err(Diagnostic::error(message).at(source.locate(start..at)));
+                }
             }
             None if rest.starts_with('&') => erase(start..at),
             None if rest.starts_with("<!DOCTYPE") => {
@@ -90,12 +99,14 @@ fn blank(text: &str) -> Result<String, usize> {
                 let subset = if rest[head..].starts_with('[') { rest.find(']') } else { Some(head) };
                 let Some(end) = subset.and_then(|from| Some(from + rest[from..].find('>')?)) else { break };
                 if let Some(entity) = rest[..end].find("<!ENTITY") {
-                    return Err(start + entity);
+                    return Err(Diagnostic::error("a tree cannot declare XML entities")
+                        .help("share parts of a tree with <SubTree> and <include>")
+                        .at(source.locate(start + entity..start + entity + "<!ENTITY".len())));
                 }
                 at = start + end + 1;
                 erase(start..at);
             }
-            None => is_in_tag = !is_in_tag,
+            None => (is_in_tag, attributes) = (!is_in_tag, 0),
         }
     }
     Ok(String::from_utf8(copy).expect("only whole characters are erased"))
@@ -114,11 +125,7 @@ fn refuse(error: &roxmltree::Error, blanked: &str, source: &Source) -> Diagnosti
 
 /// Adds the elements of the file with the index `file`, its root first.
 pub fn read(source: &Source, file: u32, elements: &mut Vec<Element>) -> Result<(), Diagnostic> {
-    let blanked = blank(source.text()).map_err(|at| {
-        Diagnostic::error("a tree cannot declare XML entities")
-            .help("share parts of a tree with <SubTree> and <include>")
-            .at(source.locate(at..at + "<!ENTITY".len()))
-    })?;
+    let blanked = blank(source)?;
     let document = roxmltree::Document::parse(&blanked).map_err(|error| refuse(&error, &blanked, source))?;
     let place = |range: Range<usize>| Place { file, start: range.start as u32, end: range.end as u32 };
     let attribute = |attribute: roxmltree::Attribute| {

@@ -171,9 +171,11 @@ impl<'a, 's> Run<'a, 's> {
     fn tick(&mut self, id: usize) -> Ticked {
         let node = &self.tree.nodes[id];
         self.spend_on(id, node.cost)?;
-        let status = match &node.conditions {
-            None => self.behave(id, node)?,
-            Some(conditions) => self.behave_on_conditions(id, node, conditions)?,
+        let status = match (&node.conditions, &node.kind) {
+            (None, Kind::Script(script)) => self.run_leaf(script)?,
+            (None, Kind::Condition(script)) => Status::of(self.test(script)?),
+            (None, _) => self.behave(id, node)?,
+            (Some(conditions), _) => self.behave_on_conditions(id, node, conditions)?,
         };
         if self.is_traced && (status != Status::Running || self.marks[id].status != status) {
             self.trace(id, status.name());
@@ -185,6 +187,7 @@ impl<'a, 's> Run<'a, 's> {
     }
 
     /// Ticks the root or a decorator's child, which is idle again once it has completed.
+    #[inline(never)]
     fn tick_and_clear(&mut self, id: usize) -> Ticked {
         let status = self.tick(id)?;
         if status.is_complete() {
@@ -193,6 +196,7 @@ impl<'a, 's> Run<'a, 's> {
         Ok(status)
     }
 
+    #[inline(never)]
     fn behave_on_conditions(&mut self, id: usize, node: &'a Node, conditions: &'a Conditions) -> Ticked {
         let status = match self.preempt(id, conditions)? {
             Some(status) => status,

@@ -1,7 +1,7 @@
 //! Trees playing whole games.
 
 use crate::blueprint;
-use mindwright_battery::{cast_all, check, load, yard};
+use mindwright_battery::{cast_all, check, check_reloading, load, yard};
 use mindwright_core::{Data, Diagnostics, Entry, Setting, Stage, Time, Timing};
 use mindwright_sim::{Game, Pace, Setup, Status};
 use mindwright_worlds::{building, pacman};
@@ -28,7 +28,9 @@ fn a_tree_passes_the_battery() {
     for timing in [Timing::Immediate, Timing::Clock(Time::from_millis(50)), Timing::Lockstep] {
         for pace in [Pace::Own, Pace::Gumbel { location: 80.0, scale: 20.0 }] {
             let stage = yard::stage(yard::Options { timing, open: pace == Pace::Own, ..Default::default() });
-            check(&cast_all(&stage, blueprint(WORKER, stage.interface()), pace, Time::from_millis(3000)));
+            let setup = cast_all(&stage, blueprint(WORKER, stage.interface()), pace, Time::from_millis(3000));
+            check(&setup);
+            check_reloading(&setup);
         }
     }
 }

@@ -153,6 +153,8 @@ fn depth_and_size_meet_limits_that_can_be_raised() {
     assert!(lines(&nested(20_000, "1"), 1)[0].contains("--limit nesting=N"));
     assert!(lines(&nested(0, &script(20_000)), 1)[0].contains("nests more than 256"));
     assert_eq!(lines(&nested(0, &format!("x := 0{}", "+1".repeat(20_000))), 1), ["1 SUCCESS x=20000"]);
+    let attributes: String = (0..20_000).map(|at| format!(" _{at}=''")).collect();
+    assert!(lines(&file(&format!("<AlwaysSuccess{attributes}/>")), 1)[0].contains("more than 1000 attributes"));
     let limits = Limits::default().overridden(&["nesting=30000".into(), "load_work=9000000".into()]).unwrap();
     assert!(alone_within(&nested(10_000, "1"), limits).unwrap().tick().is_ok());
     let level = |at| {

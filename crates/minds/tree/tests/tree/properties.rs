@@ -110,7 +110,7 @@ impl Host {
     fn play(&mut self, from: u64, until: u64) {
         let mut now = from;
         while now < until {
-            if now % 170 == 0 {
+            if now.is_multiple_of(170) {
                 self.inbox.extend((self.random.below(4) == 0).then(|| noise("")));
                 let ending = if self.random.below(3) == 0 { Ending::Failed } else { Ending::Done(None) };
                 let at = self.random.below(3) as usize;

@@ -64,16 +64,21 @@ impl Run<'_, '_> {
             self.create(root, (None, 0), None, 0)?;
             self.with(root, |root| root.start(presets))?;
         }
-        self.ring(|due| due < now);
+        if !is_resting {
+            self.ring(|due| due < now)?;
+        }
         self.tell_news(is_resumed)?;
-        self.ring(|due| due == now);
+        if !is_resting {
+            self.ring(|due| due == now)?;
+        }
         if has_changed || is_resumed {
             let looks = self.machine.sessions.iter().map(|(session, _)| Item::Look(*session));
             self.machine.queue.extend(looks);
         }
-        if is_resting {
-            return Ok(());
-        }
+        if is_resting { Ok(()) } else { self.empty_queue() }
+    }
+
+    fn empty_queue(&mut self) -> Outcome<()> {
         while let Some(item) = self.machine.queue.pop_front() {
             match item {
                 Item::Event(to, event) => {
@@ -89,8 +94,11 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn ring(&mut self, is_due: impl Fn(Time) -> bool) {
-        while let Some(timer) = self.machine.timers.pop_front_if(|timer| is_due(timer.due)) {
+    /// All that follows from one delay happens before the next ends, so it may still cancel that one.
+    fn ring(&mut self, is_due: impl Fn(Time) -> bool) -> Outcome<()> {
+        loop {
+            self.empty_queue()?;
+            let Some(timer) = self.machine.timers.pop_front_if(|timer| is_due(timer.due)) else { return Ok(()) };
             self.machine.queue.push_back(timer.item);
         }
     }

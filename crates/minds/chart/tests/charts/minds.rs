@@ -155,6 +155,19 @@ fn it_asks_for_its_timers_and_starts_over_after_an_interrupt() {
 }
 
 #[test]
+fn a_delay_can_cancel_another_that_falls_in_the_same_turn() {
+    let body = format!(
+        "<state><onentry><send event='first' delay='10ms'/><send event='second' id='s' delay='20ms'/></onentry>
+         <transition event='first'><cancel sendid='s'/></transition><transition event='second'>{}</transition></state>",
+        shout("'late'")
+    );
+    let mut rig = rig(&body);
+    rig.turn(0, &[]).unwrap();
+    let turn = rig.turn(250, &[]).unwrap();
+    assert_eq!((turn.said.as_str(), turn.wants), ("", None));
+}
+
+#[test]
 fn acting_for_ever_does_not_stop_the_clock() {
     let body = "<state id='a'><invoke type='action' src='shout'><param name='words' expr='1'/></invoke><transition event='done' target='a'/></state>";
     let stage = yard::stage(yard::Options::default());

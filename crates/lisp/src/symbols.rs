@@ -100,6 +100,11 @@ impl Lisp {
         if value.is_symbol() { self.names.name(value.index()) } else { "" }
     }
 
+    /// The symbol that [`Lisp::word`] gives `word` for, in this Lisp or another.
+    pub fn symbol_for(&mut self, word: &str) -> Val {
+        self.by_key(word)
+    }
+
     pub fn is_keyword(&self, value: Val) -> bool {
         self.word(value).starts_with(':')
     }

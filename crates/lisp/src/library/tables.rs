@@ -43,14 +43,27 @@ impl Table {
     }
 }
 
+const TESTS: [(&str, Sameness); 4] =
+    [("EQL", Sameness::Eql), ("EQ", Sameness::Eql), ("EQUAL", Sameness::Equal), ("EQUALP", Sameness::Equalp)];
+
+impl Lisp {
+    /// A table with the test of this name. In `entries`, each key is followed by its value.
+    pub(crate) fn table_of(&mut self, test: Val, entries: &[Val]) -> Res<Val> {
+        let sameness = TESTS.iter().find(|(name, _)| *name == self.word(test)).map_or(Sameness::Eql, |known| known.1);
+        let mut table = Table::new(test, sameness);
+        for entry in entries.chunks_exact(2) {
+            table.insert(self.key(entry[0], sameness)?, entry[0], entry[1]);
+        }
+        Ok(self.allocate(Object::Table(Box::new(table))))
+    }
+}
+
 pub(super) const TABLE: &[Builtin] = &[
     function("make-hash-table", 0, ANY, |l, _, a| {
         let [test, ..] =
             l.keywords(a, [":TEST", ":SIZE", ":REHASH-SIZE", ":REHASH-THRESHOLD", ":SYNCHRONIZED", ":WEAKNESS"])?;
         let test = test.map(|test| l.need_function(test)).transpose()?;
-        let tests =
-            [("EQL", Sameness::Eql), ("EQ", Sameness::Eql), ("EQUAL", Sameness::Equal), ("EQUALP", Sameness::Equalp)];
-        match tests
+        match TESTS
             .map(|(name, sameness)| (l.intern(name), sameness))
             .into_iter()
             .find(|(name, _)| test.is_none() || test == l.function(*name))

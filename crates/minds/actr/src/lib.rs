@@ -1,6 +1,7 @@
 //! The ACT-R 7 architecture, seed for seed the same as Lisp ACT-R 7.27.7.
 //!
 //! A [`Session`] loads Lisp files as the reference does. [`load`] makes one file a mind for any world.
+//! A [`Kernel`] lends its learning and memory to another language.
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: files, the wall clock, or any one world.
 
@@ -16,6 +17,7 @@ mod engine;
 mod experiment;
 mod grants;
 mod hints;
+mod kernel;
 mod memory;
 mod models;
 mod modules;
@@ -39,6 +41,8 @@ mod vision;
 pub use body::{addresses_a_world, load};
 pub use experiment::load as load_experiment;
 pub use grants::Terminal;
+pub use kernel::{Kernel, Tuning};
+pub use memory::History;
 pub use mindwright_lisp::Files;
 pub use output::Sink;
 pub use session::{Halt, Session};

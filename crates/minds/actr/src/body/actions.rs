@@ -53,7 +53,8 @@ impl Engine {
         action: ActionId,
         ending: &Ending,
     ) -> Res<()> {
-        self.body.running.retain(|running| *running != action);
+        let Some(index) = self.body.running.iter().position(|running| *running == action) else { return Ok(()) };
+        self.body.running.remove(index);
         let (buffer, slot) = (self.body.wiring.actions, self.body.wiring.result);
         match ending {
             Ending::Done(Some(value)) => {

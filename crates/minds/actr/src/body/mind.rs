@@ -1,15 +1,18 @@
 //! An ACT-R model as a blueprint and a mind.
 
+use super::adoption::Heir;
 use super::console::Uses;
+use super::keepsake::{Kept, TECHNIQUE};
 use super::survey::on_keyboard;
 use crate::agenda::{Action, LAST, Waiting};
 use crate::engine::Engine;
+use crate::kernel::on_clock;
 use crate::pinning;
 use crate::random::Stream;
 use crate::session::Session;
 use mindwright_core::{
-    Blueprint, Diagnostic, Diagnostics, Limits, Mind, MindRequest, Random, Role, Severity, Share, Source, Step,
-    Symbols, Time, saved,
+    Adoption, Blueprint, Diagnostic, Diagnostics, Keepsake, Limits, Mind, MindRequest, Random, Role, Severity, Share,
+    Source, Step, Symbols, Time, saved,
 };
 use mindwright_lisp::{Budget, Lisp, Position, Res, Val};
 use std::sync::Arc;
@@ -124,9 +127,20 @@ fn evaluate(session: &mut Session, forms: &[(Val, Position)]) -> Res<()> {
 
 impl Blueprint for Loaded {
     fn spawn(&self, seed: u64) -> Result<Box<dyn Mind>, Diagnostic> {
-        let mut instance = Box::new(Instance { session: self.0.session.clone(), image: self.0.clone() });
-        instance.start(seed)?;
-        Ok(instance)
+        Ok(Box::new(Instance::new(&self.0, seed)?))
+    }
+
+    fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
+        let mut instance = Box::new(Instance::new(&self.0, adoption.seed)?);
+        let now = on_clock(adoption.now);
+        let result = match adoption.read::<Kept>(TECHNIQUE)? {
+            Some(kept) => {
+                adoption.kept.extend(&kept.running);
+                Heir::new(&mut instance.session).inherit(kept, now).map(|dropped| adoption.dropped.extend(dropped))
+            }
+            None => instance.session.engine.start_at(&mut instance.session.lisp, now),
+        };
+        result.map(|()| instance as Box<dyn Mind>).map_err(|unwind| unwind.into_diagnostic())
     }
 
     fn restore(&self, bytes: &[u8]) -> Result<Box<dyn Mind>, Diagnostic> {
@@ -141,7 +155,18 @@ impl Blueprint for Loaded {
 }
 
 impl Instance {
+    fn new(image: &Arc<Image>, seed: u64) -> Result<Instance, Diagnostic> {
+        let mut instance = Instance { session: image.session.clone(), image: image.clone() };
+        instance.start(seed).map(|()| instance)
+    }
+
+    /// The model as it was before its first step.
+    fn as_loaded(&self) -> Result<Session, Diagnostic> {
+        Instance::new(&self.image, self.session.engine.body.seed).map(|instance| instance.session)
+    }
+
     fn start(&mut self, seed: u64) -> Result<(), Diagnostic> {
+        self.session.engine.body.seed = seed;
         // A seed of 32 bits starts the generator three times sooner than a longer one.
         self.session.engine.random.clone_from(&Stream::new(Random::derive(seed, 0) >> 32, 0));
         self.session.lisp.seed_random(Random::derive(seed, 1));
@@ -169,6 +194,15 @@ impl Mind for Instance {
             return Err(problem);
         }
         Ok(engine.agenda.peek().map(|event| Time((event.time as u64).saturating_mul(1000))))
+    }
+
+    fn interrupt(&mut self, step: &mut Step<'_>) -> Result<(), Diagnostic> {
+        self.session.engine.body.running.drain(..).for_each(|action| step.cancel(action));
+        self.session.start_over(self.as_loaded()?).map_err(|unwind| unwind.into_diagnostic())
+    }
+
+    fn keepsake(&self) -> Keepsake {
+        self.as_loaded().map(|loaded| Keepsake::new(TECHNIQUE, &self.session.keep(&loaded))).unwrap_or_default()
     }
 
     fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {

@@ -5,9 +5,12 @@
 //! through its perceptual and motor modules instead.
 
 mod actions;
+mod adoption;
 mod check;
 mod console;
+mod keepsake;
 mod mind;
+mod restarting;
 mod senses;
 mod survey;
 mod wiring;
@@ -48,11 +51,16 @@ pub(crate) struct Body {
     pub last_failed: bool,
     seat: Option<Box<console::Seat>>,
     named: Named,
+    /// What the mind was spawned with, so that it can be told from what it was then.
+    seed: u64,
     #[serde(skip)]
     candidates: Vec<usize>,
 }
 
-share!(Body { shared: [wiring], own: [things, events, running, requested, last_failed, seat, named, candidates] });
+share!(Body {
+    shared: [wiring],
+    own: [things, events, running, requested, last_failed, seat, named, seed, candidates]
+});
 
 impl Body {
     /// Whether the model is a mind in a world.

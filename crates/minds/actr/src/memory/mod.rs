@@ -16,10 +16,12 @@ mod settings;
 mod spacing;
 mod stuffing;
 mod tracer;
+mod uses;
 
 pub(crate) use events::Step;
 pub(crate) use quantities::is_quantity;
 pub(crate) use tracer::{Audience, Note, Traced, Tracer, note};
+pub use uses::History;
 
 use crate::buffers::{BufferId, RETRIEVAL};
 use crate::chunks::{Chunk, ChunkId, hash_text};
@@ -161,6 +163,15 @@ impl Memory {
     #[inline]
     pub fn chunk(&self, entry: EntryId) -> ChunkId {
         self.entries[entry].chunk
+    }
+
+    pub fn last_request(&self) -> Option<&crate::spec::Spec> {
+        self.last.as_ref().map(|last| &last.spec)
+    }
+
+    /// Its similarities and associations, as bytes to compare.
+    pub fn packed_relations(&self) -> Vec<u8> {
+        mindwright_core::saved::encode(&(&*self.similarities, &*self.associations))
     }
 
     pub fn clear_finsts(&mut self) {

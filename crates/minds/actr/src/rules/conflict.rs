@@ -37,6 +37,24 @@ impl Engine {
         Ok(())
     }
 
+    /// Selects one of the rules that a caller has found to match, and leaves its firing to the caller.
+    pub fn select_among(&mut self, lisp: &mut Lisp, matching: &[RuleId]) -> Res<Option<RuleId>> {
+        /// Beyond this many selections with no reward, the older half is forgotten.
+        const MOST_SELECTIONS: usize = 2048;
+        let mut scratch = self.model.rules.scratch.0.take().unwrap_or_else(Scratch::first);
+        scratch.matches.clear();
+        let plain = |rule: &RuleId| Match { rule: *rule, bindings: None, utility: Utility::default(), offset: 0.0 };
+        scratch.matches.extend(matching.iter().map(plain));
+        self.rank(lisp, &mut scratch)?;
+        let (chosen, rules) = (scratch.best.first().copied(), &mut self.model.rules);
+        if rules.history.len() >= MOST_SELECTIONS {
+            rules.history.drain(..MOST_SELECTIONS / 2);
+        }
+        rules.history.extend(chosen.map(|rule| (rule, self.clock)));
+        rules.scratch.0 = Some(scratch);
+        Ok(chosen)
+    }
+
     /// Lets rules run again after an error has cut a cycle short.
     #[cold]
     pub(super) fn mend_cycle(&mut self) {

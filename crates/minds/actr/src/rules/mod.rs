@@ -244,7 +244,7 @@ pub(crate) struct Rules {
     /// The bindings of the rule that was selected last.
     bindings: Vec<Val>,
     /// Each selection since the last reward, and its time.
-    history: Vec<(RuleId, i64)>,
+    pub history: Vec<(RuleId, i64)>,
     pub busy: bool,
     pub last_fired: Option<RuleId>,
     pub settings: faculty::Settings,
@@ -272,6 +272,11 @@ share!(Rules {
 });
 
 impl Rule {
+    /// Its definition, from its name on.
+    pub fn form(&self) -> &[Val] {
+        &self.context.form
+    }
+
     /// Its conditions and then its actions.
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         self.conditions.iter().chain(&self.actions)

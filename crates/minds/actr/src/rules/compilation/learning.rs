@@ -207,16 +207,37 @@ impl Engine {
             [a, b] if a.or(b).is_some() => rewards[usize::from(b > a)],
             _ => first.reward.some().unwrap_or(second.reward),
         };
+        let id = self.install_learned(lisp, rule, likeness)?;
+        let Some(merit) = self.model.rules.merits.get_mut(id as usize) else { return Ok(()) };
+        (merit.action_time, merit.reward) = (action_time, reward);
+        merit.set_utility(lisp, self.model.compilation.settings.new_utility);
+        if shown { self.show_merit(lisp, id, &[]).map(drop) } else { Ok(()) }
+    }
+
+    fn install_learned(&mut self, lisp: &mut Lisp, rule: Rule, likeness: String) -> Res<RuleId> {
         let size = 2 * likeness.len();
         let (id, experience) = (self.model.rules.merits.len() as RuleId, self.experience());
         experience.likenesses.insert(likeness, Known { rule: id, learned: true });
         (experience.learned, experience.compared) = (experience.learned + 1, id + 1);
         self.install_rule(lisp, rule)?;
-        lisp.account(size)?;
-        let Some(merit) = self.model.rules.merits.get_mut(id as usize) else { return Ok(()) };
-        (merit.action_time, merit.reward) = (action_time, reward);
-        merit.set_utility(lisp, self.model.compilation.settings.new_utility);
-        if shown { self.show_merit(lisp, id, &[]).map(drop) } else { Ok(()) }
+        lisp.account(size).map(|()| id)
+    }
+
+    /// Adds a rule that another model has learned, unless it is unsound here or there is one like it.
+    pub fn inherit_rule(&mut self, lisp: &mut Lisp, definition: Val) -> Res<Option<RuleId>> {
+        let Some(rule) = self.draft_rule(lisp, definition)? else { return Ok(None) };
+        let likeness = self.likeness(lisp, &rule)?;
+        match self.rule_like(lisp, &likeness)? {
+            Some(_) => Ok(None),
+            None => self.install_learned(lisp, rule, likeness).map(Some),
+        }
+    }
+
+    /// The names of a learned rule's parents and of the chunk that they retrieved, as its documentation has them.
+    pub fn ancestry<'a>(&self, lisp: &'a Lisp, rule: RuleId) -> Option<([&'a str; 2], Option<&'a str>)> {
+        self.model.compilation.experience.as_ref()?;
+        let (first, rest) = lisp.as_str(self.model.rules.rule(rule).documentation)?.split_once(" & ")?;
+        Some(rest.split_once(" - ").map_or(([first, rest], None), |(second, fact)| ([first, second], Some(fact))))
     }
 
     /// A learned rule that is made again moves towards the utility of its first parent.

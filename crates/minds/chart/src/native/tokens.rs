@@ -19,8 +19,11 @@ pub struct Lexeme<'a> {
 }
 
 /// Each comes before those that it starts with.
-const MARKS: &str = ">>>= === !== >>> <<= >>= **= ... => == != <= >= && || ?? ?. ++ -- += -= *= /= %= &= |= ^= << >> ** \
-    + - * / % & | ^ ~ ! < > = ? : ; , . ( ) [ ] { }";
+const MARKS: &[&str] = &[
+    ">>>=", "===", "!==", ">>>", "<<=", ">>=", "**=", "...", "=>", "==", "!=", "<=", ">=", "&&", "||", "??", "?.",
+    "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>", "**", "+", "-", "*", "/", "%", "&", "|",
+    "^", "~", "!", "<", ">", "=", "?", ":", ";", ",", ".", "(", ")", "[", "]", "{", "}",
+];
 
 const RESERVED: &str = "arguments async await break case catch class const continue debugger default delete do else enum \
     eval export extends false finally for function if implements import in instanceof interface let new null package \
@@ -81,7 +84,7 @@ fn next(rest: &str, first: char) -> Option<(Token<'_>, usize)> {
     if rest.starts_with("<!--") || rest.starts_with("-->") {
         return None;
     }
-    let mark = MARKS.split(' ').find(|mark| rest.starts_with(mark) && !(*mark == "?." && is_digit_at(2)))?;
+    let mark = MARKS.iter().copied().find(|mark| rest.starts_with(*mark) && !(*mark == "?." && is_digit_at(2)))?;
     Some((Token::Mark(mark), mark.len()))
 }
 

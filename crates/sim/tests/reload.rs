@@ -10,13 +10,14 @@ use mindwright_sim::{Game, Pace, Setup, Status};
 use std::sync::{Arc, Mutex};
 
 type Reply = Result<Option<Time>, Diagnostic>;
+/// The own time in milliseconds and the news of each step, of all a script's minds.
+type Log = Vec<(u64, Vec<String>)>;
 
 #[derive(Clone)]
 struct Script {
     step: fn(&mut Step<'_>) -> Reply,
     adopt: fn(&mut Adoption<'_>) -> Result<(), Diagnostic>,
-    /// The own time in milliseconds and the news of each step, of all its minds.
-    log: Arc<Mutex<Vec<(u64, Vec<String>)>>>,
+    log: Arc<Mutex<Log>>,
 }
 
 impl Script {

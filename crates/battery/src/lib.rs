@@ -38,11 +38,10 @@ pub fn check_world(stage: &Arc<dyn Stage>) {
         let setup = cast_all(stage, Arc::new(Dabbler), pace, Time::from_millis(5000));
         check(&setup);
         reloading::check_retelling(&setup);
-        check_reloading(&setup);
     }
 }
 
-/// Panics unless games of this setup keep every promise about repeating, cloning, saving and threads.
+/// Panics unless games of this setup keep every promise about repeating, cloning, saving, reloading and threads.
 pub fn check(setup: &Setup) {
     let expected: Vec<Outcome> = SEEDS.map(|seed| Game::new(setup, seed).play()).collect();
     for (seed, outcome) in SEEDS.zip(&expected) {
@@ -60,6 +59,7 @@ pub fn check(setup: &Setup) {
     for threads in [1, 2, 3] {
         assert_eq!(on_threads(setup, threads), expected, "restarting games on {threads} threads");
     }
+    check_reloading(setup);
 }
 
 /// Plays a game that is restored before every step, and one that is cloned, beside one that is left alone.

@@ -59,6 +59,58 @@ static ALL: &[BuiltIn] = &[
             "minds/moving.soar" "minds/ghost-random.soar" "minds/ghost-smart.soar"),
     },
     BuiltIn {
+        name: "pacman-techniques",
+        about: "the wary player as a tree, a chart, a script and designer rules, beside ACT-R and Soar",
+        scenario: include_str!("../../../scenarios/pacman/pacman-techniques.toml"),
+        files: files!("pacman": "minds/pacman-wary.xml" "minds/pacman-wary.scxml" "minds/pacman-wary.lua"
+            "minds/pacman-wary.rules" "minds/pacman-wary.lisp" "minds/pacman-wary.soar" "minds/moving.soar"
+            "minds/ghost-smart.lisp"),
+    },
+    BuiltIn {
+        name: "pacman-hybrid",
+        about: "Soar chooses goals that statecharts carry out",
+        scenario: include_str!("../../../scenarios/pacman/pacman-hybrid.toml"),
+        files: files!("pacman": "minds/pacman-goals.soar" "minds/feed.scxml" "minds/evade.scxml" "minds/ghost-smart.lisp"),
+    },
+    BuiltIn {
+        name: "guard",
+        about: "one small character as a tree, a chart, a plan, a script, response rules and designer rules",
+        scenario: include_str!("../../../scenarios/building/guard.toml"),
+        files: files!("building": "minds/guard.xml" "minds/guard.scxml" "minds/guard.hddl" "minds/guard.lua"
+            "minds/guard.talker" "minds/guard.rules"),
+    },
+    BuiltIn {
+        name: "patrol",
+        about: "a shooter bot's patrol, as a statechart with hierarchy and history",
+        scenario: include_str!("../../../scenarios/building/patrol.toml"),
+        files: files!("building": "minds/patrol.scxml"),
+    },
+    BuiltIn {
+        name: "raid",
+        about: "a planner whose steps are statecharts, and that plans again when a door jams",
+        scenario: include_str!("../../../scenarios/building/raid.toml"),
+        files: files!("building": "minds/raid.hddl" "minds/enter.scxml" "minds/secure.scxml"),
+    },
+    BuiltIn {
+        name: "friend-or-foe",
+        about: "a task network that hands one decision to ACT-R, and takes its timing and errors",
+        scenario: include_str!("../../../scenarios/building/friend-or-foe.toml"),
+        files: files!("building": "minds/mission.hddl" "minds/recall-face.lisp"),
+    },
+    BuiltIn {
+        name: "sentry",
+        about: "a tree whose leaves are rule sets that share a fading memory",
+        scenario: include_str!("../../../scenarios/building/sentry.toml"),
+        files: files!("building": "minds/sentry.xml" "minds/listen.rules" "minds/fight.rules" "minds/investigate.rules"
+            "minds/round.rules"),
+    },
+    BuiltIn {
+        name: "squad",
+        about: "a squad that clears rooms together, over radios with delay and range",
+        scenario: include_str!("../../../scenarios/building/squad.toml"),
+        files: files!("building": "minds/squad.lua" "minds/chatter.talker"),
+    },
+    BuiltIn {
         name: "eaters",
         about: "Soar agents that gather food on a grid, as in the Soar tutorial",
         scenario: include_str!("../../../scenarios/eaters/eaters.toml"),

@@ -1,8 +1,8 @@
 //! Finds every problem of a scenario or a mind.
 
-use crate::opening::is_soar;
+use crate::techniques::Technique;
 use crate::{Actr, Scenario, open_with_limits};
-use mindwright_core::{Diagnostic, Diagnostics, Limits, Shelf, Source};
+use mindwright_core::{Diagnostic, Diagnostics, Interface, Limits, MindRequest, Role, Shelf, Source};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,13 +18,13 @@ fn check_one(file: &Path, limits: &[String], root: Option<&Path>) -> Diagnostics
     if let Some(recorded) = crate::open_recording(file) {
         return recorded.map_or_else(|problems| problems, |(scenario, _)| scenario.check_defaults());
     }
-    if crate::registry().mind(&file.to_string_lossy()).is_err() {
+    let Some(technique) = Technique::of(file) else {
         return open_with_limits(file, limits).map_or_else(|problems| problems, |scenario| scenario.check());
-    }
+    };
     let scenarios = scenarios_beside(file, limits).unwrap_or_default();
-    let check_unnamed = |limits| match is_soar(file) {
-        true => check_unnamed_agent(file, &scenarios, limits),
-        false => check_unnamed_model(file, &scenarios, limits, root),
+    let check_unnamed = |limits| match technique {
+        Technique::Actr => check_unnamed_model(file, &scenarios, limits, root),
+        _ => check_unnamed_mind(file, &scenarios, limits),
     };
     scenarios
         .iter()
@@ -33,17 +33,26 @@ fn check_one(file: &Path, limits: &[String], root: Option<&Path>) -> Diagnostics
 }
 
 /// Checks each file. Lisp files that have errors alone, and fewer when loaded in order, are taken as one program.
+/// So are an HDDL domain and its problem.
 ///
 /// `root` is the folder that `ACT-R:` stands for, if not the [default](crate::default_root). A scenario has its own.
 pub fn check_all(files: &[impl AsRef<Path>], limits: &[String], root: Option<&Path>) -> Diagnostics {
     let mut apart = Diagnostics::default();
     files.iter().for_each(|file| apart.absorb(check_one(file.as_ref(), limits, root)));
     let errors = |problems: &Diagnostics| problems.iter().filter(|it| it.severity == crate::Severity::Error).count();
-    let is_lisp = |file: &Path| !is_soar(file) && crate::registry().mind(&file.to_string_lossy()).is_ok();
-    let are_lisp = || files.iter().all(|file| is_lisp(file.as_ref()));
-    let together =
-        (files.len() > 1 && apart.has_errors() && are_lisp()).then(|| check_in_order(files, limits, root).ok());
-    together.flatten().filter(|together| errors(together) < errors(&apart)).unwrap_or(apart)
+    let are_all = |technique| files.iter().all(|file| Technique::of(file.as_ref()) == Some(technique));
+    let together = match files.len() > 1 && apart.has_errors() {
+        true if are_all(Technique::Actr) => check_in_order(files, limits, root).ok(),
+        true if are_all(Technique::Plan) => check_problem(files, limits).ok(),
+        _ => None,
+    };
+    together.filter(|together| errors(together) < errors(&apart)).unwrap_or(apart)
+}
+
+fn check_problem(files: &[impl AsRef<Path>], limits: &[String]) -> Result<Diagnostics, Diagnostic> {
+    let mut problems = Diagnostics::default();
+    crate::plan::open(files, Limits::default().overridden(limits)?, &mut problems);
+    Ok(problems)
 }
 
 fn check_in_order(
@@ -63,26 +72,50 @@ fn check_in_order(
 fn check_as_part(file: &Path, scenario: &Scenario) -> Option<Diagnostics> {
     let (file, found, mut own) = (file.canonicalize().ok()?, scenario.check_loading(), Diagnostics::default());
     let is_file = |name: &str| Path::new(name).canonicalize().is_ok_and(|path| path == file);
-    let included = if is_soar(&file) { files_loaded_by(&file) } else { Vec::new() };
+    let is_used = scenario.minds().iter().any(|name| is_file(name));
+    let may_include = is_used && Technique::of(&file) != Some(Technique::Actr);
+    let included = if may_include { load_alone(&file, Limits::default()).files } else { Vec::new() };
     let is_own =
         |name: &str| is_file(name) || Path::new(name).canonicalize().is_ok_and(|path| included.contains(&path));
     let inside = found.iter().filter(|problem| problem.location.as_ref().is_some_and(|at| is_own(&at.file)));
     inside.for_each(|problem| own.push(problem.clone()));
-    scenario.minds().iter().any(|name| is_file(name)).then_some(own)
+    is_used.then_some(own)
 }
 
-/// The files that a Soar agent is made from.
-fn files_loaded_by(file: &Path) -> Vec<PathBuf> {
-    let (shelf, limits) = (Arc::new(Shelf::on_disk(Path::new(""))), Limits::default());
-    _ = Source::read(file, &limits).map(|source| mindwright_soar::check(&source, shelf.clone(), limits));
-    shelf.sources().values().filter_map(|source| Path::new(source.name()).canonicalize().ok()).collect()
+/// What comes of loading a mind with no world.
+#[derive(Default)]
+struct Trial {
+    problems: Diagnostics,
+    /// Those that it is made from.
+    files: Vec<PathBuf>,
+    /// Whether it might be meant for a world.
+    may_sense: bool,
 }
 
-/// A sound Soar agent that reads its input link may be a mind that no scenario names yet.
-fn check_unnamed_agent(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
-    let source = Source::read(file, &limits)?;
-    let (alone, senses) = mindwright_soar::check(&source, Arc::new(Shelf::on_disk(Path::new(""))), limits);
-    let games = scenarios.iter().filter(|scenario| senses && !alone.has_errors() && !scenario.is_experiment());
+fn load_alone(file: &Path, limits: Limits) -> Trial {
+    let mut trial = Trial { may_sense: true, ..Trial::default() };
+    crate::alone::open(file, limits, &mut trial.problems, |source, shelf, path, limits, problems| {
+        let shelf = if Technique::of(file) == Some(Technique::Soar) {
+            let shelf = Arc::new(Shelf::on_disk(Path::new("")));
+            (*problems, trial.may_sense) = mindwright_soar::check(source, shelf.clone(), limits);
+            shelf
+        } else {
+            let roles = vec![Role { name: "any".into(), open: true, ..Role::default() }];
+            let interface = Interface { roles, ..Interface::default() };
+            let request = MindRequest { path, limits, ..MindRequest::new(source, shelf, &interface) };
+            crate::registry().mind(path).ok()?(&request, problems);
+            shelf.clone()
+        };
+        trial.files.extend(shelf.sources().values().filter_map(|source| Path::new(source.name()).canonicalize().ok()));
+        Some(())
+    });
+    trial
+}
+
+/// A mind that is sound in a world that declares nothing may be one that no scenario names yet.
+fn check_unnamed_mind(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
+    let (source, Trial { problems: alone, may_sense, .. }) = (Source::read(file, &limits)?, load_alone(file, limits));
+    let games = scenarios.iter().filter(|scenario| may_sense && !alone.has_errors() && !scenario.is_experiment());
     Ok(games.map(|game| game.check_mind(&source)).min_by_key(|problems| problems.iter().count()).unwrap_or(alone))
 }
 

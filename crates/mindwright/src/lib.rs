@@ -11,23 +11,28 @@
 //! ```
 //!
 //! A [`LiveGame`] is played a stretch at a time, and can be saved, and given changed minds in the middle.
-//! [`Actr`] runs ACT-R model files on their own, and [`soar::Session`] runs Soar agents.
+//! [`Actr`] runs ACT-R model files on their own, and [`soar::Session`] runs Soar agents. [`tree`], [`chart`] and [`plan`]
+//! do the same for their techniques, and [`responses`] chooses lines for a game that wants nothing more.
 
+mod alone;
 mod built_in;
 mod checking;
 mod disk;
 mod opening;
+mod techniques;
 
+pub use alone::{chart, plan, tree};
 pub use built_in::BuiltIn;
 pub use checking::{check, check_all};
 pub use disk::Disk;
 pub use mindwright_actr::{Files, Halt, Session as Actr, Sink, Terminal};
-pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Source};
+pub use mindwright_core::{Diagnostic, Diagnostics, Limits, Location, Severity, Shelf, Source, Time};
 pub use mindwright_lab::{
     Answer, Change, Choice, Comparison, Estimate, GoalResult, Handover, LiveGame, Played, Playtest, PointResult,
     Progress, Reloaded, Scenario, Summary, Verdict, compare,
 };
 pub use opening::{default_root, open, open_recording, open_with_limits};
+use techniques::registry;
 
 /// A Soar agent on its own, outside any world.
 ///
@@ -43,15 +48,9 @@ pub mod soar {
     pub use mindwright_soar::{Files, HostFunction, Listener, Outcome, Session, Value};
 }
 
-/// Every technique and world that there is.
-fn registry() -> mindwright_core::Registry {
-    let registry = mindwright_core::Registry::default()
-        .with_world("pacman", |request, problems| mindwright_worlds::pacman::load(request.settings, problems))
-        .with_world("eaters", |request, problems| mindwright_worlds::eaters::load(request.settings, problems))
-        .with_world("tanks", |request, problems| mindwright_worlds::tanks::load(request.settings, problems))
-        .with_world("actr-experiment", mindwright_actr::load_experiment);
-    ["lisp", "cl", "lsp"]
-        .into_iter()
-        .fold(registry, |registry, extension| registry.with_mind(extension, mindwright_actr::load))
-        .with_mind("soar", mindwright_soar::load)
+/// Valve's response rules, queried with facts and no world.
+pub mod responses {
+    pub use mindwright_response::{
+        Best, Contexts, Fire, FollowUp, Query, Response, ResponseKind, ResponseRules, Speaker,
+    };
 }

@@ -1,16 +1,13 @@
 //! Finds what a user's name for a scenario refers to.
 
 use crate::BuiltIn;
+use crate::techniques::Technique;
 use mindwright_core::{Diagnostic, Diagnostics, Limits, Shelf, Source};
 use mindwright_lab::Scenario;
 use std::path::{Path, PathBuf};
 
 /// The scenario of a folder.
 pub(crate) const USUAL_FILE: &str = "scenario.toml";
-
-pub(crate) fn is_soar(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("soar"))
-}
 
 /// Opens a scenario file, a folder that has a `scenario.toml`, or failing those a built-in scenario.
 pub fn open(scenario: impl AsRef<Path>) -> Result<Scenario, Diagnostics> {
@@ -26,13 +23,12 @@ pub fn open_with_limits(scenario: impl AsRef<Path>, limits: &[String]) -> Result
         Err(unknown) if !given.exists() && given.extension().is_none() && given.components().count() == 1 => {
             return Err(unknown.into());
         }
-        _ if crate::registry().mind(&reference).is_ok() => {
-            let problem = Diagnostic::error(format!("{reference} is a mind, not a scenario"));
-            let command = if is_soar(given) { "soar" } else { "actr" };
-            let help = format!("name it under [[agents]] in a scenario, or run it alone with `mindwright {command}`");
-            return Err(problem.help(help).into());
-        }
         _ => {}
+    }
+    if let Some(technique) = Technique::of(given) {
+        let alone = technique.command().map(|command| format!(", or run it alone with `mindwright {command}`"));
+        let help = format!("name it under [[agents]] in a scenario{}", alone.unwrap_or_default());
+        return Err(Diagnostic::error(format!("{reference} is a mind, not a scenario")).help(help).into());
     }
     let source = Source::read(&path, &Limits::default().overridden(limits)?)?;
     Scenario::parse(

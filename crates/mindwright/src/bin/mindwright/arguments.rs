@@ -72,6 +72,12 @@ pub enum Command {
         #[arg(long, requires = "files", conflicts_with = "prompt")]
         transcript: bool,
     },
+    /// Tick a behaviour tree alone, and print its status and blackboard after each tick
+    Tree(Tree),
+    /// Run a statechart alone, and print its logs and the final state that it reaches
+    Chart(Chart),
+    /// Print a plan for an HDDL problem, in the planning competition's format
+    Plan(Plan),
     /// Let other programs drive a mind
     #[command(subcommand)]
     Serve(Protocol),
@@ -107,6 +113,53 @@ pub struct ServeActr {
     /// Print nothing on standard output; clients still get the traces
     #[arg(long)]
     pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Tree {
+    /// A tree in BehaviorTree.CPP's XML, with built-in nodes only
+    pub file: PathBuf,
+    /// How often to tick the root
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    pub ticks: u64,
+    /// Print only the last tick's line
+    #[arg(long)]
+    pub last: bool,
+    /// The simulated time between ticks
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    pub tick_ms: u64,
+    /// The seed of its random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct Chart {
+    /// A chart in SCXML
+    pub file: PathBuf,
+    /// Send an event once the chart has settled, as in `open` or `1.5s:coin={"value":2}`; may be given several times
+    #[arg(long, value_name = "[TIME:]NAME[=DATA]", value_parser = event)]
+    pub send: Vec<mindwright::chart::Input>,
+    /// Print each event, transition, exit and entry
+    #[arg(long)]
+    pub trace: bool,
+    /// Stop at this simulated time
+    #[arg(long, value_name = "SECONDS", default_value_t = 3600.0, value_parser = seconds)]
+    pub until: f64,
+    /// The seed of its random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// The domain, in HDDL
+    pub domain: PathBuf,
+    /// The problem, unless the domain's file holds it too
+    pub problem: Option<PathBuf>,
+    /// Check the plan in this file, and do not search
+    #[arg(long, value_name = "PLAN")]
+    pub verify: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -179,6 +232,10 @@ pub struct Threshold {
 
 fn assignment(text: &str) -> Result<String, &'static str> {
     if text.contains('=') { Ok(text.into()) } else { Err("it needs a name, `=` and a value") }
+}
+
+fn event(text: &str) -> Result<mindwright::chart::Input, String> {
+    text.parse().map_err(|problem: mindwright::Diagnostic| problem.message)
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

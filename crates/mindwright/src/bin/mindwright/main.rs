@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and diagnostics go to standard error.
 
 mod actr;
+mod alone;
 mod arguments;
 mod console;
 mod playtest;
@@ -77,6 +78,9 @@ fn dispatch(command: Command, limits: &[String]) -> Done {
         Command::Actr { models, prompt } => actr::run(&models, prompt, checked),
         Command::Soar { files, transcript: true, .. } => soar::transcribe(&files, checked),
         Command::Soar { files, prompt, .. } => soar::run(&files, prompt, checked),
+        Command::Tree(options) => alone::tree(&options, checked),
+        Command::Chart(options) => alone::chart(options, checked),
+        Command::Plan(options) => alone::plan(&options, checked),
         Command::Serve(Protocol::Actr(options)) => serve::actr(&options, checked),
     }
 }
@@ -150,7 +154,7 @@ fn new(name: Option<String>, folder: Option<PathBuf>) -> Done {
     let Some(name) = name else {
         return BuiltIn::all()
             .iter()
-            .try_for_each(|built_in| print(format_args!("{:14}{}\n", built_in.name(), built_in.about())));
+            .try_for_each(|built_in| print(format_args!("{:19}{}\n", built_in.name(), built_in.about())));
     };
     let folder = folder.unwrap_or_else(|| name.clone().into());
     BuiltIn::find(&name)?.copy_to(&folder)?.iter().try_for_each(|path| print(format_args!("{}\n", path.display())))?;

@@ -164,3 +164,11 @@ fn a_mistake_is_located_and_fails_the_command() {
         assert!(status == Some(1) && words.iter().all(|words| errors.contains(words)), "{command}: {errors}");
     }
 }
+
+#[test]
+fn the_guide_shows_each_guard_as_it_is() {
+    for extension in ["rules", "xml", "scxml", "hddl", "lua", "talker"] {
+        let guard = std::fs::read_to_string(format!("../../scenarios/building/minds/guard.{extension}")).unwrap();
+        assert!(include_str!("../../../docs/techniques.md").contains(&guard), "guard.{extension}");
+    }
+}

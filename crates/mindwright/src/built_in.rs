@@ -102,7 +102,7 @@ static ALL: &[BuiltIn] = &[
         about: "a tree whose leaves are rule sets that share a fading memory",
         scenario: include_str!("../../../scenarios/building/sentry.toml"),
         files: files!("building": "minds/sentry.xml" "minds/listen.rules" "minds/fight.rules" "minds/investigate.rules"
-            "minds/round.rules"),
+            "minds/stand.rules"),
     },
     BuiltIn {
         name: "squad",

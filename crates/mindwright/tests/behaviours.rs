@@ -55,7 +55,7 @@ fn the_mission_takes_its_errors_and_its_timing_from_actr() {
 
 #[test]
 fn a_sentry_who_remembers_noises_finds_the_intruders_sooner() {
-    assert_clearly_rises(sweep("sentry", "threshold=-1,1", 150, "seconds"));
+    assert_clearly_rises(sweep("sentry", "threshold=-2,1", 1000, "seconds"));
 }
 
 #[test]

@@ -11,7 +11,6 @@
   (sgp :esc t :bll 0.5 :mp 2 :ans 0.3 :lf 0.5 :rt -2 :sim-hook likeness)
 
   (chunk-type portrait face side)
-  (define-chunks friend foe)
   (add-dm (face 1 side foe) (face 2 side foe) (face 3 side foe) (face 4 side foe)
           (face 5 side friend) (face 6 side friend) (face 7 side friend) (face 8 side friend))
   (set-all-base-levels 10 -300)           ; each was studied ten times in the last five minutes

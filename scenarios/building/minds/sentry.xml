@@ -14,7 +14,7 @@
             <Find kind="disturbance"/>
             <investigate/>
           </Sequence>
-          <patrol/>
+          <stand/>
         </ReactiveFallback>
       </KeepRunningUntilFailure>
     </Parallel>

@@ -50,8 +50,15 @@ impl<'a> Reader<'a> {
         let (mut notes, is_retold) = (Notes::default(), std::mem::take(&mut self.state.is_being_retold));
         let hears_changes = self.design.endings.contains("changed");
         self.fresh.clear();
+        let mut removal = None;
         for change in changes {
+            let just_removed = removal.take();
+            if let Change::Remove { object, attribute, .. } = change {
+                removal = Some((object, attribute));
+            }
             let note = match change {
+                // Some worlds change a value by removing the old one and adding the new. That is one change.
+                Change::Add { object, attribute, .. } if just_removed == Some((object, attribute)) => None,
                 Change::Appear { object, kind } => {
                     self.fresh.extend(hears_changes.then_some(*object));
                     if self.design.sources.own_kind.is(*kind, self.symbols) {

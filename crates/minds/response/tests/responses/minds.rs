@@ -44,7 +44,7 @@ impl Yard {
         Yard::with(text, 1, false)
     }
 
-    /// From such as `+1 crate; 1 weight=5; 1 label+wet; -1; !noise words=hi; done 0 7; failed 1; reward 2`.
+    /// From such as `+1 crate; 1 weight=5; 1 label+wet; 1 label~wet; -1; !noise words=hi; done 0 7; failed 1; reward 2`.
     fn changes(&mut self, news: &str) -> Vec<Change> {
         let symbols = std::cell::RefCell::new(&mut self.rig.symbols);
         let name = |name: &str| symbols.borrow_mut().intern(name);
@@ -56,7 +56,8 @@ impl Yard {
         };
         let change = |item: &str| {
             let words: Vec<_> = item.split_whitespace().collect();
-            let pair = |at: usize| words[at].split_once(['=', '+']).map(|(key, it)| (name(key), value(it))).unwrap();
+            let pair =
+                |at: usize| words[at].split_once(['=', '+', '~']).map(|(key, it)| (name(key), value(it))).unwrap();
             let action = || ActionId(words[1].parse().unwrap());
             match (words[0], &words[0][..1]) {
                 ("done", _) => {
@@ -71,6 +72,9 @@ impl Yard {
                 }
                 (word, _) => match (ObjectId(word.parse().unwrap()), pair(1)) {
                     (object, (attribute, value)) if words[1].contains('+') => Change::Add { object, attribute, value },
+                    (object, (attribute, value)) if words[1].contains('~') => {
+                        Change::Remove { object, attribute, value }
+                    }
                     (object, (attribute, value)) => Change::Set { object, attribute, value },
                 },
             }
@@ -118,6 +122,17 @@ fn news_raises_concepts_with_their_facts() {
         ));
         assert_eq!([yard.step(0, CRATES), yard.step(10, news)], [String::new(), format!("{expected:?}")]);
     }
+}
+
+#[test]
+fn removing_a_value_and_adding_another_is_one_change() {
+    let mut yard = Yard::new(
+        "rule Count { concept crate.weight.changed required\n applyContext \"changes:++1\" }
+        response Tell speak \"$changes\"\nrule Tell { concept noise required\n response Tell }",
+    );
+    yard.step(0, CRATES);
+    yard.step(10, "1 weight~5; 1 weight+6");
+    assert_eq!(yard.step(20, "!noise words=hi"), "\"1\"");
 }
 
 #[test]

@@ -26,6 +26,12 @@ impl Role {
         })
     }
 
+    /// The kind of percept that holds the action to serve, if this is the role of a hybrid's delegate or wrapper.
+    pub fn task(&self, symbols: &Symbols) -> Option<Symbol> {
+        find(&self.actions, "succeed", symbols, |kind| kind.name)?;
+        find(&self.percepts, "task", symbols, |kind| kind.name).map(|kind| kind.name)
+    }
+
     /// An open role may have actions that this does not find.
     pub fn action_named(&self, written: &str, symbols: &Symbols) -> Result<&ActionKind, Diagnostic> {
         find(&self.actions, written, symbols, |kind| kind.name).ok_or_else(|| self.refuse_action(written, symbols))

@@ -69,6 +69,14 @@ impl Shelf {
         }
     }
 
+    /// The path of what the file at `from` calls `name`.
+    pub fn beside(from: &str, name: &str) -> String {
+        match from.rsplit_once('/') {
+            Some((folder, _)) if !name.starts_with('/') && !Path::new(name).is_absolute() => format!("{folder}/{name}"),
+            _ => name.to_owned(),
+        }
+    }
+
     pub fn home(&self) -> &str {
         &self.home
     }

@@ -133,6 +133,10 @@ impl Machine {
         self.run(Budget::Load, || self.runtime.raw_get::<Function>("set_up")?.call(()))
     }
 
+    pub fn reseed(&self, seed: u64) {
+        self.host.outbox().random = Random::new(seed);
+    }
+
     pub fn step(&self, entry: &[Token]) -> Result<Stepped, Diagnostic> {
         let budget = match entry {
             [_, Token::Bytes(_)] => Budget::Bookkeeping,

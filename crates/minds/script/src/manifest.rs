@@ -56,7 +56,7 @@ pub fn write(request: &MindRequest<'_>, summary: &Summary, modules: &[(String, u
         let takes_array = kind.arguments.first().is_some_and(|field| field.holds == Type::Array);
         (key(kind.name), quoted(if takes_array { "array" } else { "other" }))
     });
-    let is_serving = role.percept_named("task", symbols).is_ok() && role.action_named("succeed", symbols).is_ok();
+    let is_serving = role.task(symbols).is_some();
     let manifest = table([
         ("words", by_symbol(str::to_owned)),
         ("keys", by_symbol(|name| name.replace('-', "_"))),

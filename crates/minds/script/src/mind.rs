@@ -21,7 +21,10 @@ const BYTES_OF_A_VALUE: u64 = 16;
 struct Record {
     /// Of the compiled script.
     fingerprint: u64,
+    /// For its set-up. One that has taken over from another has that one's, so that traits which are drawn stay the same.
     seed: u64,
+    /// For such a one's play, which must not repeat the other's draws.
+    later_seed: Option<u64>,
     checkpoint: Option<Checkpoint>,
     journal: Journal,
     /// The journal's size at which a checkpoint is next tried.
@@ -39,6 +42,7 @@ struct Record {
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
+    seed: u64,
     /// Or why they could not be gathered.
     variables: Result<Vec<u8>, String>,
     actions: Vec<Action>,
@@ -57,7 +61,10 @@ fn replay(script: &Arc<Script>, record: &Record) -> Result<Machine, Diagnostic> 
     let machine = Machine::new(script)?;
     match &record.checkpoint {
         Some(checkpoint) => machine.rebuild(checkpoint)?,
-        None => _ = machine.set_up(record.seed)?,
+        None => {
+            machine.set_up(record.seed)?;
+            record.later_seed.into_iter().for_each(|seed| machine.reseed(seed));
+        }
     }
     for entry in record.journal.entries() {
         machine.step(entry.ok_or_else(|| Diagnostic::error("the saved script's journal is damaged"))?)?;
@@ -93,10 +100,11 @@ impl Blueprint for ScriptBlueprint {
     }
 
     fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
-        let mut mind = self.mind(adoption.seed)?;
-        let (Some(kept), Some(machine)) = (adoption.read::<Kept>(TECHNIQUE)?, &mind.machine) else {
-            return Ok(Box::new(mind));
-        };
+        let kept = adoption.read::<Kept>(TECHNIQUE)?;
+        let mut mind = self.mind(kept.as_ref().map_or(adoption.seed, |kept| kept.seed))?;
+        let (Some(kept), Some(machine)) = (kept, &mind.machine) else { return Ok(Box::new(mind)) };
+        mind.record.later_seed = Some(adoption.seed);
+        machine.reseed(adoption.seed);
         match kept.variables {
             Ok(variables) => {
                 mind.record.journal.begin(Kind::Adopt);
@@ -229,13 +237,11 @@ impl ScriptMind {
         Ok(())
     }
 
+    /// They are gathered in a copy, so that meeting a limit there cannot stop the running script.
     fn variables(&self) -> Result<Vec<u8>, Diagnostic> {
         let newborn = Machine::new(&self.script)?;
         newborn.set_up(self.record.seed)?;
-        match &self.machine {
-            Some(machine) => machine.changes_since(&newborn),
-            None => replay(&self.script, &self.record)?.changes_since(&newborn),
-        }
+        replay(&self.script, &self.record)?.changes_since(&newborn)
     }
 }
 
@@ -277,6 +283,7 @@ impl Mind for ScriptMind {
     fn keepsake(&self) -> Keepsake {
         let mut actions: Vec<Action> = self.record.running.values().chain(&self.record.inherited).cloned().collect();
         actions.sort_by_key(|action| action.id);
-        Keepsake::new(TECHNIQUE, &Kept { variables: self.variables().map_err(|problem| problem.message), actions })
+        let variables = self.variables().map_err(|problem| problem.message);
+        Keepsake::new(TECHNIQUE, &Kept { seed: self.record.seed, variables, actions })
     }
 }

@@ -51,8 +51,7 @@ impl Run<'_, '_> {
 
     fn think(&mut self, presets: &[(Text, Datum)], kept: &mut Option<Box<Kept>>, is_resting: bool) -> Outcome<()> {
         let (now, symbols) = (self.step.now, &*self.step.symbols);
-        let is_new_task =
-            |change: &Change| matches!(change, Change::Appear { kind, .. } if symbols.name(*kind) == "task");
+        let is_new_task = |change: &Change| matches!(change, Change::Appear { kind, .. } if Some(*kind) == self.step.role.task(symbols));
         if self.machine.ending.is_some() && self.step.changes.iter().any(is_new_task) {
             self.machine.start_over();
         }

@@ -13,7 +13,7 @@ pub mod xml;
 use crate::chart::{Chart, Code, CodeId, Library, Origin, Place, Surroundings, Usage};
 use crate::datum::{Datum, Text};
 use crate::native::{self, Names};
-use mindwright_core::{Diagnostic, Diagnostics, Map, Set, Severity, Source};
+use mindwright_core::{Diagnostic, Diagnostics, Map, Set, Severity, Shelf, Source};
 use std::sync::Arc;
 use xml::{Element, tag};
 
@@ -271,9 +271,5 @@ pub fn path_from(from: &str, link: &str) -> Result<String, Diagnostic> {
     if path.contains("://") {
         return Err(Diagnostic::error(format!("`{link}` is not a file")).help("charts read nothing from a network"));
     }
-    let is_absolute = path.starts_with('/') || std::path::Path::new(&path).is_absolute();
-    Ok(match from.rsplit_once('/') {
-        Some((folder, _)) if !is_absolute => format!("{folder}/{path}"),
-        _ => path,
-    })
+    Ok(Shelf::beside(from, &path))
 }

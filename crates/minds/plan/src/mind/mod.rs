@@ -17,7 +17,7 @@ use binding::Binding;
 use course::{Attempt, Course};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Data, Diagnostic, Diagnostics, Keepsake, Limits, Mind, MindRequest, Random, Set,
-    Setting, Step, Symbol, Time, saved,
+    Setting, Shelf, Step, Symbol, Time, saved,
 };
 use senses::Senses;
 use sensor::Subject;
@@ -110,8 +110,7 @@ fn design(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Desig
     let (settings, symbols, limits) = (Settings(request.settings), &request.interface.symbols, request.limits);
     let (mut manner, mut sources) = (settings.manner(request, problems), vec![request.source.clone()]);
     if let Some(setting) = settings.get("problem") {
-        let (name, folder) = (problems.keep(setting.text())?, request.path.rfind('/').map_or(0, |slash| slash + 1));
-        let path = format!("{}{name}", if name.starts_with('/') { "" } else { &request.path[..folder] });
+        let path = Shelf::beside(request.path, problems.keep(setting.text())?);
         sources.push(problems.keep(request.shelf.read(&path, &limits).map_err(|error| error.at(setting.locate())))?);
     }
     let mut model = crate::read::read(&sources, &limits, problems)?;
@@ -133,8 +132,7 @@ fn design(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Desig
     let names = subjects.chain(attributes).chain(binding.kinds.iter().map(|(kind, _)| kind));
     let read =
         (!request.role.open).then(|| names.filter_map(|it| it.find(symbols)).chain(symbols.find("name")).collect());
-    let task = request.role.percept_named("task", symbols).ok().map(|kind| kind.name);
-    let served = task.filter(|_| request.role.action_named("succeed", symbols).is_ok());
+    let served = request.role.task(symbols);
     Some(Design { program: problems.keep(compile(model, None, &limits))?, binding, manner, limits, read, served })
 }
 

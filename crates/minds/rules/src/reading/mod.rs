@@ -18,7 +18,7 @@ mod things;
 mod values;
 mod words;
 
-use crate::program::{MemoryKind, Program, Sense, plain};
+use crate::program::{MemoryKind, Program, Sense};
 use cursor::Cursor;
 use glossary::{Glossary, Kind};
 use mindwright_actr::Kernel;
@@ -97,7 +97,7 @@ pub fn read(request: &MindRequest<'_>, problems: &mut Diagnostics) -> Option<Pro
         thinking_time: temper.thinking_time,
         attention_span: temper.attention_span,
         has_memory_noise: temper.tuning.activation_noise > 0.0,
-        is_delegate: role.actions.iter().any(|action| plain(symbols.name(action.name)) == "succeed"),
+        is_delegate: role.task(symbols).is_some(),
         limits: request.limits,
         kernel,
     })

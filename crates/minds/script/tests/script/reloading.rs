@@ -14,6 +14,22 @@ fn reloaded(old: &str, new: &str) -> (String, String) {
 }
 
 #[test]
+fn a_trait_that_was_drawn_stays_and_later_draws_are_new() {
+    let desk = Desk::yard();
+    let blueprint = desk.load("local bravery = math.random() function main() print(bravery, math.random()) end");
+    let mut rig = desk.rig("function main() end");
+    rig.mind = blueprint.spawn(77).unwrap();
+    let before = rig.turn(0, &crates()).unwrap().trace;
+    rig.reload(&*blueprint).unwrap();
+    let mut twin = blueprint.restore(&rig.mind.save()).unwrap();
+    let after = rig.turn(1, &crates()).unwrap().trace;
+    let [(bravery, draw), (kept, next)] = [&before, &after].map(|line| line.split_once('\t').unwrap());
+    assert!(bravery == kept && draw != next, "{before}{after}");
+    std::mem::swap(&mut rig.mind, &mut twin);
+    assert_eq!(rig.turn(1, &crates()).unwrap().trace, after);
+}
+
+#[test]
 fn what_has_changed_is_kept_and_constants_are_new() {
     for (old, new, printed, dropped) in [
         (

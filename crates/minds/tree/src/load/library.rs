@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::xml::{self, Attribute, Element};
-use mindwright_core::{Diagnostic, Map, MindRequest, Set, Source};
+use mindwright_core::{Diagnostic, Map, MindRequest, Set, Shelf, Source};
 use std::sync::Arc;
 
 const DEEPEST_INCLUDE: usize = 64;
@@ -158,9 +158,7 @@ impl Gatherer<'_, '_> {
             return Err(Diagnostic::error("`ros_pkg` is not supported").help("give a path from this file's folder"));
         }
         let name = &include.get("path").ok_or_else(|| Diagnostic::error("an <include> needs a `path`"))?.value;
-        let folder = self.open.last().and_then(|from| from.rfind('/').map(|end| &from[..=end])).unwrap_or_default();
-        let is_absolute = name.starts_with('/') || std::path::Path::new(name).is_absolute();
-        let path = self.request.shelf.shortest(&format!("{}{name}", if is_absolute { "" } else { folder }));
+        let path = self.request.shelf.shortest(&Shelf::beside(self.open.last().map_or("", |from| from), name));
         match self.open.iter().position(|open| *open == path) {
             Some(at) => {
                 Err(Diagnostic::error(format!("{path} includes itself: {} > {path}", self.open[at..].join(" > "))))

@@ -99,7 +99,7 @@ pub fn compile(request: &MindRequest<'_>, casting: Casting, problems: &mut Diagn
 fn build(request: &MindRequest<'_>, casting: Casting, mut report: Report<'_>) -> Option<Tree> {
     let library = &Library::gather(request, &mut report)?;
     let (main, role, symbols) = (library.main(&mut report), request.role, &request.interface.symbols);
-    let serves = role.percept_named("task", symbols).is_ok() && role.action_named("succeed", symbols).is_ok();
+    let serves = role.task(symbols).is_some();
     let blank = Tree { limits: request.limits, ..Tree::default() };
     let mut builder = Builder {
         library,

@@ -116,7 +116,13 @@ fn load_alone(file: &Path, limits: Limits) -> Trial {
 fn check_unnamed_mind(file: &Path, scenarios: &[Scenario], limits: Limits) -> Result<Diagnostics, Diagnostic> {
     let (source, Trial { problems: alone, may_sense, .. }) = (Source::read(file, &limits)?, load_alone(file, limits));
     let games = scenarios.iter().filter(|scenario| may_sense && !alone.has_errors() && !scenario.is_experiment());
-    Ok(games.map(|game| game.check_mind(&source)).min_by_key(|problems| problems.iter().count()).unwrap_or(alone))
+    let best = games.map(|game| (game.check_mind(&source), game)).min_by_key(|(problems, _)| problems.iter().count());
+    let Some((mut problems, game)) = best else { return Ok(alone) };
+    if problems.has_errors() {
+        let note = format!("no scenario names {}, so it was checked in `{}` beside it", file.display(), game.name());
+        problems.push(Diagnostic::warning(note).help("name it under [[agents]] in its own scenario, and check that"));
+    }
+    Ok(problems)
 }
 
 /// A model that fails alone may be a mind that no scenario names yet.

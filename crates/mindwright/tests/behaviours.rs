@@ -166,6 +166,17 @@ fn a_mistake_is_located_and_fails_the_command() {
 }
 
 #[test]
+fn members_who_answer_every_answer_are_stopped() {
+    let scenario = r#"
+        world = { name = "building", soldiers = 3 }
+        agents = [{ role = "leader", mind = "echo.lua" }, { role = "soldier", mind = "echo.lua" }]
+        teams.all = { roles = ["leader", "soldier"], messages.ping = {} }"#;
+    let script = "function on.ping() act.send_ping() end function main() act.send_ping() wait(100) end";
+    let (status, _, errors) = run("run a.toml", &[("a.toml", scenario), ("echo.lua", script)]);
+    assert!(status == Some(1) && errors.contains("messages in a second, the last by `send-ping`"), "{errors}");
+}
+
+#[test]
 fn the_guide_shows_each_guard_as_it_is() {
     for extension in ["rules", "xml", "scxml", "hddl", "lua", "talker"] {
         let guard = std::fs::read_to_string(format!("../../scenarios/building/minds/guard.{extension}")).unwrap();

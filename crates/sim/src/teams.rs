@@ -19,6 +19,9 @@ pub(crate) const NOTHING: Value = Value::Link(ObjectId(u32::MAX));
 /// How many letters on their way count as one MiB.
 const LETTERS_IN_A_MIB: u64 = 1024;
 
+/// What a message counts against `step_work`, which bounds each member's sending in a simulated second.
+const WORK_OF_SENDING: u64 = 1000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Team {
     /// Indexes into the interface's roles. Each must be played by a hybrid that has [joined](crate::Design::join).
@@ -47,6 +50,7 @@ pub struct Teams {
     to: Symbol,
     sender: Symbol,
     most_letters: u64,
+    most_a_second: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,6 +71,8 @@ pub(crate) struct Post {
     /// By the time that they are due, and then in the order that they were sent.
     letters: VecDeque<Letter>,
     writes: u64,
+    /// A simulated second, and how much each member has sent in it.
+    tally: (u64, Map<u32, u64>),
     /// By member, blackboard and entry: the number of the write that its copy has.
     latest: Map<(u32, Symbol, Symbol), u64>,
 }
@@ -85,7 +91,8 @@ impl Teams {
             }
         }
         let [to, sender] = ["to", "sender"].map(|name| symbols.intern(name));
-        Teams { teams, channels, to, sender, most_letters: limits.memory_mib.saturating_mul(LETTERS_IN_A_MIB) }
+        let most_letters = limits.memory_mib.saturating_mul(LETTERS_IN_A_MIB);
+        Teams { teams, channels, to, sender, most_letters, most_a_second: limits.step_work.div_ceil(WORK_OF_SENDING) }
     }
 
     /// Whether this action of a role is for its team, and not for the world.
@@ -116,7 +123,8 @@ impl Post {
     pub fn clear(&mut self) {
         self.letters.clear();
         self.latest.clear();
-        self.writes = 0;
+        self.tally.1.clear();
+        (self.writes, self.tally.0) = (0, 0);
     }
 
     /// Takes on the symbols of a changed game. What its teams no longer have a place for is lost.
@@ -141,12 +149,25 @@ impl Post {
         self.letters = self.letters.drain(..).filter_map(renamed).collect();
     }
 
+    /// Counts one more thing that a member sends, and gives how many that makes in this second.
+    fn count(&mut self, member: AgentId, now: Time) -> u64 {
+        let (second, counts) = &mut self.tally;
+        if std::mem::replace(second, now.millis() / 1000) != *second {
+            counts.clear();
+        }
+        *counts.entry(member.0).and_modify(|count| *count += 1).or_insert(1)
+    }
+
     /// Notes that a write reaches an entry of a member's copy, unless a later one has.
     fn is_later(&mut self, member: AgentId, board: Symbol, entry: Symbol, write: u64) -> bool {
         let latest = self.latest.entry((member.0, board, entry)).or_default();
         *latest = write.max(*latest);
         *latest == write
     }
+}
+
+fn flood(message: String, limit: &str) -> Diagnostic {
+    Diagnostic::error(message).help(format!("members may be answering answers; {}", Limits::how_to_raise(limit)))
 }
 
 impl Game {
@@ -156,6 +177,12 @@ impl Game {
         let (post, agents) = (&mut self.state.post, &self.state.agents);
         let mut sent = std::mem::take(&mut post.sent);
         for (from, action) in sent.drain(..) {
+            if post.count(from, self.state.now) > teams.most_a_second {
+                let (name, most) = (self.state.symbols.name(action.name), teams.most_a_second);
+                let message =
+                    format!("agent {} sent more than {most} messages in a second, the last by `{name}`", from.0);
+                return Err(flood(message, "step_work"));
+            }
             let (team, form) = teams.channels[&(agents[from.0 as usize].role, action.name)];
             let (team, mut attributes) = (&teams.teams[team], action.arguments.into_vec());
             let (mut only, mut write) = (None, None);
@@ -197,8 +224,7 @@ impl Game {
             }
             if post.letters.len() as u64 > teams.most_letters {
                 let message = format!("more than {} messages are on their way at once", teams.most_letters);
-                let raise = Limits::how_to_raise("memory_mib");
-                return Err(Diagnostic::error(message).help(format!("members may be answering answers; {raise}")));
+                return Err(flood(message, "memory_mib"));
             }
         }
         post.sent = sent;

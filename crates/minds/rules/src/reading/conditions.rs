@@ -50,11 +50,12 @@ impl Reader<'_> {
             self.words.eat("only? when|whenever|if");
             let start = self.words.at;
             match self.chance()? {
+                None if self.words.eat("unless") => self.exceptions(&mut case)?,
                 Some(_) if case.chance.is_some() => {
                     return Err(self.words.error(start, "this rule has a chance already"));
                 }
                 Some(chance) => case.chance = Some(chance),
-                None => case.conditions.push(self.condition()?),
+                None => case.conditions.push(self.condition(false)?),
             }
             let next = self.words.after(",?").filter(|next| self.starts_condition(*next));
             if self.words.eat(",? and|but") || next.map(|next| self.words = next).is_some() {
@@ -71,6 +72,21 @@ impl Reader<'_> {
             return Ok(cases);
         }
         Err(self.words.expected(if self.words.is_done() { "a comma and something to do" } else { "a comma" }))
+    }
+
+    /// Reads what follows `unless`. Any one of several that `or` joins keeps the rule from applying.
+    fn exceptions(&mut self, case: &mut Case) -> Read<()> {
+        const AFRESH: &str = "only? when|whenever|if";
+        case.conditions.push(self.condition(true)?);
+        while let Some(next) = self.words.after(",? or").filter(|next| !next.sees(AFRESH)) {
+            self.words = next.after("unless").unwrap_or(next);
+            case.conditions.push(self.condition(true)?);
+        }
+        if self.words.after("and").is_some_and(|next| !next.sees(AFRESH) && !next.sees("unless")) {
+            let help = "for two exceptions write `or`; for a condition that must hold, write `and when`";
+            return Err(self.words.error(self.words.at, "it is not clear how far `unless` reaches").help(help));
+        }
+        Ok(())
     }
 
     fn chance(&mut self) -> Read<Option<Expression>> {
@@ -109,8 +125,8 @@ impl Reader<'_> {
         Ok(length)
     }
 
-    fn condition(&mut self) -> Read<Condition> {
-        let (known, is_negated) = (self.mentions.len(), self.words.eat("unless"));
+    fn condition(&mut self, is_negated: bool) -> Read<Condition> {
+        let known = self.mentions.len();
         let condition = match () {
             () if self.words.eat("at? most? once? every") => Condition::Every(self.duration()?),
             () if self.words.eat("only? once") => Condition::Once,

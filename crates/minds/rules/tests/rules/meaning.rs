@@ -54,6 +54,12 @@ pub const THINGS: &[[&str; 3]] = &[
         "5 rest",
     ],
     [
+        "When I'm hurt, unless my room is hall or my ammo is 8, rest.",
+        "0: see 0 self hurt=true ammo=8 room=hall | 5: set 0 ammo=4 | 70: set 0 ammo=8 room=attic | 140: set 0 ammo=4",
+        "140 rest",
+    ],
+    ["Unless my ammo is 8, or when I see a person, rest.", "0: see 0 self ammo=8 | 5: see 1 person", "5 rest"],
+    [
         "When I hear a noise, or when I see a person, go to its room.",
         "0: see 1 person room=hall | 60: lose 1, done 0, hear noise room=attic",
         "0 go room=hall | 60 go room=attic",

@@ -28,6 +28,7 @@ fn each_mistake_is_placed_and_explained() {
         ("When I see a person rest.", 21, "a comma should come here"),
         ("When I see a person.", 14, "something to do"),
         ("Rest, unless I am hurt.", 7, "move it to the start"),
+        ("Unless my ammo is 0 and my room is hall, rest.", 21, "how far `unless` reaches"),
         ("Wait 5.", 6, "write `5 seconds` or `5 ms`"),
         ("Wait 0,5 seconds.", 6, "not a number"),
         ("Say \"hello.", 5, "never closed"),

@@ -63,7 +63,12 @@ impl Field {
             Value::Text(text) => text.to_string(),
             other => other.describe(symbols),
         };
-        self.holds.read(&written, symbols).ok_or_else(|| self.refuse(&written, symbols))
+        self.holds.read(&written, symbols).ok_or_else(|| match (self.refuse(&written, symbols), value) {
+            (error, Value::Link(_)) => {
+                error.help("that is a whole object; give one of its attributes, such as its `name`")
+            }
+            (error, _) => error,
+        })
     }
 }
 
@@ -101,6 +106,7 @@ mod tests {
             (Type::Text, Value::Word(word), Ok(text("north-east"))),
             (Type::Flag, Value::Number(1.0), Ok(Value::Flag(true))),
             (Type::Number, text("2"), Ok(Value::Whole(2))),
+            (Type::Word(vec![word]), Value::Link(crate::ObjectId(3)), Err("one of its attributes")),
             (Type::Number, text("inf"), Err("never `inf`")),
             (Type::Word(vec![word]), text("north-eats"), Err("did you mean `north-east`")),
         ] {

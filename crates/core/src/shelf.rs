@@ -15,6 +15,8 @@ pub struct Shelf {
     home: String,
     /// Whether files outside that folder are read from the disk even though the folder itself is not.
     reads_outside: bool,
+    /// The folder on the disk that nothing is read outside of, with its links followed.
+    fence: Option<PathBuf>,
     held: Arc<Mutex<Map<String, Arc<Source>>>>,
     /// Those that have been read through this handle, in the order of their first reading.
     asked: Mutex<Map<String, Arc<Source>>>,
@@ -23,7 +25,8 @@ pub struct Shelf {
 /// A shelf with no files.
 impl Default for Shelf {
     fn default() -> Shelf {
-        Shelf { folder: None, home: "/".into(), reads_outside: false, held: Arc::default(), asked: Mutex::default() }
+        let (held, asked) = Default::default();
+        Shelf { folder: None, home: "/".into(), reads_outside: false, fence: None, held, asked }
     }
 }
 
@@ -36,9 +39,32 @@ impl Shelf {
 
     /// Only these files, as if the scenario's folder were at the absolute path `home`.
     pub fn holding(home: &str, files: Map<String, Arc<Source>>) -> Shelf {
-        let shelf = Shelf { home: format!("{}/", home.trim_end_matches('/')), ..Shelf::default() };
-        files.into_iter().for_each(|(path, source)| _ = shelf.held().insert(shelf.shortest(&path), source));
-        shelf
+        Shelf { home: format!("{}/", home.trim_end_matches('/')), ..Shelf::default() }.with(files)
+    }
+
+    /// Holds these texts, in place of any on the disk.
+    pub fn with(self, files: impl IntoIterator<Item = (String, Arc<Source>)>) -> Shelf {
+        files.into_iter().for_each(|(path, source)| _ = self.held().insert(self.shortest(&path), source));
+        self
+    }
+
+    /// Refuses whatever lies outside `folder` on the disk, once links have been followed. `folder` must be canonical.
+    pub fn fenced(self, folder: &Path) -> Shelf {
+        Shelf { fence: Some(folder.to_owned()), ..self }
+    }
+
+    /// What does not exist is judged by the nearest folder above it that does, so that a refusal reveals nothing.
+    fn may_touch(&self, path: &Path) -> bool {
+        let real = || Path::new(".").join(path).ancestors().find_map(|path| path.canonicalize().ok());
+        self.fence.as_ref().is_none_or(|fence| real().is_some_and(|real| real.starts_with(fence)))
+    }
+
+    fn read_from_disk(&self, path: &Path, limits: &Limits) -> Result<Arc<Source>, Diagnostic> {
+        if !self.may_touch(path) {
+            return Err(Diagnostic::error(format!("{} is outside the opened folder", path.display()))
+                .help("copy it in, or open a folder that holds it too"));
+        }
+        Source::read(path, limits)
     }
 
     /// Lets it read files outside its folder from the disk, such as a user's mind in a built-in scenario.
@@ -49,7 +75,8 @@ impl Shelf {
     /// Another handle on the same files, so that [`Shelf::fingerprint`] covers only what one loader reads.
     pub fn handle(&self) -> Arc<Shelf> {
         let (folder, home, held) = (self.folder.clone(), self.home.clone(), self.held.clone());
-        Arc::new(Shelf { folder, home, reads_outside: self.reads_outside, held, asked: Mutex::default() })
+        let (reads_outside, fence) = (self.reads_outside, self.fence.clone());
+        Arc::new(Shelf { folder, home, reads_outside, fence, held, asked: Mutex::default() })
     }
 
     /// Identifies the texts that have been read through this handle, wherever they lie.
@@ -63,7 +90,7 @@ impl Shelf {
     pub fn find_named(&self, name: &str) -> String {
         let reaches_disk = self.folder.is_some() || self.reads_outside;
         let found = Path::new(name).is_relative().then(|| Path::new(name).canonicalize().ok()).flatten();
-        match found.filter(|path| reaches_disk && path.is_file()) {
+        match found.filter(|path| reaches_disk && path.is_file() && self.may_touch(path)) {
             Some(path) => self.shortest(&path.to_string_lossy()),
             None => name.to_owned(),
         }
@@ -121,24 +148,26 @@ impl Shelf {
     fn fetch(&self, path: &str, held: &Map<String, Arc<Source>>, limits: &Limits) -> Result<Arc<Source>, Diagnostic> {
         match (held.get(path), &self.folder) {
             (Some(source), _) => Ok(source.clone()),
-            (None, Some(folder)) => Source::read(&folder.join(path), limits),
+            (None, Some(folder)) => self.read_from_disk(&folder.join(path), limits),
             (None, None) if self.reads_outside && Path::new(path).is_absolute() => {
-                Source::read(Path::new(path), limits)
+                self.read_from_disk(Path::new(path), limits)
             }
             (None, None) => Err(Diagnostic::error(format!("there is no file {path}")).suggest(path, held.keys())),
         }
     }
 
     pub fn is_file(&self, path: &str) -> bool {
+        let on_disk = PathBuf::from(self.absolute(path));
         self.held().contains_key(&self.shortest(path))
-            || self.folder.is_some() && Path::new(&self.absolute(path)).is_file()
+            || self.folder.is_some() && on_disk.is_file() && self.may_touch(&on_disk)
     }
 
     /// The names in a folder, in order. Nothing if there is no such folder.
     pub fn list(&self, path: &str) -> Option<Vec<String>> {
         let folder = format!("{}/", self.absolute(path).trim_end_matches('/'));
         let mut names: Vec<String> = if self.folder.is_some() || self.reads_outside && !folder.starts_with(&self.home) {
-            std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect()
+            let entries = self.may_touch(Path::new(&folder)).then(|| std::fs::read_dir(&folder).ok())??;
+            entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect()
         } else {
             let below = |key: &String| Some(self.absolute(key).strip_prefix(&folder)?.split('/').next()?.to_owned());
             Some(self.held().keys().filter_map(below).collect()).filter(|names: &Vec<String>| !names.is_empty())?
@@ -183,6 +212,23 @@ mod tests {
         std::fs::write(folder.path().join("a.txt"), "new").unwrap();
         assert_eq!(shelf.read(&format!("{}b/../a.txt", shelf.home()), &limits).unwrap().text(), "old");
         assert_eq!(shelf.count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_fence_stops_dots_absolute_paths_and_links() {
+        let folder = tempfile::tempdir().unwrap();
+        let (outer, limits) = (folder.path().canonicalize().unwrap(), Limits::default());
+        let inner = outer.join("inner");
+        std::fs::create_dir(&inner).unwrap();
+        [outer.join("far.txt"), inner.join("near.txt")].iter().for_each(|it| std::fs::write(it, "text").unwrap());
+        std::os::unix::fs::symlink(&outer, inner.join("link")).unwrap();
+        let shelf = Shelf::on_disk(&inner).fenced(&inner).handle();
+        for path in ["../far.txt", "../absent.txt", "link/far.txt", outer.join("far.txt").to_str().unwrap()] {
+            assert!(shelf.read(path, &limits).unwrap_err().message.contains("outside"), "{path}");
+            assert!(!shelf.is_file(path), "{path}");
+        }
+        assert!(shelf.list("link").is_none() && shelf.read("link/inner/near.txt", &limits).is_ok());
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! A new world calls [`check_world`]. A new kind of mind is written for the [`yard`] and calls [`check`].
 
 mod dabbler;
+mod explaining;
 pub mod meadow;
 mod reloading;
 mod rig;
@@ -10,6 +11,7 @@ mod tools;
 pub mod yard;
 
 pub use dabbler::Dabbler;
+pub use explaining::check_explaining;
 pub use reloading::check_reloading;
 pub use rig::{Rig, Turn, load};
 pub use tools::tool;

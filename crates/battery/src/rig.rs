@@ -1,5 +1,6 @@
 //! Drives one mind by hand, with no world.
 
+use mindwright_core::explain::{Miss, Note, Trace, Wants};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Change, Diagnostic, Diagnostics, Ending, Interface, Mind, MindLoader, MindRequest,
     Order, Role, Source, Step, Symbols, Time,
@@ -22,6 +23,8 @@ pub struct Rig {
     pub role: Role,
     pub symbols: Symbols,
     pub warnings: Diagnostics,
+    /// What its steps are asked to tell.
+    pub wants: Wants,
     now: Time,
     next_action: ActionId,
 }
@@ -36,6 +39,8 @@ pub struct Turn {
     pub verdict: Option<Ending>,
     pub has_halted: bool,
     pub trace: String,
+    pub notes: Vec<Note>,
+    pub misses: Vec<Miss>,
 }
 
 impl Rig {
@@ -46,6 +51,7 @@ impl Rig {
             role: interface.roles[0].clone(),
             symbols: interface.symbols.clone(),
             warnings: Diagnostics::default(),
+            wants: Wants::TEXT,
             now: Time::ZERO,
             next_action: ActionId(0),
         }
@@ -88,7 +94,7 @@ impl Rig {
         changes: &[Change],
         call: impl FnOnce(&mut dyn Mind, &mut Step<'_>) -> Result<Option<Time>, Diagnostic>,
     ) -> Result<Turn, Diagnostic> {
-        let mut turn = Turn::default();
+        let (mut turn, mut trace) = (Turn::default(), Trace::new(self.wants.clone()));
         let mut step = Step {
             now: self.now,
             waiting_since,
@@ -97,13 +103,14 @@ impl Rig {
             symbols: &mut self.symbols,
             orders: &mut turn.orders,
             next_action: &mut self.next_action,
-            trace: Some(&mut turn.trace),
+            trace: Some(&mut trace),
             warnings: &mut self.warnings,
             has_halted: false,
             verdict: None,
         };
         turn.wants = call(&mut *self.mind, &mut step)?;
         (turn.verdict, turn.has_halted) = (step.verdict, step.has_halted);
+        (turn.trace, turn.notes, turn.misses) = (trace.text, trace.notes, trace.misses);
         turn.said = turn.orders.iter().map(|order| order.describe(&self.symbols)).collect::<Vec<_>>().join("; ");
         Ok(turn)
     }

@@ -4,7 +4,7 @@ use crate::{Symbol, Symbols, Value};
 use serde::{Deserialize, Serialize};
 
 /// Numbers one agent's actions in the order that they start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActionId(pub u64);
 
 pub type Arguments = smallvec::SmallVec<[(Symbol, Value); 2]>;

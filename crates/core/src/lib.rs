@@ -6,6 +6,7 @@
 mod action;
 mod console;
 mod diagnostic;
+pub mod explain;
 mod interface;
 mod keepsake;
 mod layered_map;
@@ -38,7 +39,7 @@ pub use naming::is_same_name;
 pub use percept::{Change, Object, Percepts};
 pub use random::Random;
 pub use registry::{BodyLoader, MindLoader, MindRequest, Registry, WorldLoader, WorldRequest};
-pub use scene::{Scene, Shape, Sprite};
+pub use scene::{Label, Scene, Shape, Sprite};
 pub use setting::{Data, Entry, Setting};
 pub use share::{Interner, Layered, Share, Shared};
 pub use shelf::Shelf;

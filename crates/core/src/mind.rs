@@ -1,5 +1,6 @@
 //! The mind's side of the seam.
 
+use crate::explain::{Inspection, Outline, Trace};
 use crate::{
     Action, ActionId, Adoption, Arguments, Change, Diagnostic, Diagnostics, Ending, Keepsake, Order, Role, Symbol,
     Symbols, Time,
@@ -22,6 +23,9 @@ pub trait Blueprint: Send + Sync {
     fn watches(&self) -> bool {
         false
     }
+
+    /// Adds its layer, with the parts that it is written in.
+    fn outline(&self, _outline: &mut Outline) {}
 }
 
 /// One running instance of a blueprint.
@@ -53,6 +57,9 @@ pub trait Mind: Send {
     fn keepsake(&self) -> Keepsake {
         Keepsake::default()
     }
+
+    /// Adds what it holds now, and which of its parts are active.
+    fn inspect(&self, _inspection: &mut Inspection<'_>) {}
 }
 
 /// What a mind sees and can do in one step.
@@ -67,8 +74,8 @@ pub struct Step<'a> {
     pub symbols: &'a mut Symbols,
     pub orders: &'a mut Vec<Order>,
     pub next_action: &'a mut ActionId,
-    /// Where the mind's own trace goes, if anyone is reading. Tracing must not change what it does.
-    pub trace: Option<&'a mut String>,
+    /// Where the mind says what it does and why, if anyone is reading. Tracing must not change what it does.
+    pub trace: Option<&'a mut Trace>,
     /// For mistakes that the mind survives.
     pub warnings: &'a mut Diagnostics,
     /// The mind sets this when it has halted of its own accord. It is not stepped again, and the game goes on.

@@ -2,6 +2,7 @@
 
 use crate::Setup;
 use crate::agent::{Agent, Purpose};
+use crate::observing::Readers;
 use crate::series::{Place, Progress};
 use crate::teams::Post;
 use mindwright_core::{
@@ -84,7 +85,7 @@ pub struct Game {
     pub(crate) round: Vec<AgentId>,
     pub(crate) given: Vec<Order>,
     pub(crate) effects: Effects,
-    pub(crate) trace: Option<String>,
+    pub(crate) readers: Readers,
 }
 
 impl Game {
@@ -103,8 +104,8 @@ impl Game {
     ) -> Game {
         let due = state.agents.iter().zip(0..).filter_map(|(agent, id)| Some(Reverse((agent.due?, AgentId(id)))));
         let (setup, queue, effects) = (setup.clone(), due.collect(), Effects::default());
-        let (bench, spare, round, given) = Default::default();
-        Game { setup, state, world, minds, bench, queue, spare, round, given, effects, trace: None }
+        let (bench, spare, round, given, readers) = Default::default();
+        Game { setup, state, world, minds, bench, queue, spare, round, given, effects, readers }
     }
 
     /// Becomes what [`Game::new`] gives for `seed`, reusing the minds' and the world's allocations.
@@ -154,20 +155,6 @@ impl Game {
 
     pub fn tape(&self) -> Option<String> {
         self.world.tape()
-    }
-
-    /// From now on, keeps the world's and each mind's own trace, and a line for each action.
-    pub fn start_tracing(&mut self) {
-        self.trace.get_or_insert_default();
-    }
-
-    pub fn stop_tracing(&mut self) {
-        self.trace = None;
-    }
-
-    /// The trace since it was last taken.
-    pub fn take_trace(&mut self) -> String {
-        self.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub fn play(&mut self) -> Outcome {

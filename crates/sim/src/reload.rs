@@ -120,7 +120,7 @@ impl Game {
         });
         let (state, world) = (self.state.clone(), self.world.save());
         let (mut game, reloaded) = Game::inherit(setup, state, &legend, &world, legacies, bench.collect())?;
-        game.trace = self.trace.take();
+        game.readers = std::mem::take(&mut self.readers);
         *self = game;
         Ok(reloaded)
     }

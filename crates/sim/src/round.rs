@@ -4,10 +4,9 @@
 //! Then the world steps if it is due. News from that step starts another round at the same instant.
 
 use crate::game::State;
-use crate::{Game, Status};
-use mindwright_core::{Action, AgentId, Diagnostic, Ending, Order, Random, Step, Symbols, Time, Timing};
+use crate::{Game, Status, Thought};
+use mindwright_core::{Action, AgentId, Diagnostic, Ending, Order, Random, Step, Time, Timing};
 use std::cmp::Reverse;
-use std::fmt::Write;
 
 /// Rounds at one instant after which agents and world are taken to be answering each other for ever.
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
@@ -78,7 +77,7 @@ impl Game {
     }
 
     fn think(&mut self, id: AgentId) {
-        let State { now, agents, orders, symbols, digest, warnings, post, .. } = &mut self.state;
+        let State { now, agents, orders, symbols, digest, warnings, post, series, .. } = &mut self.state;
         let (now, is_crowded, agent) = (*now, agents.len() > CROWD, &mut agents[id.0 as usize]);
         let (Some(mind), Some(casting)) = (&mut self.minds[id.0 as usize], &self.setup.cast[agent.role as usize])
         else {
@@ -91,7 +90,7 @@ impl Game {
         if agent.waiting_since.is_some() && self.setup.stage.interface().timing != Timing::Frames {
             agent.sense(id, &mut *self.world);
         }
-        let mut thoughts = self.trace.as_ref().map(|_| String::new());
+        let mut trace = self.readers.trace_for(id);
         if let Some(seat) = &mut agent.seat {
             seat.note(&agent.inbox);
         }
@@ -103,16 +102,18 @@ impl Game {
             symbols,
             orders: &mut self.given,
             next_action: &mut agent.next_action,
-            trace: thoughts.as_mut(),
+            trace: trace.as_deref_mut(),
             warnings,
             has_halted: false,
             verdict: None,
         };
         let (asked, has_halted) = (mind.step(&mut step), step.has_halted);
-        agent.inbox.clear();
-        if let (Some(trace), Some(thoughts)) = (&mut self.trace, thoughts) {
-            write_trace(trace, &format!("{} {}", role.name, agent.number), now, &thoughts, &self.given, symbols);
+        if let Some(trace) = trace {
+            let (changes, orders) = (agent.inbox.clone(), self.given.clone());
+            let thought = Thought { agent: id, at: series.elapsed + now, changes, orders, trace: *trace };
+            self.readers.take(&format!("{} {}", role.name, agent.number), now, thought, symbols);
         }
+        agent.inbox.clear();
         for order in self.given.drain(..) {
             match &order {
                 Order::Start(action) => {
@@ -157,9 +158,9 @@ impl Game {
     /// Steps the world with these orders, and carries out what it did. Returns false if that failed.
     #[inline]
     pub(crate) fn turn_world(&mut self, orders: &[(AgentId, Order)]) -> bool {
-        self.effects.trace = self.trace.take();
+        self.effects.trace = self.readers.text.take();
         let stepped = self.world.step(self.state.now, orders, &mut self.state.symbols, &mut self.effects);
-        self.trace = self.effects.trace.take();
+        self.readers.text = self.effects.trace.take();
         self.state.past_cycles += std::mem::take(&mut self.effects.cycles);
         self.state.files.append(&mut self.effects.files);
         let mut effects = std::mem::take(&mut self.effects);
@@ -208,20 +209,4 @@ impl Game {
 pub(crate) fn digest_action(digest: u64, now: Time, agent: AgentId, action: &Action) -> u64 {
     let digest = Random::derive(digest ^ now.0, (u64::from(agent.0) << 32) | u64::from(action.name.0));
     action.arguments.iter().fold(digest, |digest, (name, value)| value.digest(digest ^ u64::from(name.0)))
-}
-
-pub(crate) fn write_trace(
-    trace: &mut String,
-    agent: &str,
-    now: Time,
-    thoughts: &str,
-    orders: &[Order],
-    symbols: &Symbols,
-) {
-    for line in thoughts.lines() {
-        _ = writeln!(trace, "{agent:<10}| {line}");
-    }
-    for order in orders {
-        _ = writeln!(trace, "{agent:<10}> at {:.3} s: {}", now.seconds(), order.describe(symbols));
-    }
 }

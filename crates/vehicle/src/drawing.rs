@@ -37,7 +37,7 @@ pub fn draw(arena: &Arena, simulation: &Simulation, trail: &VecDeque<(u32, [f32;
     let disc = |id: u32, centre: Vector, width: f32, colour: u32| {
         // To the centimetre, so that a thing at rest is not drawn again.
         let [x, y] = on_scene(arena, centre).map(|along| (along * 100.0).round() / 100.0);
-        Sprite { id, shape: Shape::Ellipse, x, y, width, height: width, colour, fixed: false }
+        Sprite { id, shape: Shape::Ellipse, x, y, width, height: width, colour, ..Sprite::default() }
     };
     let slab = |id: u32, block: &Block, colour: u32| {
         let size = block.high - block.low;
@@ -59,7 +59,7 @@ pub fn draw(arena: &Arena, simulation: &Simulation, trail: &VecDeque<(u32, [f32;
     sprites.extend(glimpse.iter().enumerate().map(|(index, &colour)| {
         let x = side * (5.25 + index as f32 + if index < PATCHES { 0.0 } else { 0.5 });
         let (id, y) = (FIRST_PATCH + index as u32, height + side / 2.0);
-        Sprite { id, shape: Shape::Rectangle, x, y, width: 0.9 * side, height: side, colour, fixed: false }
+        Sprite { id, shape: Shape::Rectangle, x, y, width: 0.9 * side, height: side, colour, ..Sprite::default() }
     }));
-    Scene { width, height: height + 1.3 * side, background: 0x0b0e14, sprites }
+    Scene { width, height: height + 1.3 * side, background: 0x0b0e14, sprites, ..Scene::default() }
 }

@@ -57,7 +57,7 @@ impl Point {
 
     pub fn sprite(self, id: usize, shape: Shape, size: f32, colour: u32) -> Sprite {
         let [x, y] = self.centre();
-        Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, fixed: false }
+        Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, ..Sprite::default() }
     }
 }
 
@@ -176,6 +176,12 @@ impl<G: Ground> Grid<G> {
             false => ground.look().map(|(shape, size, colour)| at.sprite(id, shape, size, colour)),
         });
         let width = self.width as f32;
-        Scene { width, height: self.cells.len() as f32 / width, background, sprites: cells.chain(others).collect() }
+        Scene {
+            width,
+            height: self.cells.len() as f32 / width,
+            background,
+            sprites: cells.chain(others).collect(),
+            ..Scene::default()
+        }
     }
 }

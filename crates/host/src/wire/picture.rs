@@ -24,7 +24,8 @@ impl Picture {
             several(shapes).iter().zip(0..).map(fixed).collect()
         })?;
         let background = colour(backdrop)?.unwrap_or(0x10141c);
-        self.backdrop = Some(Scene { width, height, background, sprites: shapes.unwrap_or_default() });
+        self.backdrop =
+            Some(Scene { width, height, background, sprites: shapes.unwrap_or_default(), ..Scene::default() });
         Ok(())
     }
 
@@ -61,7 +62,7 @@ fn shape(json: &Json) -> Result<Sprite, Diagnostic> {
         width: length("width")?.abs(),
         height: length("height")?.abs(),
         colour: colour(json)?.unwrap_or(0xadb5bd),
-        fixed: false,
+        ..Sprite::default()
     })
 }
 

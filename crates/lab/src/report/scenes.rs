@@ -22,6 +22,9 @@ fn outline(sprite: &Sprite) -> String {
         Shape::Rectangle => format!("M{} {}H{x}V{y}H{}z", -x, -y, -x),
         Shape::Ellipse => format!("M{0} 0A{x} {y} 0 0 1 {x} 0A{x} {y} 0 0 1 {0} 0z", -x),
         Shape::Dome => format!("M{0} {y}V0A{x} {y} 0 0 1 {x} 0V{y}z", -x),
+        Shape::Diamond => format!("M{} 0L0 {}L{x} 0L0 {y}z", -x, -y),
+        Shape::Triangle => format!("M{0} {1}L{x} 0L{0} {y}z", -x, -y),
+        Shape::Mouth => format!("M0 0L{0} {1}A{x} {y} 0 1 1 {0} {2}z", 0.8 * x, 0.6 * y, -0.6 * y),
     }
 }
 
@@ -130,7 +133,7 @@ pub(super) fn heat_maps(scenario: &Scenario, tally: &Tally) -> Result<String, Di
 fn blank(places: impl Iterator<Item = [i32; 2]>) -> Option<Scene> {
     let furthest = places.reduce(|one, other| [one[0].max(other[0]), one[1].max(other[1])])?;
     let [width, height] = furthest.map(|steps| (steps.max(0) as f32 / PLACE_STEPS * 1.05).ceil() + 1.0);
-    Some(Scene { width, height, background: 0x10141c, sprites: Vec::new() })
+    Some(Scene { width, height, background: 0x10141c, sprites: Vec::new(), ..Scene::default() })
 }
 
 /// The games to show: in each panel, the point nearest the goal, with one game of each outcome while there is room.

@@ -148,13 +148,13 @@ impl ScriptMind {
         let machine = self.machine.take().map_or_else(|| replay(&self.script, &self.record), Ok)?;
         let printed_in_setup =
             std::mem::replace(&mut machine.host.outbox().trace, step.trace.is_some().then(String::new));
-        step.trace.iter_mut().for_each(|trace| trace.extend(printed_in_setup.as_deref()));
+        step.trace.iter_mut().for_each(|trace| trace.push_str(printed_in_setup.as_deref().unwrap_or_default()));
         self.record.steps += 1;
         self.write_entry(kind, step);
         let wake = self.run(&machine);
         let mut outbox = machine.host.outbox();
         let printed = outbox.trace.take();
-        step.trace.iter_mut().for_each(|trace| trace.extend(printed.as_deref()));
+        step.trace.iter_mut().for_each(|trace| trace.push_str(printed.as_deref().unwrap_or_default()));
         outbox.warnings.drain(..).for_each(|it| step.warnings.push(self.script.diagnose(&it, Diagnostic::warning)));
         let wake = wake?;
         step.verdict = outbox.verdict.take().or(step.verdict.take());

@@ -1,6 +1,7 @@
 //! Agents as minds in a world.
 
 use mindwright_battery::{cast_all, check, meadow, yard};
+use mindwright_core::explain::{Trace, Wants};
 use mindwright_core::{
     ActionId, Blueprint, Change, Count, Data, Diagnostics, Ending, Entry, Interface, Limits, Mind, MindRequest,
     ObjectId, Order, Setting, Shelf, Source, Stage, Step, Symbol, Time, Timing, Value,
@@ -83,7 +84,7 @@ impl Subject {
 
     /// Gives what its rules write in the next decision, as sorted words.
     fn decide(&mut self, changes: &[Change]) -> String {
-        let (interface, mut trace) = (&self.interface, String::new());
+        let (interface, mut trace) = (&self.interface, Trace::new(Wants::TEXT));
         for (changes, wait) in [(changes, 0), (&[][..], 50)] {
             self.now = self.now + Time::from_millis(wait);
             let mut step = Step {
@@ -101,7 +102,7 @@ impl Subject {
             };
             self.mind.step(&mut step).unwrap();
         }
-        let mut words: Vec<&str> = trace.split_whitespace().collect();
+        let mut words: Vec<&str> = trace.text.split_whitespace().collect();
         words.sort_unstable();
         words.join(" ")
     }

@@ -17,6 +17,7 @@ pub use design::{Board, Design, Scope, is_alike};
 pub use fading::Fading;
 
 use design::{Group, Layer};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{Adoption, Blueprint, Diagnostic, Keepsake, Limits, Mind, Set, Step, Symbol, Time, Type, saved};
 use seats::{Body, Seat, SeatState, State};
 use std::ops::Deref;
@@ -116,6 +117,12 @@ impl Blueprint for Loaded {
     fn watches(&self) -> bool {
         self.0.watchers.contains(&true)
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        for (layer, blueprint) in self.0.layers.iter().zip(&self.0.blueprints) {
+            outline.within(&layer.label, |outline| blueprint.outline(outline));
+        }
+    }
 }
 
 impl Mind for Hybrid {
@@ -152,5 +159,11 @@ impl Mind for Hybrid {
 
     fn keepsake(&self) -> Keepsake {
         keepsake::keep(&self.plan, &self.body)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        for seat in self.body.seats.iter().filter(|seat| seat.state.is_awake) {
+            inspection.within(&self.plan.layer(seat.state.id.layer).label, |it| seat.mind.inspect(it));
+        }
     }
 }

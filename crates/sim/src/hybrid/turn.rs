@@ -6,6 +6,7 @@
 
 use super::Plan;
 use super::seats::{Body, Own, SeatId, Turn};
+use mindwright_core::explain::{Link, Trace};
 use mindwright_core::{Diagnostic, Ending, Limits, Order, Step, Time};
 use std::fmt::{self, Write};
 
@@ -114,9 +115,10 @@ impl<'a, 'b> Run<'a, 'b> {
     /// Steps or interrupts a seat's mind, on that mind's own clock.
     pub fn consult(&mut self, at: usize, interrupts: bool) -> Result<Reply, Diagnostic> {
         let (outer, mut orders) = (&mut *self.step, self.body.spare_orders.pop().unwrap_or_default());
-        let (seat, mut thoughts) = (&mut self.body.seats[at], outer.trace.as_ref().map(|_| String::new()));
+        let seat = &mut self.body.seats[at];
         let (id, born) = (seat.state.id, seat.state.born);
         let (layer, own) = (self.plan.layer(id.layer), |time: Time| Time(time.0.saturating_sub(born.0)));
+        let mut trace = outer.trace.as_ref().map(|trace| Box::new(trace.for_layer(&layer.label)));
         let mut step = Step {
             now: own(outer.now),
             waiting_since: outer.waiting_since.map(own),
@@ -125,14 +127,16 @@ impl<'a, 'b> Run<'a, 'b> {
             symbols: outer.symbols,
             orders: &mut orders,
             next_action: outer.next_action,
-            trace: thoughts.as_mut(),
+            trace: trace.as_deref_mut(),
             warnings: outer.warnings,
             has_halted: false,
             verdict: None,
         };
         let asked = if interrupts { seat.mind.interrupt(&mut step).map(|()| None) } else { seat.mind.step(&mut step) };
         let (verdict, has_halted) = (step.verdict, step.has_halted);
-        thoughts.iter().flat_map(|thoughts| thoughts.lines()).for_each(|line| self.note(id, format_args!("{line}")));
+        if let Some(trace) = trace {
+            self.add_trace(at, *trace);
+        }
         let asked = asked.map_err(|mut fault| {
             if fault.location.is_none() && id.layer != self.plan.heart(0) {
                 fault.message.insert_str(0, &format!("in `{}`: ", layer.label));
@@ -140,6 +144,19 @@ impl<'a, 'b> Run<'a, 'b> {
             fault
         })?;
         Ok(Reply { orders, asked, verdict, has_halted })
+    }
+
+    /// Adds a seat's trace to the hybrid's. All that it starts is also for the sake of its task.
+    #[cold]
+    fn add_trace(&mut self, at: usize, mut inner: Trace) {
+        let (id, task) = (self.body.seats[at].state.id, self.body.seats[at].state.task);
+        inner.text.lines().for_each(|line| self.note(id, format_args!("{line}")));
+        for note in inner.notes.iter_mut().filter(|note| note.makes.iter().any(|it| matches!(it, Link::Action(_)))) {
+            note.uses.extend(task.map(|task| Link::Action(task.action)));
+        }
+        if let Some(trace) = &mut self.step.trace {
+            trace.absorb(&self.plan.layer(id.layer).label, id.instance, inner);
+        }
     }
 
     /// With a pace, a world's action ends the turn of every seat that has had one.

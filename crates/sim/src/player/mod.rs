@@ -20,6 +20,7 @@ use crate::teams::Traffic;
 use crate::{Casting, Pace, Teams};
 use eyes::Eyes;
 use hand::{Hand, Slips};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Change, Diagnostic, Keepsake, Limits, Mind, Order, Random, Role, Step, Time, Timing,
     saved,
@@ -196,6 +197,10 @@ impl Blueprint for Loaded {
     fn watches(&self) -> bool {
         self.0.aims_by_sight || self.0.mind.watches()
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        self.0.mind.outline(outline);
+    }
 }
 
 impl Mind for Person {
@@ -236,5 +241,9 @@ impl Mind for Person {
 
     fn keepsake(&self) -> Keepsake {
         keepsake::keep(&*self.mind, &self.state)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.mind.inspect(inspection);
     }
 }

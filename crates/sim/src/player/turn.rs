@@ -312,7 +312,7 @@ impl<'a, 'b> Run<'a, 'b> {
 
     fn note(&mut self, time: Time, line: fmt::Arguments<'_>) {
         if let Some(trace) = &mut self.step.trace {
-            let gap = if trace.is_empty() || trace.ends_with('\n') { "" } else { "\n" };
+            let gap = if trace.text.is_empty() || trace.text.ends_with('\n') { "" } else { "\n" };
             _ = writeln!(trace, "{gap}[player] at {:.3} s, {line}", time.seconds());
         }
     }

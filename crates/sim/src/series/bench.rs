@@ -5,8 +5,8 @@
 
 use crate::agent::{Agent, Purpose};
 use crate::game::State;
-use crate::round::{MOST_ROUNDS, write_trace};
-use crate::{Casting, Game};
+use crate::round::MOST_ROUNDS;
+use crate::{Casting, Game, Thought};
 use mindwright_core::{
     ActionId, Adoption, AgentId, Change, Cue, Diagnostic, Ending, Mind, ObjectId, Order, Random, Set, Step, Time, Value,
 };
@@ -142,10 +142,11 @@ impl Game {
         waiting_since: Option<Time>,
         think: impl FnOnce(&mut Step<'_>) -> Result<T, Diagnostic>,
     ) -> Result<(T, bool), Diagnostic> {
+        let at = self.now();
         let State { agents, symbols, warnings, .. } = &mut self.state;
         let agent = &mut agents[id.0 as usize];
         let role = &self.setup.stage.interface().roles[agent.role as usize];
-        let mut thoughts = self.trace.as_ref().map(|_| String::new());
+        let mut trace = self.readers.trace_for(id);
         agent.seat.iter_mut().for_each(|seat| seat.note(&agent.inbox));
         let mut step = Step {
             now,
@@ -155,16 +156,17 @@ impl Game {
             symbols,
             orders: &mut self.given,
             next_action: &mut agent.next_action,
-            trace: thoughts.as_mut(),
+            trace: trace.as_deref_mut(),
             warnings,
             has_halted: false,
             verdict: None,
         };
         let (result, has_halted) = (think(&mut step), step.has_halted);
-        agent.inbox.clear();
-        if let (Some(trace), Some(thoughts)) = (&mut self.trace, thoughts) {
-            write_trace(trace, &format!("{} {}", role.name, id.0), now, &thoughts, &[], symbols);
+        if let Some(trace) = trace {
+            let thought = Thought { agent: id, at, changes: agent.inbox.clone(), orders: Vec::new(), trace: *trace };
+            self.readers.take(&format!("{} {}", role.name, id.0), now, thought, symbols);
         }
+        agent.inbox.clear();
         for order in self.given.drain(..) {
             match order {
                 Order::Start(it) if self.setup.teams.as_ref().is_some_and(|teams| teams.carry(agent.role, it.name)) => {

@@ -110,7 +110,7 @@ impl Game {
             progress.joined.clear();
             let seed = Purpose::Game(progress.game).seed(progress.seed);
             self.begin(seed);
-            if let Some(trace) = &mut self.trace {
+            if let Some(trace) = &mut self.readers.text {
                 _ = writeln!(trace, "game {} of {}", self.state.series.game + 1, series.games);
             }
         }

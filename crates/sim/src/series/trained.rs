@@ -3,6 +3,7 @@
 //! Such a mind is made in its first step, since taking over a keepsake may add to the game's names. Its clock goes on
 //! from where training left it, so that memories are as old as they were.
 
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{Adoption, Blueprint, Change, Diagnostic, Ending, Keepsake, Mind, Step, Symbols, Time, saved};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -149,6 +150,10 @@ impl Blueprint for Loaded {
     fn watches(&self) -> bool {
         self.0.blueprint.watches()
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        self.0.blueprint.outline(outline);
+    }
 }
 
 impl Pupil {
@@ -225,5 +230,9 @@ impl Mind for Pupil {
             *seen.lock().unwrap_or_else(PoisonError::into_inner) = inner.clone().map(|it| (it, self.state.clock));
         }
         Keepsake::new(TECHNIQUE, &(self.state, inner))
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.mind.iter().for_each(|mind| mind.inspect(inspection));
     }
 }

@@ -88,7 +88,17 @@ impl State {
     pub fn draw(&self, Rules { floor, .. }: &Rules) -> Scene {
         let mut sprites = Vec::new();
         let mut add = |shape, [x, y]: [f32; 2], [width, height]: [f32; 2], colour, fixed| {
-            sprites.push(Sprite { id: sprites.len() as u32, shape, x, y, width, height, colour, fixed });
+            sprites.push(Sprite {
+                id: sprites.len() as u32,
+                shape,
+                x,
+                y,
+                width,
+                height,
+                colour,
+                fixed,
+                ..Sprite::default()
+            });
         };
         floor.rooms.iter().for_each(|room| add(Shape::Rectangle, room.centre(), room.size(), 0x2b303b, true));
         floor.doors.iter().for_each(|door| add(Shape::Rectangle, door.centre, [1.0; 2], 0x2b303b, true));
@@ -113,6 +123,6 @@ impl State {
         for (soldier, colour) in self.soldiers.iter().zip([0xffd43b].into_iter().chain(std::iter::repeat(0x4d8dff))) {
             figure(Shape::Ellipse, soldier.walker.at, soldier.health, colour);
         }
-        Scene { width: floor.size[0], height: floor.size[1], background: 0x0d0f14, sprites }
+        Scene { width: floor.size[0], height: floor.size[1], background: 0x0d0f14, sprites, ..Scene::default() }
     }
 }

@@ -181,7 +181,7 @@ impl World for Game {
         let (board, state) = (&self.rules.board, &self.state);
         let sprite = |id: usize, shape, position, size, colour, fixed| {
             let [x, y] = centre(position);
-            Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, fixed }
+            Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, fixed, ..Sprite::default() }
         };
         let position = |cell: Cell| board.positions[usize::from(cell)];
         let (first_pellet, first_agent) = (board.walls.len(), board.walls.len() + board.positions.len());
@@ -196,7 +196,13 @@ impl World for Game {
             sprite(first_agent + agent, shape, position(cell), 0.74, colour, false)
         });
         let sprites = walls.chain(pellets).chain(agents).collect();
-        Some(Scene { width: board.width as f32, height: board.height as f32, background: 0x0e1126, sprites })
+        Some(Scene {
+            width: board.width as f32,
+            height: board.height as f32,
+            background: 0x0e1126,
+            sprites,
+            ..Scene::default()
+        })
     }
 
     fn reset(&mut self, _: u64) {

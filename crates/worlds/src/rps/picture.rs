@@ -30,7 +30,7 @@ fn pieces(played: Move) -> &'static [(Shape, [f32; 4])] {
 pub fn draw(entries: &[Entry], length: usize) -> Scene {
     let mut sprites = Vec::new();
     let mut add = |id, shape, [x, y, width, height]: [f32; 4], colour, fixed| {
-        sprites.push(Sprite { id, shape, x, y, width, height, colour, fixed });
+        sprites.push(Sprite { id, shape, x, y, width, height, colour, fixed, ..Sprite::default() });
     };
     let colour = |round: Round| COLOURS[round.outcome() as usize];
     let last = entries.last().map(|entry| entry.round).unwrap_or_default();
@@ -49,5 +49,5 @@ pub fn draw(entries: &[Entry], length: usize) -> Scene {
             add(2 * CARD_IDS + index as u32, Rectangle, place, colour(entry.round), false);
         }
     }
-    Scene { width: WIDTH, height: HEIGHT, background: 0x0e1126, sprites }
+    Scene { width: WIDTH, height: HEIGHT, background: 0x0e1126, sprites, ..Scene::default() }
 }

@@ -42,7 +42,7 @@ fn draw_card(card: Card, place: u32, frame: u32, sprites: &mut Vec<Sprite>) {
     let ([x, y], [width, height]) = (centre(place).map(|it| it as f32), CARD.map(|it| it as f32));
     let mut id = card.object().0 * BLOCK;
     let mut add = |shape, [right, down]: [f32; 2], [width, height]: [f32; 2], colour| {
-        sprites.push(Sprite { id, shape, x: x + right, y: y + down, width, height, colour, fixed: false });
+        sprites.push(Sprite { id, shape, x: x + right, y: y + down, width, height, colour, ..Sprite::default() });
         id += 1;
     };
     add(Shape::Rectangle, [0.0; 2], [width + 11.0, height + 11.0], frame);
@@ -76,9 +76,9 @@ pub(super) fn draw(rules: &Rules, state: &State) -> Scene {
         for ((sets, colour), id) in scores.chain([(state.deck.len() as f32 / 3.0, PAPER)]).zip(0..) {
             let length = (sets / most).max(0.005) * (width - 2.0 * margin);
             let (shape, x, y) = (Shape::Rectangle, margin + length / 2.0, height + 4.0);
-            sprites.push(Sprite { id, shape, x, y, width: length, height: 8.0, colour, fixed: false });
+            sprites.push(Sprite { id, shape, x, y, width: length, height: 8.0, colour, ..Sprite::default() });
             height += BAR_ROW;
         }
     }
-    Scene { width, height, background: CLOTH, sprites }
+    Scene { width, height, background: CLOTH, sprites, ..Scene::default() }
 }

@@ -172,6 +172,7 @@ pub fn draw(display: &Display, is_fixed: impl Fn(&Thing) -> bool) -> Scene {
             height,
             colour,
             fixed,
+            ..Sprite::default()
         };
         match look.outline {
             Some(Outline::Cross) => sprites
@@ -181,5 +182,5 @@ pub fn draw(display: &Display, is_fixed: impl Fn(&Thing) -> bool) -> Scene {
             None => sprites.push(sprite(0, Shape::Dome, side * 0.7, side)),
         }
     }
-    Scene { width: SIZE[0] as f32, height: SIZE[1] as f32, background: 0x14171f, sprites }
+    Scene { width: SIZE[0] as f32, height: SIZE[1] as f32, background: 0x14171f, sprites, ..Scene::default() }
 }

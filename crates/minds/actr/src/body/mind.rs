@@ -215,11 +215,12 @@ impl Mind for Instance {
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
         let Session { lisp, engine } = &mut self.session;
         lisp.refuel(Budget::Step);
-        (engine.output.captured, engine.running) = (step.trace.as_mut().map(|trace| std::mem::take(*trace)), true);
+        let read = step.trace.as_mut().filter(|trace| trace.wants.text);
+        (engine.output.captured, engine.running) = (read.map(|trace| std::mem::take(&mut trace.text)), true);
         let result = engine.take_turn(lisp, step);
         engine.running = false;
         if let Some((trace, text)) = step.trace.as_mut().zip(engine.output.captured.take()) {
-            **trace = text;
+            trace.text = text;
         }
         let rule = engine.model.rules.last_fired.map(|rule| engine.model.rules.book.rules[rule as usize].name.position);
         result.map_err(|unwind| lisp.place(unwind, rule.unwrap_or(0)).into_diagnostic())?;

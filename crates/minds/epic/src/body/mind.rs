@@ -151,8 +151,8 @@ impl Blueprint for Embodiment {
 
 fn note(step: &mut Step<'_>, line: std::fmt::Arguments<'_>) {
     if let Some(trace) = &mut step.trace {
-        if !trace.is_empty() && !trace.ends_with('\n') {
-            trace.push('\n');
+        if !trace.text.is_empty() && !trace.text.ends_with('\n') {
+            trace.text.push('\n');
         }
         _ = writeln!(trace, "body at {:.3} s: {line}", step.now.seconds());
     }

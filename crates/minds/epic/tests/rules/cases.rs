@@ -1,6 +1,7 @@
 //! Runs the cases of `conformance/cases.txt`, and puts a trace in the form that `peer.py` prints.
 
 use mindwright_battery::cast_all;
+use mindwright_core::explain::{Trace, Wants};
 use mindwright_core::{
     ActionId, Blueprint, Data, Diagnostics, Entry, Interface, Limits, Mind, MindRequest, Role, Setting, Source, Step,
     Symbols, Time,
@@ -45,9 +46,10 @@ impl Driver {
         Driver { role: interface.roles[0].clone(), symbols: interface.symbols.clone() }
     }
 
-    pub fn run(&mut self, mind: &mut dyn Mind, span: RangeInclusive<Time>, mut trace: Option<&mut String>) {
+    pub fn run(&mut self, mind: &mut dyn Mind, span: RangeInclusive<Time>, mut text: Option<&mut String>) {
         let mut wants = Some(*span.start());
         while let Some(now) = wants.filter(|now| span.contains(now)) {
+            let mut trace = text.as_ref().map(|_| Trace::new(Wants::TEXT));
             let mut step = Step {
                 now,
                 waiting_since: None,
@@ -56,12 +58,13 @@ impl Driver {
                 symbols: &mut self.symbols,
                 orders: &mut Vec::new(),
                 next_action: &mut ActionId(0),
-                trace: trace.as_deref_mut(),
+                trace: trace.as_mut(),
                 warnings: &mut Diagnostics::default(),
                 has_halted: false,
                 verdict: None,
             };
             wants = mind.step(&mut step).unwrap();
+            text.iter_mut().zip(trace).for_each(|(text, trace)| text.push_str(&trace.text));
         }
     }
 }

@@ -84,7 +84,7 @@ impl<'a, 'b> Turn<'a, 'b> {
     pub fn trace(&mut self, line: impl FnOnce(&State, &Wording) -> String) {
         let line = self.step.trace.is_some().then(|| self.with_words(|words| line(self.state, words)));
         if let (Some(trace), Some(line)) = (&mut self.step.trace, line) {
-            trace.extend([&line, "\n"]);
+            trace.push_str(&(line + "\n"));
         }
     }
 

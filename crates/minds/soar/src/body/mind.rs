@@ -60,8 +60,8 @@ impl Blueprint for Loaded {
 impl Mind for Instance {
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
         let (agent, image) = (&mut self.agent, &*self.image);
-        if let Some(trace) = &mut step.trace {
-            agent.trace.capture(Some(std::mem::take(*trace)));
+        if let Some(trace) = step.trace.as_mut().filter(|trace| trace.wants.text) {
+            agent.trace.capture(Some(std::mem::take(&mut trace.text)));
         }
         let mut wired = Wired { agent, words: &image.words };
         if wired.agent.body.inherited.is_some() {
@@ -74,9 +74,9 @@ impl Mind for Instance {
             Some(_) => wired.take_turn(image, step),
             None => wired.keep_time(image, step),
         }
-        if let Some(trace) = &mut step.trace {
+        if let Some(trace) = step.trace.as_mut().filter(|trace| trace.wants.text) {
             agent.start_line();
-            **trace = agent.trace.capture(None).unwrap_or_default();
+            trace.text = agent.trace.capture(None).unwrap_or_default();
         }
         agent.conclude(step)
     }

@@ -1,0 +1,142 @@
+//! Looking into a game: each step of each mind as it happens, and an agent as it stands. None of it changes the game.
+
+use crate::Game;
+use crate::agent::Agent;
+use mindwright_core::explain::{Inspection, Outline, Trace, Wants};
+use mindwright_core::{ActionId, AgentId, Change, Order, Percepts, Symbols, Time};
+use std::fmt::Write;
+
+/// One step of one agent's mind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thought {
+    pub agent: AgentId,
+    /// On the clock of [`Game::now`].
+    pub at: Time,
+    pub changes: Vec<Change>,
+    pub orders: Vec<Order>,
+    pub trace: Trace,
+}
+
+/// Who is reading, and what they have yet to take.
+#[derive(Default)]
+pub(crate) struct Readers {
+    /// The world's and all minds' text, and a line for each action.
+    pub text: Option<String>,
+    observer: Option<Observer>,
+}
+
+struct Observer {
+    wants: Wants,
+    only: Option<AgentId>,
+    thoughts: Vec<Thought>,
+}
+
+/// An agent as it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standing<'a> {
+    pub id: AgentId,
+    /// How many joined before it.
+    pub number: u32,
+    /// An index into the interface's roles.
+    pub role: usize,
+    pub has_left: bool,
+    /// False once its mind has left, halted or faulted.
+    pub is_thinking: bool,
+    pub running: &'a [ActionId],
+}
+
+impl Readers {
+    #[inline]
+    pub fn trace_for(&self, agent: AgentId) -> Option<Box<Trace>> {
+        (self.text.is_some() || self.observer.is_some()).then(|| self.new_trace(agent))?
+    }
+
+    #[cold]
+    fn new_trace(&self, agent: AgentId) -> Option<Box<Trace>> {
+        let observer = self.observer.as_ref().filter(|it| it.only.is_none_or(|only| only == agent));
+        let wants = observer.map(|it| it.wants.clone()).or(self.text.as_ref().map(|_| Wants::TEXT))?;
+        Some(Box::new(Trace::new(Wants { text: wants.text || self.text.is_some(), ..wants })))
+    }
+
+    /// `name` heads the agent's lines of text, and `now` is the time that they give.
+    #[cold]
+    pub fn take(&mut self, name: &str, now: Time, thought: Thought, symbols: &Symbols) {
+        if let Some(text) = &mut self.text {
+            for line in thought.trace.text.lines() {
+                _ = writeln!(text, "{name:<10}| {line}");
+            }
+            for order in &thought.orders {
+                _ = writeln!(text, "{name:<10}> at {:.3} s: {}", now.seconds(), order.describe(symbols));
+            }
+        }
+        let observer = self.observer.as_mut().filter(|it| it.only.is_none_or(|only| only == thought.agent));
+        observer.into_iter().zip([thought]).for_each(|(observer, thought)| observer.thoughts.push(thought));
+    }
+}
+
+impl Game {
+    /// From now on, keeps the world's and each mind's own trace, and a line for each action.
+    pub fn start_tracing(&mut self) {
+        self.readers.text.get_or_insert_default();
+    }
+
+    pub fn stop_tracing(&mut self) {
+        self.readers.text = None;
+    }
+
+    /// The trace since it was last taken.
+    pub fn take_trace(&mut self) -> String {
+        self.readers.text.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// From now on, keeps each thought of every agent, or of `only` one. A clone of the game keeps none.
+    pub fn start_observing(&mut self, wants: Wants, only: Option<AgentId>) {
+        self.readers.observer = Some(Observer { wants, only, thoughts: Vec::new() });
+    }
+
+    pub fn stop_observing(&mut self) {
+        self.readers.observer = None;
+    }
+
+    /// The thoughts since they were last taken.
+    pub fn take_thoughts(&mut self) -> Vec<Thought> {
+        self.readers.observer.as_mut().map(|it| std::mem::take(&mut it.thoughts)).unwrap_or_default()
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        &self.state.symbols
+    }
+
+    /// Every agent that has joined the present game, by id.
+    pub fn agents(&self) -> impl Iterator<Item = Standing<'_>> {
+        self.state.agents.iter().zip(&self.minds).zip(0..).map(|((agent, mind), id)| {
+            let Agent { number, role, has_left, ref running, .. } = *agent;
+            Standing { id: AgentId(id), number, role: role as usize, has_left, is_thinking: mind.is_some(), running }
+        })
+    }
+
+    /// The parts of the mind that plays a role. It is empty if none does.
+    pub fn outline(&self, role: usize) -> Outline {
+        let mut outline = Outline::default();
+        self.setup.casting(role as u32).iter().for_each(|casting| casting.blueprint.outline(&mut outline));
+        outline
+    }
+
+    /// What an agent's mind holds. It is empty once the mind has stopped.
+    pub fn inspect(&self, agent: AgentId) -> Inspection<'_> {
+        let mut inspection = Inspection::new(&self.state.symbols);
+        self.minds.get(agent.0 as usize).into_iter().flatten().for_each(|mind| mind.inspect(&mut inspection));
+        inspection
+    }
+
+    /// What the world would show an agent now. Its mind may lag behind that, while it waits or has a player's eyes.
+    /// Nothing if the agent is not in the game, or the world is outside and so cannot be asked on the side.
+    pub fn percepts(&self, agent: AgentId) -> Option<Percepts> {
+        self.state.agents.get(agent.0 as usize).filter(|it| !it.has_left && !self.interface().is_outside)?;
+        let (mut world, mut changes, mut percepts) = (self.world.duplicate(), Vec::new(), Percepts::default());
+        world.retell(agent);
+        world.sense(agent, &mut changes);
+        changes.iter().for_each(|change| _ = percepts.apply(change));
+        Some(percepts)
+    }
+}

@@ -10,6 +10,7 @@ mod datum;
 mod keepsake;
 mod load;
 mod mind;
+mod outline;
 mod run;
 mod script;
 mod state;

@@ -7,6 +7,7 @@ use crate::load::{Casting, compile};
 use crate::run::{Host, Run};
 use crate::state::{Event, Mark, State};
 use crate::tree::{Status, Tree};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     Adoption, Blueprint, Change, Diagnostic, Diagnostics, Ending, Keepsake, Mind, MindRequest, Step, Symbol, Time,
     Value, saved,
@@ -81,6 +82,10 @@ impl Blueprint for Plan {
 
     fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
         Ok(self.instance(keepsake::adopt(&self.0, adoption)?, Schedule::default()))
+    }
+
+    fn outline(&self, outline: &mut Outline) {
+        outline.add("behaviour tree", self.0.parts());
     }
 }
 
@@ -222,5 +227,9 @@ impl Mind for Instance {
 
     fn keepsake(&self) -> Keepsake {
         keepsake::make(&self.tree, &self.state)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.tree.inspect(&self.state, inspection);
     }
 }

@@ -1,11 +1,12 @@
 //! A compiled tree: one array of nodes with every subtree expanded, shared by all its instances.
 
 use crate::datum::{Datum, Sort, Words};
+use crate::outline::Title;
 use crate::script::{Expr, Script};
 use mindwright_core::{Field, Limits, Location, Source, Symbol, Symbols, Time, Value, is_same_name};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What came of a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +105,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// By node.
     pub labels: Vec<Label>,
+    /// By node, once a reader has asked.
+    pub titles: OnceLock<Vec<Title>>,
     /// By slot.
     pub keys: Vec<Key>,
     pub cells: usize,

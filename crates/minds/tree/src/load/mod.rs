@@ -18,6 +18,7 @@ use mindwright_core::{
 use scopes::{Scope, Usage};
 use std::sync::Arc;
 use xml::Element;
+pub use xml::reread;
 
 const USUAL_PERIOD: Time = Time::from_millis(100);
 /// Finding a place takes time, and a reader has no use for more problems than this.

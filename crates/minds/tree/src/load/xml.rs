@@ -6,6 +6,7 @@
 use crate::tree::Place;
 use mindwright_core::{Diagnostic, Source};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The parser compares each of an element's attributes with all the others.
 const MOST_ATTRIBUTES: usize = 1000;
@@ -71,6 +72,13 @@ fn decode(mut written: &str) -> (String, Vec<(usize, usize)>) {
         shifts.push((value.len(), length - written.len() - value.len()));
     }
     (value + written, shifts)
+}
+
+/// A stretch of some attribute's value, as an attribute of its own with no name.
+pub fn reread(files: &[Arc<Source>], place: Place) -> Attribute {
+    let written = files[place.file as usize].text().get(place.start as usize..place.end as usize);
+    let (value, shifts) = decode(written.unwrap_or_default());
+    Attribute { name: String::new(), name_place: place, value, place, shifts }
 }
 
 /// A copy of the same length with only the markup left, or else what the parser must not be shown.

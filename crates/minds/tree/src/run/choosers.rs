@@ -13,6 +13,7 @@ impl Run<'_, '_> {
         self.spend_on(child, node.cost)?;
         match node.conditions.as_ref().and_then(|conditions| conditions.score.as_ref()) {
             _ if self.marks[child].outcome != Idle => Ok(None),
+            _ if self.is_traced => self.score_traced(child),
             Some(script) => self.measure(script),
             None => Ok(Some(1.0)),
         }

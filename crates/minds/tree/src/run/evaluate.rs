@@ -103,7 +103,7 @@ impl<'a> Run<'a, '_> {
         _ = self.evaluate(&statement.expr);
     }
 
-    fn is_true(&self, datum: &Datum) -> bool {
+    pub(super) fn is_true(&self, datum: &Datum) -> bool {
         match datum {
             Datum::Nothing => false,
             Datum::Link(object) => self.percepts.get(*object).is_some(),

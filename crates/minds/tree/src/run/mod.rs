@@ -7,13 +7,14 @@ mod choosers;
 mod controls;
 mod decorators;
 mod evaluate;
+mod explaining;
 mod world;
 
 use crate::script::Script;
 use crate::state::{Entry, Extras, Mark, State};
 use crate::tree::{Conditions, Kind, Node, Place, Status, Tree};
+use explaining::Watch;
 use mindwright_core::{ActionId, Diagnostic, Limits, ObjectId, Percepts, Step, Symbols, Time};
-use std::fmt::Write;
 
 /// More than one level of nodes takes of the stack, even unoptimised.
 const STACK_A_LEVEL: usize = 4 << 10;
@@ -65,6 +66,7 @@ pub struct Run<'a, 's> {
     now: Time,
     work: u64,
     is_traced: bool,
+    watch: Option<Box<Watch>>,
     subject: Subject,
     /// The first action that this run may start, and where among the orders the next cancellation of an older one goes.
     first_start: (ActionId, usize),
@@ -79,8 +81,13 @@ impl<'a, 's> Run<'a, 's> {
             Host::Step(step) => (step.trace.is_some(), (*step.next_action, step.orders.len())),
             Host::Absent(_) => Default::default(),
         };
+        let watch = match &host {
+            Host::Step(Step { trace: Some(trace), .. }) => Watch::new(tree, trace),
+            _ => None,
+        };
         Run {
             tree,
+            watch,
             marks: &mut state.marks,
             entries: &mut state.entries,
             extras: &mut state.extras,
@@ -111,6 +118,9 @@ impl<'a, 's> Run<'a, 's> {
         let stack = self.tree.depth * STACK_A_LEVEL + STACK_FOR_SCRIPTS;
         let result =
             if self.tree.depth <= SHALLOW { task(self) } else { stacker::maybe_grow(stack, stack, || task(self)) };
+        if self.is_traced {
+            self.tell();
+        }
         result.map_err(|Stop| *self.problem.take().expect("a run that stops holds its problem"))
     }
 
@@ -156,34 +166,33 @@ impl<'a, 's> Run<'a, 's> {
         }
     }
 
-    #[cold]
-    fn trace(&mut self, id: usize, what: &str) {
-        let label = &self.tree.labels[id];
-        if let Host::Step(Step { trace: Some(trace), .. }) = &mut self.host
-            && (label.is_named || id == 0 || self.tree.nodes[id].children().is_empty())
-        {
-            let line = self.tree.locate(label.place).line;
-            _ = writeln!(trace, "{:.3} s  {} (line {line}): {what}", self.now.seconds(), label.text);
+    #[inline(always)]
+    fn tick(&mut self, id: usize) -> Ticked {
+        if self.is_traced {
+            return self.tick_traced(id);
         }
+        let status = self.respond(id)?;
+        Ok(self.mark(id, status))
     }
 
     #[inline(always)]
-    fn tick(&mut self, id: usize) -> Ticked {
+    fn respond(&mut self, id: usize) -> Ticked {
         let node = &self.tree.nodes[id];
         self.spend_on(id, node.cost)?;
-        let status = match (&node.conditions, &node.kind) {
+        Ok(match (&node.conditions, &node.kind) {
             (None, Kind::Script(script)) => self.run_leaf(script)?,
             (None, Kind::Condition(script)) => Status::of(self.test(script)?),
             (None, _) => self.behave(id, node)?,
             (Some(conditions), _) => self.behave_on_conditions(id, node, conditions)?,
-        };
-        if self.is_traced && (status != Status::Running || self.marks[id].status != status) {
-            self.trace(id, status.name());
-        }
+        })
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, id: usize, status: Status) -> Status {
         if status != Status::Skipped {
             self.marks[id].status = status;
         }
-        Ok(status)
+        status
     }
 
     /// Ticks the root or a decorator's child, which is idle again once it has completed.
@@ -305,7 +314,7 @@ impl<'a, 's> Run<'a, 's> {
             _ => {}
         }
         if self.is_traced {
-            self.trace(id, "halted");
+            self.tell_of_halt(id, before);
         }
         node.conditions.as_ref().map_or(Ok(()), |conditions| self.run_any(&conditions.on_halt))
     }

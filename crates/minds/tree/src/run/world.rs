@@ -89,7 +89,7 @@ impl Run<'_, '_> {
         Ok(true)
     }
 
-    fn fit(&self, argument: &Argument, datum: &Datum) -> Result<Option<Value>, Diagnostic> {
+    pub(super) fn fit(&self, argument: &Argument, datum: &Datum) -> Result<Option<Value>, Diagnostic> {
         let (words, holds) = (&self.tree.words, argument.field.as_ref().map(|field| &field.holds));
         let value = match (words.symbol(datum), holds, datum) {
             (Some(word), Some(Type::Word(known)), _) if known.contains(&word) => Some(Value::Word(word)),

@@ -1,5 +1,6 @@
 //! The script language: its syntax tree, and the meaning of its operators on numbers.
 
+mod clauses;
 mod lex;
 mod parse;
 mod quick;

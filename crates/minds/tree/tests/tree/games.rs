@@ -1,7 +1,7 @@
 //! Trees playing whole games.
 
 use crate::blueprint;
-use mindwright_battery::{cast_all, check, check_reloading, load, yard};
+use mindwright_battery::{cast_all, check, check_explaining, check_reloading, load, yard};
 use mindwright_core::{Data, Diagnostics, Entry, Setting, Stage, Time, Timing};
 use mindwright_sim::{Game, Pace, Setup, Status};
 use mindwright_worlds::{building, pacman};
@@ -30,6 +30,7 @@ fn a_tree_passes_the_battery() {
             let stage = yard::stage(yard::Options { timing, open: pace == Pace::Own, ..Default::default() });
             let setup = cast_all(&stage, blueprint(WORKER, stage.interface()), pace, Time::from_millis(3000));
             check(&setup);
+            check_explaining(&setup);
             check_reloading(&setup);
         }
     }

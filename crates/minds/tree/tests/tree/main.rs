@@ -1,6 +1,7 @@
 //! Trees as their authors meet them: text in; lines, orders and diagnostics out.
 
 mod alone;
+mod explaining;
 mod games;
 mod loading;
 mod minds;

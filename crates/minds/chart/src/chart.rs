@@ -4,10 +4,11 @@
 
 use crate::datum::{Datum, Text};
 use crate::native::Node;
+use crate::outline::Titles;
 use mindwright_core::{Diagnostic, Limits, Location, Map, Role, Set, Shelf, Source, Symbol, Symbols, Time};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub type StateId = u32;
 pub const ROOT: StateId = 0;
@@ -29,6 +30,8 @@ pub struct Surroundings {
 pub struct Library {
     pub charts: Vec<Chart>,
     pub surroundings: Arc<Surroundings>,
+    /// By chart, once a reader has asked.
+    pub titles: OnceLock<Vec<Arc<Titles>>>,
 }
 
 impl Library {
@@ -142,6 +145,8 @@ pub struct State {
     pub done_data: Payload,
     pub done_event: Text,
     pub place: Place,
+    /// The start of its element, from the `<`.
+    pub element: Place,
 }
 
 impl State {
@@ -160,6 +165,8 @@ pub struct Transition {
     pub is_internal: bool,
     pub block: Block,
     pub place: Place,
+    /// As for a state.
+    pub element: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

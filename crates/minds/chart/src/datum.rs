@@ -113,6 +113,11 @@ impl Datum {
         }
     }
 
+    /// As it is displayed, but with text in quotes.
+    pub fn quoted(&self) -> String {
+        if let Datum::Text(text) = self { format!("{:?}", text.as_str()) } else { self.to_string() }
+    }
+
     fn write_quoted(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Datum::Text(text) = self { write!(f, "{:?}", text.as_str()) } else { write!(f, "{self}") }
     }

@@ -15,6 +15,7 @@ mod mind;
 mod model;
 mod native;
 mod number;
+mod outline;
 mod picture;
 mod read;
 #[cfg(feature = "ecmascript")]

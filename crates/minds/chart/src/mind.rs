@@ -8,12 +8,12 @@ use crate::datum::{Datum, Text};
 use crate::keepsake::{self, Kept, TECHNIQUE};
 use crate::machine::{Machine, Output, Run};
 use crate::read;
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Change, Diagnostic, Diagnostics, Keepsake, Limits, Mind, MindRequest, Step, Time,
     Type, saved,
 };
 use serde::{Deserialize, Serialize};
-use std::fmt::{self, Write};
 use std::sync::Arc;
 
 struct Loaded {
@@ -112,6 +112,10 @@ impl Blueprint for Statechart {
             .and_then(|it| keepsake::fit(it, &self.0.library, &self.0.presets, adoption));
         Ok(Box::new(ChartMind::new(&self.0, adoption.seed, kept.map(Box::new))))
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        outline.add("statechart", self.0.library.parts());
+    }
 }
 
 impl ChartMind {
@@ -148,18 +152,14 @@ impl ChartMind {
     }
 
     fn run(&mut self, step: &mut Step<'_>, is_interrupt: bool) -> Result<Option<Time>, Diagnostic> {
-        let mut trace = step.trace.take();
-        let is_tracing = trace.is_some();
-        let mut write = |line: fmt::Arguments<'_>| trace.iter_mut().for_each(|trace| _ = writeln!(trace, "{line}"));
-        let run = Run::new(&self.loaded.library, &mut self.machine, step, Output { write: &mut write, is_tracing });
-        let result = if is_interrupt {
+        let output = Output { write: &mut |_| {}, is_tracing: step.trace.as_ref().is_some_and(|it| it.wants.text) };
+        let run = Run::new(&self.loaded.library, &mut self.machine, step, output);
+        if is_interrupt {
             self.kept = None;
             run.interrupt().map(|()| None)
         } else {
             run.step(&self.loaded.presets, &mut self.kept)
-        };
-        step.trace = trace;
-        result
+        }
     }
 
     fn call(&mut self, step: &mut Step<'_>, is_interrupt: bool) -> Result<Option<Time>, Diagnostic> {
@@ -224,5 +224,9 @@ impl Mind for ChartMind {
             .cloned()
             .or_else(|| keepsake::keep(&self.machine, &self.loaded.library, &self.loaded.presets));
         kept.map_or_else(Keepsake::default, |kept| Keepsake::new(TECHNIQUE, &kept))
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.machine.inspect(&self.loaded.library, inspection);
     }
 }

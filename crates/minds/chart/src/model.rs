@@ -92,6 +92,11 @@ pub trait DataModel {
     /// Every variable but the functions, with its value if that is plain data.
     fn variables(&self, chart: &Chart, meter: &mut Meter) -> Vec<(Text, Option<Datum>)>;
 
+    /// The same, without running any of the chart's code, such as a getter.
+    fn peek(&self, chart: &Chart, meter: &mut Meter) -> Vec<(Text, Option<Datum>)> {
+        self.variables(chart, meter)
+    }
+
     /// About how many bytes it holds, unless it keeps to the limit by itself.
     fn weight(&self) -> u64 {
         0

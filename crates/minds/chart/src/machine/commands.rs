@@ -138,6 +138,7 @@ impl Turn<'_, '_, '_> {
             (self.run.output.write)(format_args!("{label}{colon}{value}"));
         } else {
             self.trace(format_args!("log {label}{colon}{value}"));
+            self.explain(|turn| turn.note_log(format!("logs {label}{colon}{value}")));
         }
         Ok(())
     }

@@ -98,6 +98,7 @@ impl Turn<'_, '_, '_> {
 
     fn invoke(&mut self, at: u32) -> Outcome<()> {
         let invoke = &self.chart.invokes[at as usize];
+        self.explain(|turn| turn.act_for_state(invoke.state));
         let is_action = matches!(invoke.service, Service::Action(_));
         let id = match invoke.is_named || (is_action && invoke.id_location.is_none()) {
             true => invoke.id.clone(),

@@ -5,6 +5,7 @@
 //! Never here: the wall clock, or how a mind is saved.
 
 mod commands;
+mod explaining;
 mod invoking;
 mod news;
 mod resuming;
@@ -24,7 +25,7 @@ use mindwright_core::{
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 pub type States = SmallVec<[StateId; 4]>;
@@ -125,7 +126,7 @@ pub struct Timer {
     pub item: Item,
 }
 
-/// Takes the lines of `<log>`, and those of the trace if it is wanted.
+/// Takes the lines of `<log>`, and those of the trace if it is wanted and the step has no place for them.
 pub struct Output<'o> {
     pub write: &'o mut dyn FnMut(fmt::Arguments<'_>),
     pub is_tracing: bool,
@@ -137,6 +138,8 @@ pub struct Run<'r, 's> {
     machine: &'r mut Machine,
     step: &'r mut Step<'s>,
     output: Output<'r>,
+    /// Only if a reader wants notes or misses.
+    watch: Option<Box<explaining::Watch>>,
     /// Actions from this one on have not reached the world yet.
     first_action: ActionId,
     /// The last thing that ran, to blame for a broken limit.
@@ -205,7 +208,8 @@ impl<'r, 's> Run<'r, 's> {
     pub fn new(library: &'r Library, machine: &'r mut Machine, step: &'r mut Step<'s>, output: Output<'r>) -> Self {
         machine.meter.most_bytes = library.surroundings.limits.memory_mib.saturating_mul(1 << 20);
         let first_action = *step.next_action;
-        let run = Run { library, machine, step, output, first_action, culprit: None, vanished: SmallVec::new() };
+        let watch = step.trace.as_ref().and_then(|trace| explaining::Watch::new(library, trace));
+        let run = Run { library, machine, step, output, watch, first_action, culprit: None, vanished: SmallVec::new() };
         run.machine.meter.work_left = run.work_limit().1;
         run
     }
@@ -298,11 +302,24 @@ impl Turn<'_, '_, '_> {
         if self.run.output.is_tracing {
             let (now, indent) = (self.run.step.now.seconds(), 2 * self.session.depth as usize);
             let (child, colon) = self.session.parent.as_ref().map_or(("", ""), |(_, id)| (id.as_str(), ": "));
-            (self.run.output.write)(format_args!("{now:>9.3}  {:indent$}{child}{colon}{line}", ""));
+            let line = format_args!("{now:>9.3}  {:indent$}{child}{colon}{line}", "");
+            match &mut self.run.step.trace {
+                Some(trace) => _ = writeln!(trace, "{line}"),
+                None => (self.run.output.write)(line),
+            }
+        }
+    }
+
+    /// Tells a reader something, if there is one.
+    #[inline(always)]
+    fn explain(&mut self, tell: impl FnOnce(&mut Self)) {
+        if self.run.watch.is_some() {
+            tell(self);
         }
     }
 
     fn raise(&mut self, event: Event) -> Outcome<()> {
+        self.explain(|turn| turn.note_raise(&event));
         self.run.machine.meter.grow(event.weight())?;
         self.session.internal.push_back(event);
         Ok(())

@@ -24,6 +24,9 @@ impl Run<'_, '_> {
         if is_resting {
             return Ok(Some(instant + REST));
         }
+        if self.watch.is_some() {
+            self.tell_misses();
+        }
         if self.step.orders.len() > orders && !self.library.surroundings.is_alone {
             self.machine.haste = (now, if instant == now { steps + 1 } else { 1 });
         }
@@ -80,6 +83,9 @@ impl Run<'_, '_> {
 
     fn empty_queue(&mut self) -> Outcome<()> {
         while let Some(item) = self.machine.queue.pop_front() {
+            if self.watch.is_some() {
+                self.note_item(&item);
+            }
             match item {
                 Item::Event(to, event) => {
                     self.with(to, |turn| turn.run.machine.audit(turn.session).and_then(|()| turn.receive(event)))?

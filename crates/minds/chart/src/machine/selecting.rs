@@ -48,6 +48,7 @@ impl Turn<'_, '_, '_> {
     pub(super) fn select(&mut self, is_eventless: bool, failed: &mut Failed) -> Outcome<Choice> {
         let (chart, mut choice, mut from) = (self.chart, Choice::new(), 1);
         let mut seen = Bits::new(0);
+        self.explain(Turn::forget_guards);
         while let Some(leaf) = self.session.active.first_from(from) {
             from = leaf + 1;
             if !matches!(chart.state(leaf).kind, Kind::Atomic | Kind::Final) {
@@ -70,7 +71,17 @@ impl Turn<'_, '_, '_> {
                 state = chart.state(state).parent;
             }
         }
+        self.explain(|turn| turn.review(is_eventless, &choice));
         Ok(choice)
+    }
+
+    /// Whether a transition waits for the present event, or for none.
+    #[inline]
+    pub(super) fn fits(&self, transition: &Transition, is_eventless: bool) -> bool {
+        match self.session.event.as_ref().filter(|_| !is_eventless) {
+            Some(event) => transition.events.iter().any(|descriptor| event.matches(descriptor)),
+            None => transition.events.is_empty(),
+        }
     }
 
     fn enabled_in(&mut self, state: StateId, is_eventless: bool, failed: &mut Failed) -> Outcome<Option<u32>> {
@@ -81,11 +92,9 @@ impl Turn<'_, '_, '_> {
         for at in state.transitions.clone() {
             let transition = &chart.transitions[at as usize];
             self.work(1 + transition.events.len() as u64 / 4)?;
-            let fits = match self.session.event.as_ref().filter(|_| !is_eventless) {
-                Some(event) => transition.events.iter().any(|descriptor| event.matches(descriptor)),
-                None => transition.events.is_empty(),
-            };
-            let holds = match transition.condition.filter(|_| fits).map(|condition| self.test(condition)) {
+            let fits = self.fits(transition, is_eventless);
+            let test = |code| if self.run.watch.is_some() { self.test_guard(at, code) } else { self.test(code) };
+            let holds = match transition.condition.filter(|_| fits).map(test) {
                 None => fits,
                 Some(Err(Failure::Thrown(_))) if !failed.insert(at) => false,
                 Some(outcome) => self.catch(outcome)? == Some(true),

@@ -26,12 +26,18 @@ impl Run<'_, '_> {
         self.machine.meter.work(20)?;
         let id = self.step.start(name, arguments).map_err(thrown)?;
         self.machine.actions.push(Doing { id, name, session, is_sent });
+        if self.watch.is_some() {
+            self.note_action(id);
+        }
         Ok(id)
     }
 
     /// An action that began in this very step is taken back, so the world never hears of it.
     pub(super) fn cancel(&mut self, action: ActionId) {
         let Ok(at) = self.machine.actions.binary_search_by_key(&action, |it| it.id) else { return };
+        if self.watch.is_some() {
+            self.note_cancel(at);
+        }
         self.machine.actions.remove(at);
         let is_its_start = |order: &Order| matches!(order, Order::Start(started) if started.id == action);
         match (action >= self.first_action).then(|| self.step.orders.iter().rposition(is_its_start)).flatten() {
@@ -114,6 +120,7 @@ impl Turn<'_, '_, '_> {
             }
             Some(other) => return throw(format!("there is no way to send by `{other}`")),
         };
+        self.explain(|turn| turn.run.note_send(&item, delay));
         if delay == Time::ZERO {
             self.run.machine.queue.push_back(item);
         } else {

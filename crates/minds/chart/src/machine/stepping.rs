@@ -16,6 +16,7 @@ impl Turn<'_, '_, '_> {
             // What a parent has given is no initial value, so a reload must not replace it with one.
             self.session.firsts.retain(|(name, _)| presets.iter().all(|(given, _)| given != name));
         }
+        self.explain(|turn| turn.note_histories(&turn.chart.state(ROOT).initial.targets));
         let mut entry = Entry::new(self.chart);
         self.aim(&self.chart.state(ROOT).initial.targets, ROOT, &mut entry);
         self.enter(entry)?;
@@ -76,6 +77,7 @@ impl Turn<'_, '_, '_> {
             Datum::Undefined => self.trace(format_args!("event {}", event.name)),
             data => self.trace(format_args!("event {} {data}", event.name)),
         }
+        self.explain(|turn| turn.note_event(&event));
         self.session.event = Some(event);
         self.session.model.get().change_event();
     }
@@ -120,6 +122,7 @@ impl Turn<'_, '_, '_> {
         self.place = chart.transitions[first.transition as usize].place;
         self.work(8 + chart.states.len() as u64 / 512)?;
         self.run.machine.microsteps += 1;
+        self.explain(|turn| turn.note_microstep(choice));
         let mut leaving = States::new();
         for (transition, domain) in transitions() {
             if self.run.output.is_tracing {
@@ -133,7 +136,8 @@ impl Turn<'_, '_, '_> {
         leaving.iter().try_for_each(|state| self.remember(*state))?;
         leaving.iter().rev().try_for_each(|state| self.leave(*state))?;
         let mut entry = Entry::new(chart);
-        for (transition, domain) in transitions() {
+        for ((transition, domain), chosen) in transitions().zip(choice) {
+            self.explain(|turn| turn.act_for_transition(chosen.transition));
             self.run_block(&transition.block)?;
             domain.into_iter().for_each(|domain| self.aim(&transition.targets, domain, &mut entry));
         }
@@ -159,6 +163,7 @@ impl Turn<'_, '_, '_> {
     fn leave(&mut self, at: StateId) -> Outcome<()> {
         let state = self.chart.state(at);
         self.trace(format_args!("leave {}", state.id));
+        self.explain(|turn| turn.note_exit(at));
         state.on_exit.iter().try_for_each(|block| self.run_block(block))?;
         if !state.invokes.is_empty() {
             self.cancel_invocations(at)?;
@@ -178,6 +183,7 @@ impl Turn<'_, '_, '_> {
                 continue;
             }
             self.trace(format_args!("enter {}", state.id));
+            self.explain(|turn| turn.note_entry(at));
             state.invokes.clone().for_each(|invoke| _ = self.session.to_invoke.insert(invoke));
             state.data.clone().try_for_each(|data| self.bind(data, &chart.data[data as usize].origin))?;
             state.on_entry.iter().try_for_each(|block| self.run_block(block))?;
@@ -235,6 +241,7 @@ impl Turn<'_, '_, '_> {
         let Some(last) = self.session.reached else { return Ok(()) };
         let (name, data) = (&self.chart.state(last).id, self.done_data(last)?);
         self.trace(format_args!("end in {name}"));
+        self.explain(|turn| turn.note_end(last));
         if let Some((parent, invoke_id)) = self.session.parent.clone() {
             let event = Event::new(format_smolstr!("done.invoke.{invoke_id}"), Sender::Outside, data);
             return self.run.post(parent, Event { invoke_id: Some(invoke_id), ..event });

@@ -4,6 +4,7 @@
 
 mod access;
 mod calls;
+mod clauses;
 mod evaluate;
 mod heap;
 mod node;
@@ -11,6 +12,7 @@ mod operators;
 mod parse;
 mod tokens;
 
+pub use clauses::{clauses, terms};
 pub use heap::Value;
 pub use node::{Binary, Function, Method, Node, Unary};
 pub use parse::{Names, compile, slot_of};
@@ -40,6 +42,12 @@ pub struct Native {
 impl Native {
     pub fn new(chart: &Chart) -> Native {
         Native { variables: vec![None; chart.names.len()], ..Native::default() }
+    }
+
+    /// Whether code that is not the chart's own is true, and its value.
+    pub fn try_out(&mut self, node: &Node, scope: &mut Scope<'_>) -> Outcome<(bool, Datum)> {
+        let value = self.begin(scope).evaluate(node)?;
+        Ok((value.is_true(), self.heap.export(&value, 0, scope.meter)?))
     }
 
     /// Between one piece of code and the next, every value is reached from here, so garbage can be collected.

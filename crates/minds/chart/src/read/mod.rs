@@ -71,7 +71,7 @@ pub fn library(
     let charts: Vec<Chart> = std::mem::take(&mut loader.charts).into_iter().flatten().collect();
     loader.check_waiting(&charts);
     charts.iter().filter(|chart| chart.needs_engine.is_some()).for_each(|chart| loader.check_for_engine(chart));
-    (loader.errors == 0).then_some(Library { charts, surroundings: loader.surroundings })
+    (loader.errors == 0).then_some(Library { charts, surroundings: loader.surroundings, titles: Default::default() })
 }
 
 impl Loader<'_> {

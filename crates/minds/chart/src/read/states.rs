@@ -60,7 +60,8 @@ impl<'d> Reader<'_, '_, 'd> {
                 self.error(place, format!("there is already a state `{id}`"));
             }
             let done_event = format_smolstr!("done.state.{id}");
-            self.chart.states.push(State { id, kind, parent, end: state + 1, done_event, place, ..State::default() });
+            let placed = State { place, element: xml::opening(element), ..State::default() };
+            self.chart.states.push(State { id, kind, parent, end: state + 1, done_event, ..placed });
             elements.push(element);
             to_do.extend(inner.into_iter().rev().map(|child| (child, state)));
         }
@@ -199,6 +200,7 @@ impl<'d> Reader<'_, '_, 'd> {
             is_internal: self.choice(element, "type", &["external", "internal"]) == "internal",
             block: self.block(element, 0),
             place: xml::place_of(element, "event"),
+            element: xml::opening(element),
         };
         self.event = None;
         transition

@@ -70,6 +70,11 @@ pub fn place(element: Element<'_>) -> Place {
     (start..start + tag(element).len()).into()
 }
 
+/// From its `<`.
+pub fn opening(element: Element<'_>) -> Place {
+    Place(element.range().start as u32, place(element).1)
+}
+
 pub fn place_of(element: Element<'_>, attribute: &str) -> Place {
     element.attribute_node(attribute).map_or_else(|| place(element), |it| it.range_value().into())
 }

@@ -235,9 +235,20 @@ impl DataModel for Script {
     }
 
     fn variables(&self, _: &Chart, meter: &mut Meter) -> Vec<(Text, Option<Datum>)> {
+        self.export_all("variables", meter)
+    }
+
+    fn peek(&self, _: &Chart, meter: &mut Meter) -> Vec<(Text, Option<Datum>)> {
+        self.export_all("peek", meter)
+    }
+}
+
+impl Script {
+    /// The names and values that a function of the prelude lists.
+    fn export_all(&self, list: &'static str, meter: &mut Meter) -> Vec<(Text, Option<Datum>)> {
         let all = self.enter(meter, |bridge| {
             bridge.wants_plain = true;
-            let pairs: Vec<Array> = bridge.call("variables", ())?;
+            let pairs: Vec<Array> = bridge.call(list, ())?;
             let mut all = Vec::new();
             for pair in pairs {
                 let (name, value): (String, _) = (pair.get(0)?, pair.get(1)?);

@@ -117,6 +117,14 @@
     return all[0];
   };
 
+  // Whether all of it can be read without calling a getter.
+  const isInert = (value, seen) => {
+    if (typeof value !== "object" || value === null || ids.has(value) || texts.has(value) || seen.has(value)) return true;
+    seen.add(value);
+    const fields = keys(value).map((name) => Object.getOwnPropertyDescriptor(value, name));
+    return fields.every((field) => "value" in field && isInert(field.value, seen));
+  };
+
   const loops = [];
   const compiled = [];
   const api = {
@@ -156,6 +164,8 @@
       const all = keys(global).map((name) => [name, Object.getOwnPropertyDescriptor(global, name).value]);
       return all.filter(([, value]) => typeof value !== "function");
     },
+    // A map is not plain data, and so stands for what cannot be shown.
+    peek: () => api.variables().map(([name, value]) => [name, isInert(value, new Set()) ? value : new Map()]),
   };
   defineProperty(global, " chart", { value: Object.freeze(api) });
 });

@@ -5,6 +5,7 @@ mod bad_input;
 #[cfg(feature = "ecmascript")]
 mod engines;
 mod events;
+mod explaining;
 mod minds;
 mod reloading;
 mod scenarios;

@@ -125,5 +125,6 @@ fn the_patrol_takes_up_its_walk_again_after_a_fight() {
     }
     let short = Setup { time_limit: Time::from_millis(20_000), ..setup };
     check(&short);
+    mindwright_battery::check_explaining(&short);
     check_reloading(&short);
 }

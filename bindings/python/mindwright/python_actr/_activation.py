@@ -1,24 +1,16 @@
-"""The parts of a memory that give its chunks activation."""
+"""The parts of a memory that give its chunks activation. They keep the records; the equations are in Rust."""
 
 from __future__ import annotations
 
-import math
 from collections import Counter
+from itertools import product
 from random import Random
-from types import SimpleNamespace
 from typing import Any
 
 from .. import _native
 from ._chunks import Pattern
 from ._memory import Buffer, Memory, slot_key
-
-#: A use more recent than this many seconds counts as this old.
-_YOUNGEST = 0.005
-
-
-def logistic(random: Random, scale: float) -> float:
-    """Logistic noise. It takes one number from `random` even if `scale` is 0."""
-    return scale * math.log(1.0 / (random.random() or 0.5) - 1.0)
+from ._stock import equation, stock
 
 
 class MemorySubModule:
@@ -59,12 +51,15 @@ class DMNoise(MemorySubModule):
     def create(self, chunk: Any, **keys: Any) -> None:
         chunk.baseNoise = self.logisticNoise(self.baseNoise)
 
-    def activation(self, chunk: Any) -> float:
-        return float(chunk.baseNoise + self.logisticNoise(self.noise))
+    activation = equation("noise")
 
+    @stock
     def logisticNoise(self, s: float) -> float:
         """One draw, of scale `s`."""
-        return logistic(vars(self.parent).get("random") or Random(), s)
+        return _native.logistic(self._generator(), s)
+
+    def _generator(self) -> Random:
+        return vars(self.parent).get("random") or Random()
 
 
 class DMBaseLevel(MemorySubModule):
@@ -96,11 +91,7 @@ class DMBaseLevel(MemorySubModule):
             case level if level is not None:
                 chunk.baselevel = level
 
-    def activation(self, chunk: Any) -> float:
-        fixed: float | None = getattr(chunk, "baselevel", None)
-        if fixed is not None or self.decay is None:
-            return fixed or 0
-        return _native.base_level(chunk.times, chunk.count, chunk.creation, self.now(), self.decay)
+    activation = equation("base level")
 
 
 class DMSpacing(MemorySubModule):
@@ -118,13 +109,10 @@ class DMSpacing(MemorySubModule):
 
     def merge(self, chunk: Any, time: float = 0.0, **keys: Any) -> None:
         then = self.now() - time
-        chunk.spaced_uses.append((then, self.decayScale * self._odds(chunk, then) + self.decayIntercept))
+        odds = _native.spaced_odds(chunk.spaced_uses, then)
+        chunk.spaced_uses.append((then, self.decayScale * odds + self.decayIntercept))
 
-    def activation(self, chunk: Any) -> float:
-        return math.log(self._odds(chunk, self.now()))
-
-    def _odds(self, chunk: Any, now: float) -> float:
-        return sum(math.pow(max(now - time, _YOUNGEST), -decay) for time, decay in chunk.spaced_uses)
+    activation = equation("spacing")
 
 
 class DMInhibition(MemorySubModule):
@@ -143,9 +131,7 @@ class DMInhibition(MemorySubModule):
     def merge(self, chunk: Any, time: float = 0.0, **keys: Any) -> None:
         chunk.mostRecentTime = self.now()
 
-    def activation(self, chunk: Any) -> float:
-        age = self.now() - chunk.mostRecentTime
-        return -math.log(1 + math.pow(age if age > 0 else _YOUNGEST, -self.decayScale) / self.timeScale)
+    activation = equation("inhibition")
 
 
 class DMSalience(MemorySubModule):
@@ -167,9 +153,7 @@ class DMSalience(MemorySubModule):
         counts = {slot: Counter(chunk.get(slot) for chunk in chunks) for slot in self.weight}
         self.histogram = {slot: {value: n / len(chunks) for value, n in it.items()} for slot, it in counts.items()}
 
-    def activation(self, chunk: Any) -> float:
-        shares = ((weight, self.histogram.get(slot, {}).get(chunk.get(slot))) for slot, weight in self.weight.items())
-        return sum(weight * math.log2(1.0 / share) for weight, share in shares if share)
+    activation = equation("salience")
 
 
 class DMSpreading(MemorySubModule):
@@ -186,13 +170,7 @@ class DMSpreading(MemorySubModule):
         for value in chunk.values():
             self.slots.setdefault(value, []).append(chunk)
 
-    def activation(self, chunk: Any) -> float:
-        total, held = 0.0, chunk.values()
-        for buffer in self.buffers:
-            for value in (buffer.chunk or {}).values():
-                if value in held:
-                    total += self.weight[buffer] * (self.strength - math.log(len(self.slots.get(value, ())) + 1))
-        return total
+    activation = equation("spreading")
 
 
 class DMFixed(MemorySubModule):
@@ -208,8 +186,7 @@ class DMFixed(MemorySubModule):
     def merge(self, chunk: Any, fixed: float = 0, **keys: Any) -> None:
         chunk.fixed += fixed
 
-    def activation(self, chunk: Any) -> float:
-        return float(chunk.fixed)
+    activation = equation("fixed")
 
 
 class DMAssociate(MemorySubModule):
@@ -222,24 +199,17 @@ class DMAssociate(MemorySubModule):
         self, memory: Memory, buffer: Buffer, weight: float = 1, decay: float = 0.5, limit: int | None = None
     ) -> None:
         super().__init__(memory)
-        self._buffer, self.weight, self._decay, self._limit = buffer, weight, decay, limit
-        self._links: dict[tuple[Any, Any], SimpleNamespace] = {}
-
-    def _pairs(self, chunk: Any) -> list[tuple[Any, Any]]:
-        return [(cue, value) for cue in (self._buffer.chunk or {}).values() for value in chunk.values()]
+        self._source, self.weight, self._decay, self._limit = buffer, weight, decay, limit
+        # For each pair of values: how often it has been used, and its strength if that is fixed.
+        self._links: dict[tuple[Any, Any], tuple[int, float | None]] = {}
 
     def set_association(self, pre: object, post: object, baselevel: float) -> None:
         """Fixes the strength of one link."""
-        self._links[pre, post] = SimpleNamespace(uses=1, fixed=baselevel)
+        self._links[pre, post] = 1, baselevel
 
     def recalled(self, chunk: Any) -> None:
-        for pair in self._pairs(chunk):
-            self._links.setdefault(pair, SimpleNamespace(uses=0, fixed=None)).uses += 1
+        for pair in product((self._source.chunk or {}).values(), chunk.values()):
+            uses, fixed = self._links.get(pair, (0, None))
+            self._links[pair] = uses + 1, fixed
 
-    def activation(self, chunk: Any) -> float:
-        total = 0.0
-        for link in filter(None, map(self._links.get, self._pairs(chunk))):
-            timed = link.uses if self._limit is None or link.uses == 1 else min(link.uses, self._limit)
-            learnt = _native.base_level([0.0] * timed, link.uses, 0.0, 0.0, self._decay)
-            total += learnt if link.fixed is None else link.fixed
-        return total * self.weight
+    activation = equation("association")

@@ -18,7 +18,7 @@ class Chunk(dict[Any, Any]):
 
     activation: float
     record: bool | None = None
-    _partial: float = 0.0
+    _mismatch: float = 0.0
 
     def __init__(self, contents: object, bound: dict[str, Any] | None = None) -> None:
         _native.read_slots(self, contents, bound)

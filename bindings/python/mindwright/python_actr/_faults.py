@@ -44,4 +44,3 @@ display = _refused("display", "the window that shows a model", "remove the call;
 run = _refused("run", "the runner of scripts", "build and run the model in a loop of your own")
 run_with = _refused("run_with", "the runner of scripts", "build and run the model in a loop of your own")
 HDM = _refused("HDM", "holographic declarative memory", "use `Memory`")
-PMCompile = _refused("PMCompile", "production compilation", "write the compiled production yourself")

@@ -3,29 +3,52 @@
 from __future__ import annotations
 
 import atexit
-import warnings
+import random
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .. import _native
+from . import _records
 
 CLOCK = _native.Clock()
+
+
+def _run_number() -> int:
+    """Names a run's files. Python ACT-R draws it from the global stream too, so seeded scripts stay in step."""
+    return random.randrange(0x7FFFFFFF)
 
 
 @dataclass
 class _Book:
     screen: bool = True
     summary: bool = False
+    html: bool = False
+    data: bool = False
+    directory: str | None = None
+    run: int = field(default_factory=_run_number)
     latest: dict[str, object] = field(default_factory=dict)
+    entries: list[_records.Entry] = field(default_factory=list)
 
     def write(self, name: str, value: Any) -> None:
         if name == "time":
             CLOCK.set(value)
             return
-        if self.summary:
+        if self.summary or self.data:
             self.latest[name] = value
+        if self.html:
+            self.entries.append((CLOCK.read(), name, str(value)))
         if self.screen:
             print(f"{CLOCK.read():8.3f} {name} {value!s}")
+
+    def save(self) -> None:
+        texts = {}
+        if self.data and (latest := self.latest | ({"time": CLOCK.read()} if CLOCK.read() > 0 else {})):
+            texts["data"] = _records.data_text(latest)
+        if self.html and self.entries:
+            texts["html"] = _records.page_text(self.entries)
+        if texts:
+            _records.save(Path(self.directory or _records.script()), self.run, texts)
 
 
 _BOOK = _Book()
@@ -76,24 +99,25 @@ def log(
     summary: bool | None = None,
     directory: str | None = None,
 ) -> Log:
-    """The log. `screen` prints values as they come, and `summary` prints the last of each at the end."""
-    if html or data:
-        warnings.warn("the log's `html` and `data` files are not supported, and none is written", stacklevel=2)
-    if screen is not None:
-        _BOOK.screen = screen
-    if summary is not None:
-        _BOOK.summary = summary
+    """The log. `screen` prints values as they come, and `summary` prints the last of each at the end.
+
+    At the end, `data` saves those last values and `html` a table of all, in `directory`: by default, the script's path
+    without `.py`.
+    """
+    given = {"screen": screen, "html": html, "data": data, "summary": summary, "directory": directory}
+    vars(_BOOK).update({key: value for key, value in given.items() if value is not None})
     return Log()
 
 
 @atexit.register
 def finished(flush: bool = True) -> None:
-    """Prints the summary, if one was asked for, and starts the log afresh. It is also called when Python exits."""
+    """Gives the summary and the files asked for, and starts the log afresh. It is also called when Python exits."""
     if _BOOK.summary:
         if CLOCK.read() > 0:
             print(f"Total time: {CLOCK.read():8.3f}")
         for name, value in sorted(_BOOK.latest.items()):
             print(f" {name} {value!s}")
+    _BOOK.save()
     print("end...")
-    _BOOK.latest.clear()
+    _BOOK.latest, _BOOK.entries, _BOOK.run = {}, [], _run_number()
     CLOCK.set(0.0)

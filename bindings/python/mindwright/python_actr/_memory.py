@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
-from contextlib import suppress
 from typing import Any
 
 from .. import _native
 from ._chunks import Chunk
 from ._faults import fault
 from ._model import Model
+from ._stock import stock
 
 
 def slot_key(keyword: str) -> str | int:
@@ -66,15 +65,11 @@ class Finst:
 
     def add(self, o: object) -> None:
         """Marks it."""
-        if self.size:
-            self.obj.append(o)
-            del self.obj[: -self.size]
-            self.parent.sch.add(self.remove, self.time, [o])
+        _native.mark(self, o)
 
     def remove(self, o: object) -> None:
         """Takes its oldest mark away."""
-        if o in self.obj:
-            self.obj.remove(o)
+        _native.unmark(self, o)
 
 
 class Memory(_native.MemoryPart, Model):
@@ -93,7 +88,7 @@ class Memory(_native.MemoryPart, Model):
         finst_time: float = 3.0,
     ) -> None:
         super().__init__()
-        self._buffer, self._request_count = buffer, 0
+        self._buffer, self._latest_request = buffer, 0
         self.dm: list[Chunk] = []
         self.error = self.busy = False
         self.adaptors: list[Any] = []
@@ -120,7 +115,7 @@ class Memory(_native.MemoryPart, Model):
 
     def _look_up(self, contents: object) -> tuple[Chunk, bool]:
         """The stored chunk with these contents or else a new one, and whether it is new."""
-        chunk = Chunk(_contents(contents), self.sch.bound if self._is_converted() else None)
+        chunk = Chunk(_contents(contents), self.sch.bound if self._is_alive() else None)
         try:
             return self.dm[self.dm.index(chunk)], False
         except ValueError:
@@ -162,24 +157,7 @@ class BlendingMemory(Memory):
 
     def recall(self, chunk: Chunk, matches: list[Chunk], request_number: int) -> Any:
         """Delivers the blend."""
-        numeric = _numbers(chunk).keys()
-        votes = [
-            (math.exp(it.activation - chunk.activation), _numbers(it)) for it in matches if it.keys() == chunk.keys()
-        ]
-        votes = [(weight, numbers) for weight, numbers in votes if numbers.keys() >= numeric]
-        total = sum(weight for weight, _ in votes)
-        blend = Chunk(chunk | {slot: sum(weight * it[slot] for weight, it in votes) / total for slot in numeric})
-        blend.activation = chunk.activation
-        return self._deliver(blend, request_number)
-
-
-def _numbers(chunk: Chunk) -> dict[Any, float]:
-    """The slots that read as numbers."""
-    numbers = {}
-    for slot, value in chunk.items():
-        with suppress(TypeError, ValueError):
-            numbers[slot] = float(value)
-    return numbers
+        return self._deliver(_native.blend(chunk, matches), request_number)
 
 
 class Partial:
@@ -198,6 +176,7 @@ class Partial:
         """A request that uses these similarities."""
         self._memory.request(pattern, partial=self)
 
+    @stock
     def match(self, key: object, a: object, b: object) -> float:
         """What it costs to find `b` in the slot `key`, where `a` was asked for."""
-        return self.strength * self.sims.get((a, b), self.limit)
+        return _native.mismatch_cost(self, key, a, b)

@@ -49,7 +49,7 @@ class Model(_native.Part):
         return getattr(self, str(key))
 
     def __setattr__(self, key: str, value: Any) -> None:
-        if key == "parent" and value is None and self._is_converted() and self.parent is not None:
+        if key == "parent" and value is None and self._is_alive() and self.parent is not None:
             self.parent._children = {name: it for name, it in self.parent._children.items() if it is not self}
         object.__setattr__(self, key, value)
         if key.startswith("_") or key in ("parent", "name"):
@@ -60,7 +60,7 @@ class Model(_native.Part):
                 self._live_log = value
             return
         if isinstance(value, Model):
-            if self._is_converted() and vars(value).get("parent") is None and value is not self._lineage()[-1]:
+            if self._is_alive() and vars(value).get("parent") is None and value is not self._lineage()[-1]:
                 value.name = key
             self._awaken(held_back=value)
             self._adopt(key, value)
@@ -69,7 +69,7 @@ class Model(_native.Part):
     def __deepcopy__(self, memo: dict[int, Any]) -> Model:
         twin = memo[id(self)] = type(self).__new__(type(self))
         for key, value in vars(self).items():
-            if not (self._is_converted() and (key in _WIRING or isinstance(value, _native.Method))):
+            if not (self._is_alive() and (key in _WIRING or isinstance(value, _native.Method))):
                 vars(twin)[key] = _copied(value, memo)
         return twin
 
@@ -98,18 +98,18 @@ class Model(_native.Part):
 
     def now(self) -> float:
         """The simulated time, in seconds."""
-        return self.sch.time if self._is_converted() else 0.0
+        return self.sch.time if self._is_alive() else 0.0
 
     def get_children(self) -> list[Model]:
         """The models that this one holds."""
         self._awaken()
         return list(self._children.values())
 
-    def _is_converted(self) -> bool:
+    def _is_alive(self) -> bool:
         return "_children" in vars(self)
 
     def _awaken(self, parent: Model | None = None, held_back: Model | None = None) -> None:
-        if self._is_converted():
+        if self._is_alive():
             return
         state = vars(self)
         state.update(_children={}, changes=_native.Trigger(), log=_log.Silent())
@@ -166,7 +166,7 @@ class Model(_native.Part):
             child._join(self)
 
     def _adopt(self, key: str, child: Model) -> None:
-        if not child._is_converted():
+        if not child._is_alive():
             self._children[key] = child
             child._awaken(self)
         elif child.parent is None and child is not self._lineage()[-1]:
@@ -182,7 +182,7 @@ def _copied(value: Any, memo: dict[int, Any]) -> Any:
 
 def log_everything(model: Model, log: _log.Log | None = None) -> None:
     """Logs the present values of a model and of all that it holds, and each later change."""
-    if not model._is_converted():
+    if not model._is_alive():
         model.run(limit=0)
     model.log = log = _log.log() if log is None else log
     public = [(key, value) for key, value in vars(model).items() if key[:1] != "_" and key not in ("name", "parent")]
@@ -190,5 +190,5 @@ def log_everything(model: Model, log: _log.Log | None = None) -> None:
         if value is None or isinstance(value, (str, int, float)):
             setattr(log, key, value)
     for key, value in public:
-        if isinstance(value, Model) and value._is_converted() and value.parent is model:
+        if isinstance(value, Model) and value._is_alive() and value.parent is model:
             log_everything(value, getattr(log, key))

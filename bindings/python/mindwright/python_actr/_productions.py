@@ -24,26 +24,39 @@ def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
     return {(node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node for node in found}
 
 
-@lru_cache(maxsize=4096)
-def _read(code: CodeType, file: str) -> tuple[CodeType, dict[str, int]]:
-    """A function's body as a block whose variables are a dict, and the line of each of its arguments."""
+def definition(code: CodeType) -> ast.FunctionDef:
+    """A function's source, parsed."""
+    file = code.co_filename
     linecache.checkcache(file)
     node = _definitions("".join(linecache.getlines(file))).get((code.co_name, code.co_firstlineno))
     if node is None:
         message, advice = f"cannot find the source of `{code.co_name}`", "define productions in a file or a notebook"
         raise fault(message, advice, (file, code.co_firstlineno))
+    return node
+
+
+def conditions(spec: Any) -> list[Any]:
+    """The conditions that one argument's default stands for."""
+    return list(spec) if isinstance(spec, (list, tuple)) else [spec]
+
+
+@lru_cache(maxsize=4096)
+def _read(code: CodeType, file: str) -> tuple[CodeType, list[ast.stmt], dict[str, int]]:
+    """A function's body, as a block whose variables are a dict and as statements, and the line of each argument."""
+    node = definition(code)
     try:
         body = compile(ast.Module(node.body, []), file, "exec", dont_inherit=True)
     except SyntaxError as error:
         advice = "a production runs to its end at once; a module's method, which takes `self`, may return or yield"
         raise fault(f"{error.msg}: `{code.co_name}` is a production", advice, (file, error.lineno or 1)) from None
-    return body.replace(co_name=code.co_name), {argument.arg: argument.lineno for argument in node.args.args}
+    return body.replace(co_name=code.co_name), node.body, {it.arg: it.lineno for it in node.args.args}
 
 
 class _Rule(NamedTuple):
     production: Production
     pattern: _native.SlotPattern
     subjects: list[tuple[Any, dict[str, Any] | None]]
+    given: dict[str, Any] | None
     guard: Callable[[dict[str, Any]], bool] | None
     body: CodeType
 
@@ -51,21 +64,28 @@ class _Rule(NamedTuple):
 class Production:
     """One rule. Utility learners keep their own figures for it as its attributes."""
 
+    bound: dict[str, Any] | None = None
+    _given: dict[str, Any] | None = None
+
     def __init__(self, system: ProductionSystem, name: str, function: FunctionType) -> None:
         code = function.__code__
         self.system, self.name, self.original_func = system, name, function
-        self.pattern_specs: dict[str, Any] = dict(zip(code.co_varnames, function.__defaults__ or (), strict=False))
-        self.base_utility: float = self.pattern_specs.pop("utility", 0)
-        self.keys = list(self.pattern_specs)
-        self.bound: dict[str, Any] | None = None
-        self._body, self._lines = _read(code, code.co_filename)
+        specs = dict(zip(code.co_varnames, function.__defaults__ or (), strict=False))
+        self.base_utility: float = specs.pop("utility", 0)
+        self._body, self._statements, self._lines = _read(code, code.co_filename)
         if not isinstance(self.base_utility, (int, float)):
             raise fault(f"the utility of `{name}` is not a number", "write `utility=0.5`", self._place("utility"))
+        self._match_on(specs)
+        if written := self._pattern.unbound(None):
+            message = f"`{name}` can never fire: it tests `{written}`, but nothing binds `{written.strip('!:')}`"
+            warnings.warn_explicit(message, UserWarning, code.co_filename, code.co_firstlineno)
 
+    def _match_on(self, specs: dict[str, Any]) -> None:
+        self.pattern_specs, self.keys = specs, list(specs)
         self._others: list[tuple[str, Any]] = []
         texts = []
         for place, (key, spec) in enumerate(self.pattern_specs.items()):
-            for each in spec if isinstance(spec, (list, tuple)) else [spec]:
+            for each in conditions(spec):
                 if isinstance(each, str):
                     texts.append((place, each))
                     self._check(key, each)
@@ -75,9 +95,6 @@ class Production:
                     advice = "give text, `None` for an empty buffer, or a function of the module and the variables"
                     raise fault(f"`{key}={each!r}` is not a pattern", advice, self._place(key))
         self._pattern = _native.SlotPattern(texts)
-        if unbound := self._pattern.unbound(None):
-            message = f"`{name}` can never fire: it tests `!?{unbound}`, but nothing binds `?{unbound}`"
-            warnings.warn_explicit(message, UserWarning, code.co_filename, code.co_firstlineno)
 
     def _place(self, key: str) -> tuple[str, int]:
         return self._body.co_filename, self._lines[key]
@@ -102,7 +119,7 @@ class Production:
         subjects = [
             (it, vars(it) if isinstance(it, _native.BufferPart) else None) for it in map(context.get, self.keys)
         ]
-        return _Rule(self, self._pattern, subjects, guard if others else None, self._body)
+        return _Rule(self, self._pattern, subjects, self._given, guard if others else None, self._body)
 
 
 def _is_empty(thing: Any) -> bool:
@@ -126,22 +143,23 @@ class ProductionSystem(Model):
             if not name.startswith("_") and function.__code__.co_argcount == len(function.__defaults__ or ())
         ]
         self._productions = [production for production in found if production.keys]
-        self._initializers = [production for production in found if not production.keys]
-        self._adaptors: list[Any] = vars(self).get("_adaptors", [])
+        self._openers = [production for production in found if not production.keys]
+        self._learners: list[Any] = vars(self).get("_learners", [])
+        self._rules: list[_Rule] = []
         _native.start_productions(self, isinstance(self, ACTR))
 
     def _after_children(self) -> None:
         pass
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Model:
-        if self._is_converted():
+        if self._is_alive():
             raise fault("cannot copy an agent that has come to life", "make another from its class")
         return super().__deepcopy__(memo)
 
-    def _prepare(self) -> list[_Rule]:
+    def _prepare(self) -> None:
         """The first step of the cycle: fixes what the names in productions mean, and runs the initialisers."""
         lineage, outer = self._lineage(), dict[str, Any]()
-        for production in self._productions + self._initializers:
+        for production in self._productions + self._openers:
             outer |= production.original_func.__globals__
         context: dict[str, Any] = {
             key: value
@@ -151,32 +169,40 @@ class ProductionSystem(Model):
         }
         context.update(self=self, top=lineage[-1], __builtins__=outer | vars(builtins))
         self._context, self._wakes_on = context, lineage[-1].changes
-        rules = [production._rule(context) for production in self._productions]
-        for production in self._initializers:
+        self._rules = [production._rule(context) for production in self._productions]
+        for production in self._openers:
             self.sch.bound = production.bound = {}
             exec(production._body, context, production.bound)  # noqa: S102
-        return rules
 
 
 class ACTR(ProductionSystem):
-    """An ACT-R agent: the matching production of greatest utility fires, if it still matches when its time is up."""
+    """An ACT-R agent: the matching production of greatest utility fires, if it still matches when its time is up.
+
+    `production_time` and `production_threshold` may be functions or methods, which are called at each choice.
+    """
 
     production_time_sd: float | None = None
     production_threshold: float | None = None
 
     def __init__(self, log: Any = None) -> None:
         super().__init__(log)
-        self._adaptors = []
+        self._learners = []
 
     def add_adaptor(self, module: Any) -> None:
         """Adds a part that gives productions utility."""
-        self._adaptors.append(module)
+        self._learners.append(module)
         for production in self._productions:
             module.create(production)
 
+    def _learn(self, production: Production, parents: list[Production]) -> None:
+        self._productions.append(production)
+        for learner in self._learners:
+            learner.create(production, parents)
+        self._rules.append(production._rule(self._context))
+
     def reward(self, value: float) -> None:
         """Rewards the productions that led here; a negative value punishes them."""
-        for learner in self._adaptors:
+        for learner in self._learners:
             learner.reward(value)
 
     def success(self) -> None:
@@ -193,7 +219,7 @@ class ACTR(ProductionSystem):
             return {each.name: self.get_activation(each) for each in self._productions}
         found = self._find(production)
         total = found.base_utility
-        for learner in self._adaptors:
+        for learner in self._learners:
             total += learner.utility(found)
         return total
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ._activation import logistic
+from .. import _native
 from ._model import Model
 
 
@@ -48,7 +48,7 @@ class PMNoise(ProceduralSubModule):
 
     def logisticNoise(self, s: float) -> float:
         """One draw, of scale `s`."""
-        return logistic(self.random, s)
+        return _native.logistic(self.random, s)
 
 
 class _Episodic(ProceduralSubModule):

@@ -1,38 +1,17 @@
 //! Declarative memory: finds the chunks that match, picks the most active, and delivers it in its own time.
-//!
-//! The equations are in doubles and seconds, as Python ACT-R's are; `mindwright_cognition` rounds to singles.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use super::agenda::{Scheduler, start};
+use super::activation::Term;
+use super::agenda::start;
+use super::finst::mark;
 use super::part::{Part, View};
 use super::pattern::Pattern;
+use super::similarity::Mismatch;
 use super::task::{Event, Next, Task};
 use super::{Any, best, choose, fault};
-
-/// A use more recent than this many seconds counts as this old.
-const YOUNGEST: f64 = 0.005;
-
-/// The log odds that a chunk is needed, from `count` uses since `creation`, of which the latest were at `times`.
-/// The others are taken to be evenly spread (Petrov, 2006).
-#[pyfunction]
-pub fn base_level(times: Vec<f64>, count: f64, creation: f64, now: f64, decay: f64) -> f64 {
-    let trace = |age: f64| libm::pow(age.max(YOUNGEST), -decay);
-    let (untimed, life) = (count - times.len() as f64, now - creation);
-    let Some(oldest) = times.first().map(|time| (now - time).max(0.0)) else {
-        return libm::log(count / (1.0 - decay)) - decay * libm::log(life.max(YOUNGEST));
-    };
-    let mut total: f64 = times.iter().map(|time| trace(now - time)).sum();
-    if untimed > 0.0 && life == oldest {
-        total += untimed * trace(life);
-    } else if untimed > 0.0 {
-        let area = libm::pow(life, 1.0 - decay) - libm::pow(oldest, 1.0 - decay);
-        total += untimed * area / ((1.0 - decay) * (life - oldest));
-    }
-    libm::log(total)
-}
 
 fn flag(py: Python<'_>, value: bool) -> Any<'_> {
     PyBool::new(py, value).to_owned().into_any()
@@ -56,13 +35,12 @@ impl Retrieval {
         visit.call(&self.chunk)
     }
 
-    pub fn step<'py>(&mut self, scheduler: &Bound<'py, Scheduler>) -> PyResult<Next<'py>> {
-        let py = scheduler.py();
+    pub fn step<'py>(&mut self, py: Python<'py>) -> PyResult<Next<'py>> {
         let (memory, chunk) = (View::of(self.memory.bind(py))?, self.chunk.as_ref().map(|it| it.bind(py)));
         if !std::mem::replace(&mut self.begun, true) {
             let activation: Option<f64> = match chunk {
                 Some(chunk) => {
-                    mark(scheduler, &memory.get(intern!(py, "finst"))?, chunk)?;
+                    mark(&memory.get(intern!(py, "finst"))?, chunk)?;
                     chunk.getattr(intern!(py, "activation"))?.extract()?
                 }
                 None => memory.get(intern!(py, "threshold"))?.extract()?,
@@ -71,7 +49,7 @@ impl Retrieval {
             let longest: f64 = memory.get(intern!(py, "maximum_time"))?.extract()?;
             return Ok(Next::After(activation.map_or(longest, |it| (factor * libm::exp(-it)).min(longest))));
         }
-        if memory.get(intern!(py, "_request_count"))?.extract::<u64>()? != self.number {
+        if memory.get(intern!(py, "_latest_request"))?.extract::<u64>()? != self.number {
             return Ok(Next::Done);
         }
         let buffer = memory.get(intern!(py, "_buffer"))?;
@@ -89,22 +67,6 @@ impl Retrieval {
     }
 }
 
-/// Marks a chunk as lately recalled, until its finst runs out or is needed for another.
-fn mark<'py>(scheduler: &Bound<'py, Scheduler>, finst: &Any<'py>, chunk: &Any<'py>) -> PyResult<()> {
-    let py = finst.py();
-    let size: f64 = finst.getattr(intern!(py, "size"))?.extract()?;
-    if size == 0.0 {
-        return Ok(());
-    }
-    let marked = finst.getattr(intern!(py, "obj"))?.cast_into::<PyList>()?;
-    marked.append(chunk)?;
-    if marked.len() as f64 > size {
-        marked.del_item(0)?;
-    }
-    let task = Task::Forget { marked: marked.unbind(), item: chunk.clone().unbind() };
-    start(scheduler, task, finst.getattr(intern!(py, "time"))?.extract()?, 0.0).map(drop)
-}
-
 fn search<'py>(
     memory: &View<'py>,
     text: &Bound<'py, PyString>,
@@ -112,20 +74,20 @@ fn search<'py>(
 ) -> PyResult<Bound<'py, PyList>> {
     let (py, pattern, bound) = (text.py(), Pattern::of(text)?, memory.bound()?);
     let pattern = pattern.get();
-    if let Some(name) = pattern.unbound(py, bound.as_ref())? {
-        let message = format!("`!?{name}` has no value to differ from in '{text}'");
+    if let Some(written) = pattern.unbound(py, bound.as_ref())? {
+        let message = format!("`{written}` has no value in '{text}'");
         return Err(fault(py, message, "bind it in the production's pattern, or assign it in its body"));
     }
     let (preset, found, mut values) = (pattern.preset(bound.as_ref())?, PyList::empty(py), Vec::new());
-    let mut sieve = pattern.sieve(py, &preset);
+    let (mut sieve, partial) = (pattern.sieve(py, &preset), partial.map(Mismatch::of).transpose()?);
     for chunk in list(memory, intern!(py, "dm"))?.iter() {
         if partial.is_none() && !sieve.passes(&chunk)? {
             continue;
         }
         values.clone_from(&preset);
-        if let Some(penalty) = pattern.test(|_| chunk.clone(), &mut values, partial)? {
+        if let Some(penalty) = pattern.test(|_| chunk.clone(), &mut values, partial.as_ref())? {
             if partial.is_some() {
-                chunk.setattr(intern!(py, "_partial"), penalty)?;
+                chunk.setattr(intern!(py, "_mismatch"), penalty)?;
             }
             found.append(chunk)?;
         }
@@ -133,10 +95,17 @@ fn search<'py>(
     Ok(found)
 }
 
-fn activation<'py>(memory: &View<'py>, chunk: &Any<'py>) -> PyResult<f64> {
+/// Sums `terms`, or without them asks each of the memory's parts.
+fn activation<'py>(memory: &View<'py>, terms: Option<&[Term<'py>]>, chunk: &Any<'py>) -> PyResult<f64> {
     let (py, mut total) = (chunk.py(), 0.0);
-    for adaptor in list(memory, intern!(py, "adaptors"))?.iter() {
-        total += adaptor.call_method1(intern!(py, "activation"), (chunk,))?.extract::<f64>()?;
+    if let Some(terms) = terms {
+        for term in terms {
+            total += term.share(chunk)?;
+        }
+    } else {
+        for adaptor in list(memory, intern!(py, "adaptors"))?.iter() {
+            total += adaptor.call_method1(intern!(py, "activation"), (chunk,))?.extract::<f64>()?;
+        }
     }
     if chunk.getattr(intern!(py, "record"))?.is_truthy()?
         || memory.get(intern!(py, "record_all_chunks"))?.is_truthy()?
@@ -176,8 +145,8 @@ impl MemoryPart {
         if memory.get(intern!(py, "error"))?.is_truthy()? {
             memory.put(intern!(py, "error"), &flag(py, false))?;
         }
-        let number = memory.get(intern!(py, "_request_count"))?.extract::<u64>()?.wrapping_add(1);
-        memory.state.set_item(intern!(py, "_request_count"), number)?;
+        let number = memory.get(intern!(py, "_latest_request"))?.extract::<u64>()?.wrapping_add(1);
+        memory.state.set_item(intern!(py, "_latest_request"), number)?;
         if require_new {
             let (finst, all) = (memory.get(intern!(py, "finst"))?, std::mem::replace(&mut matches, PyList::empty(py)));
             for chunk in all.iter() {
@@ -191,14 +160,15 @@ impl MemoryPart {
         }
         // A subclass may have its own `get_activation`, `recall` or `fail`.
         let customised = memory.get(intern!(py, "_customised"))?.is_truthy()?;
+        let terms = if customised { None } else { Term::all(&list(&memory, intern!(py, "adaptors"))?)? };
         let mut scores = Vec::with_capacity(matches.len());
         for chunk in matches.iter() {
             let mut score: f64 = match customised {
                 true => slf.as_any().call_method1("get_activation", (&chunk,))?.extract()?,
-                false => activation(&memory, &chunk)?,
+                false => activation(&memory, terms.as_deref(), &chunk)?,
             };
             if partial.is_some() {
-                score += chunk.getattr(intern!(py, "_partial"))?.extract::<f64>()?;
+                score += chunk.getattr(intern!(py, "_mismatch"))?.extract::<f64>()?;
             }
             chunk.setattr(intern!(py, "activation"), score)?;
             scores.push(score);
@@ -218,7 +188,7 @@ impl MemoryPart {
 
     /// A chunk's activation now: the sum of what each part gives it.
     fn get_activation<'py>(slf: &Bound<'py, Self>, chunk: &Any<'py>) -> PyResult<f64> {
-        activation(&View::of(slf.as_any())?, chunk)
+        activation(&View::of(slf.as_any())?, None, chunk)
     }
 
     fn _search<'py>(slf: &Bound<'py, Self>, pattern: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {

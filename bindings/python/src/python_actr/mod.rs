@@ -3,12 +3,15 @@
 //! A model's state stays in its Python attributes, where its own code reads and writes it.
 //! No borrow is held while Python code runs, so every call may re-enter.
 
+mod activation;
 mod agenda;
 mod chunk;
+mod finst;
 mod memory;
 mod part;
 mod pattern;
 mod productions;
+mod similarity;
 mod task;
 
 use pyo3::prelude::*;
@@ -25,6 +28,27 @@ const CACHED_TEXTS: usize = 20_000;
 fn fault(py: Python<'_>, message: String, help: &str) -> PyErr {
     let made = py.import("mindwright.python_actr._faults").and_then(|it| it.call_method1("fault", (message, help)));
     made.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// A parameter that must be a number.
+fn number<'py>(owner: &Any<'py>, name: &Bound<'py, PyString>) -> PyResult<f64> {
+    let value = owner.getattr(name)?;
+    value.extract().or_else(|_| {
+        let message = format!("the `{name}` of `{}` is {}", owner.get_type().name()?, value.repr()?);
+        Err(fault(owner.py(), message, "give a number"))
+    })
+}
+
+/// The name of the equation behind a method of `part`, unless the user has put another method in its place.
+fn stock<'py>(part: &Any<'py>, method: &Bound<'py, PyString>) -> PyResult<Option<Bound<'py, PyString>>> {
+    static STOCK: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
+    let (py, method) = (part.py(), part.getattr(method)?);
+    let Some(function) = method.getattr_opt(intern!(py, "__func__"))? else { return Ok(None) };
+    if !method.getattr(intern!(py, "__self__"))?.is(part) {
+        return Ok(None);
+    }
+    let kind = STOCK.import(py, "mindwright.python_actr._stock", "STOCK")?.get_item(function)?;
+    Ok(kind.map(Bound::cast_into::<PyString>).transpose()?)
 }
 
 /// The compiled form of `text`, made once.
@@ -83,7 +107,13 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<pattern::Pattern>()?;
     module.add_class::<task::Event>()?;
     module.add_function(wrap_pyfunction!(chunk::read_slots, module)?)?;
-    module.add_function(wrap_pyfunction!(memory::base_level, module)?)?;
+    module.add_function(wrap_pyfunction!(activation::activation_share, module)?)?;
+    module.add_function(wrap_pyfunction!(activation::logistic, module)?)?;
+    module.add_function(wrap_pyfunction!(activation::spaced_odds, module)?)?;
+    module.add_function(wrap_pyfunction!(finst::mark, module)?)?;
+    module.add_function(wrap_pyfunction!(finst::unmark, module)?)?;
+    module.add_function(wrap_pyfunction!(similarity::blend, module)?)?;
+    module.add_function(wrap_pyfunction!(similarity::mismatch_cost, module)?)?;
     module.add_function(wrap_pyfunction!(productions::start_productions, module)?)?;
     Ok(())
 }

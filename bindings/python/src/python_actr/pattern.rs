@@ -7,9 +7,10 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyFloat, PyString};
 
 use super::part::{BufferPart, View};
+use super::similarity::Mismatch;
 use super::{Any, cached, fault};
 
-const SYNTAX: &str = "a slot is `word`, `!word`, `?name`, `!?name` or `?`, perhaps after `slot:`; \
+const SYNTAX: &str = "a slot is `word`, `!word`, `?name`, `!?name` or `?`, perhaps after `slot:` or `?slot:`; \
                       a word has letters, digits, `_`, `.` and `-`";
 
 enum Operand {
@@ -17,11 +18,17 @@ enum Operand {
     Variable(usize),
 }
 
+enum Slot {
+    /// The slot, and any slots within it.
+    Path(Vec<Py<PyAny>>),
+    /// The slot that this variable names.
+    Variable(usize),
+}
+
 struct Test {
     /// Which of the matched objects it reads.
     subject: usize,
-    /// The slot, and any slots within it.
-    path: Vec<Py<PyAny>>,
+    slot: Slot,
     negated: bool,
     operand: Operand,
 }
@@ -39,6 +46,13 @@ pub type Values<'py> = Vec<Option<Any<'py>>>;
 
 fn is_name(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
+}
+
+fn is_slot(text: &str) -> bool {
+    match text.strip_prefix('?') {
+        Some(variable) => !variable.is_empty() && variable.chars().all(is_name),
+        None => !text.is_empty() && text.chars().all(|it| is_name(it) || it == '.'),
+    }
 }
 
 /// What patterns read: for a buffer its chunk, and otherwise the object itself.
@@ -109,11 +123,12 @@ impl Pattern {
     /// The tests for a value that is known beforehand.
     pub fn sieve<'a, 'py>(&'a self, py: Python<'py>, preset: &Values<'py>) -> Sieve<'a, 'py> {
         let known = self.tests.iter().filter(|test| !test.negated).filter_map(|test| {
+            let Slot::Path(path) = &test.slot else { return None };
             let wanted = match &test.operand {
                 Operand::Word(word) => word.bind(py).clone().into_any(),
                 Operand::Variable(place) => preset[*place].clone()?,
             };
-            Some((test.path.as_slice(), wanted))
+            Some((path.as_slice(), wanted))
         });
         Sieve(known.collect())
     }
@@ -136,7 +151,7 @@ impl Pattern {
         let mut named = false;
         for (place, word) in text.split_whitespace().enumerate() {
             let (slot, mut rest) = match word.split_once(':') {
-                Some((slot, rest)) if !slot.is_empty() && slot.chars().all(|it| is_name(it) || it == '.') => {
+                Some((slot, rest)) if is_slot(slot) => {
                     named = true;
                     (slot.to_owned(), rest)
                 }
@@ -163,8 +178,11 @@ impl Pattern {
                     Ok(place) => Ok(place.into_pyobject(py)?.into_any().unbind()),
                     Err(_) => Ok(PyString::intern(py, part).into_any().unbind()),
                 };
-                let path = slot.split('.').map(key).collect::<PyResult<_>>()?;
-                self.tests.push(Test { subject, path, negated, operand });
+                let slot = match slot.strip_prefix('?') {
+                    Some(name) => Slot::Variable(self.variable(py, name)),
+                    None => Slot::Path(slot.split('.').map(key).collect::<PyResult<_>>()?),
+                };
+                self.tests.push(Test { subject, slot, negated, operand });
                 rest = after;
             }
         }
@@ -186,13 +204,22 @@ impl Pattern {
         &self,
         subject: impl Fn(usize) -> Any<'py>,
         values: &mut Values<'py>,
-        partial: Option<&Any<'py>>,
+        partial: Option<&Mismatch<'py>>,
     ) -> PyResult<Option<f64>> {
         let (mut penalty, mut last) = (0.0, None::<(usize, Any<'py>)>);
         for test in &self.tests {
             last.take_if(|(place, _)| *place != test.subject);
             let (_, object) = last.get_or_insert_with(|| (test.subject, subject(test.subject)));
-            let Some(found) = read(object, &test.path)? else { return Ok(None) };
+            let named;
+            let path = match &test.slot {
+                Slot::Path(path) => path.as_slice(),
+                Slot::Variable(place) => {
+                    let Some(name) = &values[*place] else { return Ok(None) };
+                    named = [name.clone().unbind()];
+                    &named
+                }
+            };
+            let Some(found) = read(object, path)? else { return Ok(None) };
             let wanted = match &test.operand {
                 Operand::Word(word) => word.bind(found.py()).as_any(),
                 Operand::Variable(place) => match &mut values[*place] {
@@ -206,7 +233,7 @@ impl Pattern {
             };
             if same(&found, wanted)? == test.negated {
                 let Some(partial) = partial.filter(|_| !test.negated) else { return Ok(None) };
-                penalty += partial.call_method1("match", (&test.path[0], wanted, found))?.extract::<f64>()?;
+                penalty += partial.cost(&path[0], wanted, &found)?;
             }
         }
         Ok(Some(penalty))
@@ -227,17 +254,27 @@ impl Pattern {
     fn new(py: Python<'_>, texts: Vec<(usize, String)>) -> PyResult<Self> {
         let mut pattern = Self::default();
         texts.iter().try_for_each(|(subject, text)| pattern.add(py, *subject, text))?;
-        // `!?x` may come before the `?x` that binds it.
-        pattern.tests.sort_by_key(|test| test.negated && matches!(test.operand, Operand::Variable(_)));
+        // `!?x` and `?x:` may come before the `?x` that binds them.
+        pattern.tests.sort_by_key(|test| {
+            (test.negated && matches!(test.operand, Operand::Variable(_)), matches!(test.slot, Slot::Variable(_)))
+        });
         Ok(pattern)
     }
 
-    /// A variable that is only ever negated, and that `bound` lacks: nothing can match such a pattern.
+    /// The first `!?x` or `?x:` whose variable has no value by then, even with `bound`: nothing can match it.
     pub fn unbound(&self, py: Python<'_>, bound: Option<&Bound<'_, PyDict>>) -> PyResult<Option<String>> {
-        for (place, name) in self.variables.iter().enumerate() {
-            let binds = |test: &Test| !test.negated && matches!(test.operand, Operand::Variable(it) if it == place);
-            if !self.tests.iter().any(binds) && !bound.map_or(Ok(false), |it| it.contains(name))? {
-                return Ok(Some(name.bind(py).to_string()));
+        let known = self.variables.iter().map(|name| bound.map_or(Ok(false), |it| it.contains(name)));
+        let mut known = known.collect::<PyResult<Vec<_>>>()?;
+        for test in &self.tests {
+            match (&test.slot, &test.operand) {
+                (Slot::Variable(place), _) if !known[*place] => {
+                    return Ok(Some(format!("?{}:", self.variables[*place].bind(py))));
+                }
+                (_, Operand::Variable(place)) if test.negated && !known[*place] => {
+                    return Ok(Some(format!("!?{}", self.variables[*place].bind(py))));
+                }
+                (_, Operand::Variable(place)) => known[*place] = true,
+                (_, Operand::Word(_)) => {}
             }
         }
         Ok(None)

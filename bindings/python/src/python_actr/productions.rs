@@ -9,10 +9,12 @@ use super::agenda::{Scheduler, start};
 use super::part::View;
 use super::pattern::{Pattern, Values};
 use super::task::{Next, Task};
-use super::{Any, best, choose};
+use super::{Any, best, choose, fault};
 
 /// After firing, an ACT-R agent lets the modules that it has called begin before it matches again.
 const AFTER_FIRING: f64 = -1000.0;
+
+const SETTING: &str = "give a number, or a function that returns one";
 
 /// A production as the Python side has prepared it.
 #[derive(FromPyObject)]
@@ -21,6 +23,8 @@ struct Rule {
     pattern: Py<Pattern>,
     /// What the pattern's texts test; of a buffer, its attributes, whose chunk is then read.
     subjects: Vec<(Py<PyAny>, Option<Py<PyDict>>)>,
+    /// Values that the variables must have: a compiled production is for one case alone.
+    given: Option<Py<PyDict>>,
     /// Tests the conditions that are not text, given the variables.
     guard: Option<Py<PyAny>>,
     body: Py<PyAny>,
@@ -58,7 +62,10 @@ impl Rule {
             });
             read.unwrap_or_else(|| py.None().into_bound(py))
         };
-        pattern.reset(values);
+        match &self.given {
+            Some(given) => *values = pattern.preset(Some(given.bind(py)))?,
+            None => pattern.reset(values),
+        }
         if pattern.test(each, values, None)?.is_none() {
             return Ok(None);
         }
@@ -81,6 +88,7 @@ impl Cycle {
         }
         for rule in &self.rules {
             visit.call(&rule.production)?;
+            visit.call(&rule.given)?;
             visit.call(&rule.guard)?;
             rule.subjects.iter().try_for_each(|(object, buffer)| visit.call(object).and(visit.call(buffer)))?;
         }
@@ -92,7 +100,7 @@ impl Cycle {
         let agent = View::of(self.agent.bind(py))?;
         let delay = || agent.get(intern!(py, "production_match_delay"))?.extract::<f64>();
         match std::mem::replace(&mut self.stage, Stage::Resting) {
-            Stage::Unprepared => self.rules = self.agent.bind(py).call_method0("_prepare")?.extract()?,
+            Stage::Unprepared => drop(self.agent.bind(py).call_method0("_prepare")?),
             Stage::Resting => {}
             Stage::Matching => return self.select(&agent, delay()?),
             Stage::Firing(place, bound) => {
@@ -112,6 +120,11 @@ impl Cycle {
     fn select<'py>(&mut self, agent: &View<'py>, spent: f64) -> PyResult<Next<'py>> {
         let py = agent.state.py();
         let idle = || Ok(Next::Await(agent.get(intern!(py, "_wakes_on"))?));
+        // The agent's rules grow in number as it compiles them.
+        let rules = agent.get(intern!(py, "_rules"))?.cast_into::<PyList>()?;
+        for place in self.rules.len()..rules.len() {
+            self.rules.push(rules.get_item(place)?.extract()?);
+        }
         let (mut values, mut matches) = (Vec::new(), Vec::new());
         for (place, rule) in self.rules.iter().enumerate() {
             matches.extend(rule.test(py, &mut values)?.map(|bound| (place, bound)));
@@ -120,12 +133,12 @@ impl Cycle {
             return idle();
         }
         let (random, learners) = (agent.get(intern!(py, "random"))?, learners(agent)?);
-        let threshold: Option<f64> =
-            if self.is_actr { agent.get(intern!(py, "production_threshold"))?.extract()? } else { None };
-        let chosen = if self.is_actr && (matches.len() > 1 || !learners.is_empty() || threshold.is_some()) {
+        let threshold = intern!(py, "production_threshold");
+        let chosen = if self.is_actr && (matches.len() > 1 || !learners.is_empty() || !agent.get(threshold)?.is_none())
+        {
             let each = matches.iter().map(|(place, _)| utility(self.rules[*place].production.bind(py), &learners));
             let (top, places) = best(py, &each.collect::<PyResult<Vec<_>>>()?)?;
-            if threshold.is_some_and(|threshold| top < threshold) {
+            if setting(agent, threshold)?.is_some_and(|least| top < least) {
                 learners.iter().try_for_each(|it| it.call_method0("below_threshold").map(drop))?;
                 return idle();
             }
@@ -137,7 +150,8 @@ impl Cycle {
         let production = self.rules[place].production.bind(py);
         learners.iter().try_for_each(|it| it.call_method1(intern!(py, "selecting"), (production,)).map(drop))?;
         agent.log(intern!(py, "production"), &production.getattr(intern!(py, "name"))?)?;
-        let mut time = agent.get(intern!(py, "production_time"))?.extract::<f64>()?;
+        let mut time = setting(agent, intern!(py, "production_time"))?
+            .ok_or_else(|| fault(py, "`production_time` is None".into(), SETTING))?;
         if self.is_actr {
             let spread = agent.get(intern!(py, "production_time_sd"))?;
             if !spread.is_none() {
@@ -174,8 +188,15 @@ impl Cycle {
     }
 }
 
+/// A parameter that is a number, `None`, or a function that gives one of them each time that it is needed.
+fn setting<'py>(agent: &View<'py>, name: &Bound<'py, PyString>) -> PyResult<Option<f64>> {
+    let value = agent.get(name)?;
+    let value = if value.is_callable() { value.call0()? } else { value };
+    value.extract().or_else(|_| Err(fault(name.py(), format!("`{name}` is {}", value.repr()?), SETTING)))
+}
+
 fn learners<'py>(agent: &View<'py>) -> PyResult<Bound<'py, PyList>> {
-    Ok(agent.get(intern!(agent.state.py(), "_adaptors"))?.cast_into::<PyList>()?)
+    Ok(agent.get(intern!(agent.state.py(), "_learners"))?.cast_into::<PyList>()?)
 }
 
 fn utility<'py>(production: &Any<'py>, learners: &Bound<'py, PyList>) -> PyResult<f64> {

@@ -5,6 +5,7 @@ use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
 use super::agenda::{Scheduler, Trigger, Wake, checked, fire};
+use super::finst::unmark;
 use super::memory::Retrieval;
 use super::part::Method;
 use super::productions::Cycle;
@@ -25,8 +26,8 @@ pub enum Task {
     Productions(Box<Cycle>),
     Retrieval(Retrieval),
     /// A finst runs out.
-    Forget {
-        marked: Py<PyList>,
+    Unmark {
+        finst: Py<PyAny>,
         item: Py<PyAny>,
     },
 }
@@ -72,8 +73,8 @@ impl Event {
             }
             Some(Task::Productions(cycle)) => cycle.traverse(&visit),
             Some(Task::Retrieval(retrieval)) => retrieval.traverse(&visit),
-            Some(Task::Forget { marked, item }) => {
-                visit.call(marked)?;
+            Some(Task::Unmark { finst, item }) => {
+                visit.call(finst)?;
                 visit.call(item)
             }
         }
@@ -109,14 +110,8 @@ impl Task {
                 Ok(Next::Done)
             }
             Task::Productions(cycle) => cycle.step(scheduler),
-            Task::Retrieval(retrieval) => retrieval.step(scheduler),
-            Task::Forget { marked, item } => {
-                let marked = marked.bind(py);
-                if let Some(place) = marked.iter().position(|other| other.is(&*item)) {
-                    marked.del_item(place)?;
-                }
-                Ok(Next::Done)
-            }
+            Task::Retrieval(retrieval) => retrieval.step(py),
+            Task::Unmark { finst, item } => unmark(finst.bind(py), item.bind(py)).map(|()| Next::Done),
         }
     }
 

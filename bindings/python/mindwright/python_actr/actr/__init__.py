@@ -12,7 +12,8 @@ from .._activation import (
     MemorySubModule,
 )
 from .._chunks import Chunk
-from .._faults import HDM, PMCompile
+from .._compilation import PMCompile
+from .._faults import HDM
 from .._memory import BlendingMemory, Buffer, Memory, Partial
 from .._modules import ImaginalModule, Motor, SOSVision, TextOutput, Timer, Vision
 from .._productions import ACTR

@@ -39,6 +39,10 @@ def agent(tmp_path, rest):
         ("def p(goal='go', utility='high'): pass", 6, "not a number"),
         ("def p(goal='go ?x'):\n  goal.set('go ?y')", 7, "`?y` has no value"),
         ("def p(goal='go'):\n  memory.request('a !?y')", 7, "`!?y` has no value"),
+        ("def p(goal='go'):\n  memory.request('?y:a')", 7, "`?y:` has no value"),
+        ("def p(goal='?:a'): pass", 6, "does not start with a slot's name"),
+        ("def p(goal='go'):\n  DMNoise(memory, 'low'); memory.request('a')", 7, "`noise` of `DMNoise` is 'low'"),
+        ("def p(goal='go'):\n  memory.add('a'); DMFixed(memory); memory.request('a')", 7, "has no `fixed`"),
         ("def p(goal='go'):\n  memory.request('a !')", 7, "cannot read `!`"),
         ("def p(goal='go'):\n  goal.modify(size=1)", 7, "no slot `size`"),
         ("def p(goal='go'):\n  goal.set(None)", 7, "cannot make a chunk"),
@@ -56,9 +60,70 @@ def test_a_fault_is_placed_at_the_users_line(tmp_path, rest, line, words):
     assert words in str(caught.value)
 
 
-def test_a_production_that_can_never_fire_is_warned_of(tmp_path):
+@pytest.mark.parametrize("pattern", ["go !?x", "?x:a", "?x:?x"])
+def test_a_production_that_can_never_fire_is_warned_of(tmp_path, pattern):
     with pytest.warns(UserWarning, match=r"nothing binds `\?x`"):
-        agent(tmp_path, "def p(goal='go !?x'): pass").run()
+        agent(tmp_path, f"def p(goal='{pattern}'): pass").run()
+
+
+def test_a_production_time_that_is_no_number_is_named(tmp_path):
+    with pytest.raises(mindwright.Error, match="`production_time` is 'soon'"):
+        agent(tmp_path, "def production_time(self): return 'soon'\ndef p(goal='go'): pass").run()
+
+
+def test_a_variable_names_a_slot_in_any_test_and_in_a_request(tmp_path):
+    rest = """def fill(goal='go'):
+  memory.add('size:big tag:a'); memory.add('size:small tag:b'); goal.set('size:big by:size')
+def ask(goal='?slot:?value!small by:?slot'):
+  memory.request('?slot:!?value'); goal.clear()"""
+    model = agent(tmp_path, rest)
+    model.run()
+    assert model.memory._buffer.chunk == {"size": "small", "tag": "b"}
+
+
+def test_a_compiled_production_keeps_both_its_parents_conditions(tmp_path):
+    rest = """fact, light = Buffer(), Buffer()
+store = Memory(fact)
+compiler = PMCompile(['goal', 'light'], 'store.request', 'fact')
+def ask(goal='go ?n', fact=None, utility=-1): store.request('twice ?n ?'); goal.set('wait')
+def use(goal='wait', fact='twice ? ?n', light='on'): self.answer = n; fact.clear(); goal.clear()"""
+    model = agent(tmp_path, rest)
+    model.run(0)
+    model.store.add("twice 1 2")
+    model.store.add("twice 3 6")
+
+    def trial(n, light):
+        model.answer = None
+        model.fact.clear()
+        model.light.set(light)
+        model.goal.set(f"go {n}")
+        model.run(0.06)
+        at_once = model.answer
+        model.run(1)
+        return at_once, model.answer
+
+    cases = [(1, "on"), (1, "on"), (1, "off"), (3, "on"), (3, "on")]
+    assert [trial(*it) for it in cases] == [(None, "2"), ("2", "2"), (None, None), (None, "6"), ("6", "6")]
+
+
+def test_the_logs_page_shows_each_value_as_text_and_no_run_overwrites_another(tmp_path, monkeypatch):
+    pa.finished()
+    monkeypatch.setattr("time.strftime", lambda _: "now")
+    monkeypatch.setattr("random.randrange", lambda _: 7)
+    pa.finished()
+    try:
+        for _ in range(2):
+            log = pa.log(html=True, directory=str(tmp_path))
+            log.said = "<b>"
+            pa.Model().run(0.5)
+            log.heard = 1
+            log.heard = 2
+            pa.finished()
+    finally:
+        pa.log(html=False, directory="")
+    first, second = (it.read_text() for it in tmp_path.glob("*.html"))
+    assert first == second
+    assert "<th>0.000</th><td></td><td>&lt;b&gt;</td></tr>\n<tr><th>0.500</th><td>1<br>2</td><td></td>" in first
 
 
 def test_an_exception_has_its_traceback_and_the_agent_goes_on(tmp_path):

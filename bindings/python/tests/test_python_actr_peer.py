@@ -7,6 +7,7 @@ import os
 import random
 import re
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 from unittest import mock
@@ -33,12 +34,17 @@ def shown(value):
     return re.sub(r"\d+\.\d+", lambda it: f"{float(it[0]):.9f}", str(value))
 
 
+def unnumbered(text):
+    """In `python_actr`, a compiled production's name ends in its address."""
+    return re.sub(r"(?<=[a-z])-\d+(-\d+)*\b", "", text)
+
+
 def state(engine, model):
     found = {name: shown(value) for name, value in vars(model).items() if name in ("chunk", "busy", "error")}
     if isinstance(model, engine.Memory):
         found |= {"chunks": list(map(str, model.dm)), "marked": list(map(shown, model.finst.obj))}
     if isinstance(model, engine.ACTR):
-        found |= {name: round(utility, 9) for name, utility in model.get_activation().items()}
+        found["utilities"] = [(unnumbered(name), round(it, 9)) for name, it in model.get_activation().items()]
     for name, value in sorted(vars(model).items()):
         if isinstance(value, engine.Model) and name[0] != "_" and name != "parent" and value.parent is model:
             found[name] = state(engine, value)
@@ -55,7 +61,7 @@ def outcome(engine, text, folder, seed):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         engine.log_everything(world)
         world.run(4)
-    lines = re.sub(r"<.*>", "<object>", printed.getvalue())
+    lines = re.sub(r"<.*>", "<object>", unnumbered(printed.getvalue()))
     lines = re.sub(
         r"-?\d+\.\d{7,}(e-\d+)?|(?<=\] )\S+$", lambda it: f"{float(it[0]) + 0:.7f}", lines, flags=re.MULTILINE
     )
@@ -71,9 +77,13 @@ def agree(peer, text, folder, seed):
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda it: it.stem)
 def test_a_model_does_what_it_does_in_python_actr(peer, model, tmp_path):
-    for seed in range(3):
-        lines = agree(peer, model.read_text(), tmp_path, seed)
-        assert float(lines[-1].split()[0]) > 0
+    runs = [agree(peer, model.read_text(), tmp_path, seed) for seed in range(3)]
+    assert all(float(lines[-1].split()[0]) > 0 for lines in runs)
+    # No production is there for show. The log starts after the first choice.
+    chosen = {line.split()[-1] for lines in runs for line in lines if "production " in line}
+    productions = re.findall(r"def (\w+)\(\w+=", model.read_text())
+    assert set(productions[1:]) <= chosen
+    assert "PMCompile" not in model.read_text() or {"begin-step", "step-step", "step-end"} <= chosen
 
 
 def random_model(draw):
@@ -96,6 +106,7 @@ def random_model(draw):
             f" memory = Memory(fact, threshold={draw.choice([-9, 0, -1])}, maximum_time=0.3, finst_size=2, finst_time=0.4)"
         ]
         parts = ["DMNoise(memory)", "DMBaseLevel(memory)", "DMSpreading(memory, goal)", "Partial(memory, 0.5)"]
+        parts += ["DMAssociate(memory, goal, 0.05)", "DMFixed(memory, 0.3)"]
         parts += ["production_match_delay = 0.01", "production_time = 0.1"]
         parts += ["noise = PMNoise(0.5)", "new = PMNew()", "pgc = PMPGC()", "td = PMTD()"] * is_actr
         lines += [f" {part}" for part in some(parts, 0.25)]
@@ -116,6 +127,30 @@ def random_model(draw):
 def test_random_models_do_what_they_do_in_python_actr(peer, tmp_path):
     runs = [agree(peer, random_model(random.Random(seed)), tmp_path, seed) for seed in range(60)]
     assert sum(" production rule" in line.replace(".", " ") for lines in runs for line in lines) > 2000
+
+
+SCRIPT = """import random
+random.seed(1)
+from mindwright.python_actr import *
+log = log(data=True)
+for trial in range(2):
+    log.score[trial] = random.random()
+    log.note = "a=b"
+    Model().run(trial * 1.5)
+    finished()
+"""
+
+
+def test_a_seeded_script_leaves_the_same_data_files(peer, tmp_path):
+    files = []
+    for engine in ours, peer:
+        script = tmp_path / engine.__name__ / "trials.py"
+        script.parent.mkdir()
+        script.write_text(SCRIPT.replace("mindwright.python_actr", engine.__name__))
+        subprocess.run([sys.executable, script], check=True, capture_output=True)
+        files.append({it.name.split("-", 2)[2]: it.read_text() for it in script.with_suffix("").iterdir()})
+    assert files[0] == files[1]
+    assert len(files[0]) == 2
 
 
 def test_the_log_and_its_summary_read_the_same(peer, capsys):

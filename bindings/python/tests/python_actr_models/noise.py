@@ -6,7 +6,7 @@ from mindwright.python_actr import *
 class Cook(ACTR):
     goal = Buffer()
     fact = Buffer()
-    memory = Memory(fact, latency=0.2, threshold=-1.5)
+    memory = Memory(fact, latency=0.2, threshold=0.1)
     DMNoise(memory, noise=0.4, baseNoise=0.2)
 
     def init():

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 pub(crate) const RUNS: &str = "runs.csv";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REPORT: &str = "report.html";
+pub const COVERAGE: &str = "coverage.csv";
 pub(crate) const FIT: &str = "fit.json";
 /// These two count as results only beside a `fit.json`, since users have files of such names too.
 pub(crate) const PROFILE: &str = "profile.toml";
@@ -130,7 +131,8 @@ impl Folder {
             }
             // The old results go before the new mark comes, so that no kill can leave them under it.
             let of_fit = [PROFILE, PREDICTIONS, FIT].into_iter().filter(|_| path.join(FIT).exists());
-            let files = Vec::from_iter(of_fit.chain([LABEL, RUNS, SUMMARY, REPORT]).map(|name| path.join(name)));
+            let files =
+                Vec::from_iter(of_fit.chain([LABEL, RUNS, SUMMARY, REPORT, COVERAGE]).map(|name| path.join(name)));
             for file in files.iter().filter(|file| file.exists()) {
                 std::fs::remove_file(file).map_err(|error| Diagnostic::io("remove", file, &error))?;
             }

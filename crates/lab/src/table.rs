@@ -11,7 +11,7 @@ pub(crate) const OWN_COLUMNS: [&str; 4] = ["seed", "status", "digest", "fault"];
 const STATUSES: [(&str, Status); 3] =
     [("finished", Status::Finished), ("timed-out", Status::TimedOut), ("faulted", Status::Faulted)];
 
-pub(crate) fn status_word(status: Status) -> &'static str {
+pub fn status_word(status: Status) -> &'static str {
     STATUSES.iter().find(|(_, known)| *known == status).map_or("playing", |(word, _)| word)
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').unwrap_or(cell)
 }
 
-pub(crate) fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     let text = guarded(text);
     if text.contains([',', '"', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -424,3 +424,29 @@ fn a_lisp_experiments_parameters_are_fitted_and_its_profile_is_used() {
     desk.fails("fit study.toml people.csv --vary :rt=1", 2, &["NAME=LOW:HIGH"]);
     desk.fails("fit study.toml --vary :rt=0:1", 1, &["no people's results"]);
 }
+
+#[test]
+fn why_explains_a_recording_as_it_does_its_scenario_and_coverage_finds_a_dead_branch() {
+    let desk = Desk::new();
+    let tree = "<root BTCPP_format='4'><BehaviorTree ID='Main'>\n<Fallback>\n\
+        <move name='step' direction='right'/>\n<Sequence name='never'><AlwaysFailure/></Sequence>\n\
+        </Fallback></BehaviorTree></root>";
+    let scenario = "time_limit_s = 1\nworld = { name = 'pacman', board = 'P.........' }\n\
+        [[agents]]\nrole = 'pacman'\nmind = 'walk.xml'\npace_ms = 300";
+    std::fs::write(desk.path("walk.xml"), tree).unwrap();
+    std::fs::write(desk.path("walk.toml"), scenario).unwrap();
+    desk.ok("run walk.toml --record walk.rec");
+    let why = desk.ok("why walk.rec --at 0.7 --action move");
+    assert!(why.starts_with("Why, at 0.600 s, pacman 0: move direction=right?") && why.contains("walk.xml:3"), "{why}");
+    assert_eq!(desk.ok("why walk.toml --at 0.7 --agent pacman --action move"), why);
+    assert!(desk.ok("why walk.rec --at 0.7").contains("0.900 s  pacman 0  move direction=right"));
+    assert!(desk.ok("why walk.rec --not never").contains("It never runs in this game."));
+    for (question, help) in [("--not nevr", "`never`"), ("--action mve", "`move`"), ("--agent pacmn", "`pacman`")] {
+        let reply = desk.run(&format!("why walk.rec {question}"));
+        assert!(reply.status == 1 && reply.err.contains(&format!("did you mean {help}")), "{}", reply.err);
+    }
+    let printed = desk.ok("playtest walk.toml --runs 2 --coverage --out out");
+    assert!(printed.split_once("Ran most").unwrap().0.contains("never"), "{printed}");
+    let rows = std::fs::read_to_string(desk.path("out/coverage.csv")).unwrap();
+    assert!(rows.lines().any(|row| row.contains(",never,") && row.ends_with(",4,0,0,2")), "{rows}");
+}

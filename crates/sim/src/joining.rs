@@ -1,8 +1,8 @@
 //! Agents joining and leaving a game.
 
-use crate::Game;
 use crate::agent::{Agent, Purpose};
 use crate::game::State;
+use crate::{Fate, Game};
 use mindwright_core::{AgentId, Diagnostic, Effects, Ending, Random, Time, Timing, Value};
 
 impl Game {
@@ -18,6 +18,7 @@ impl Game {
             {
                 agent.sense(id, &mut *self.world);
             }
+            self.readers.befall(id, agent.number, || Fate::Ended { action, ending: ending.clone() });
             agent.end(action, ending);
         }
         let vacant = self.state.vacant.len();
@@ -78,6 +79,8 @@ impl Game {
     /// Stops an agent's mind. The others go on.
     pub(crate) fn dismiss(&mut self, id: AgentId) {
         let agent = &mut self.state.agents[id.0 as usize];
+        let stopped = || Fate::Stopped { has_left: agent.has_left, fault: agent.fault.as_deref().cloned() };
+        self.readers.befall(id, agent.number, stopped);
         agent.due = None;
         agent.inbox.clear();
         self.state.past_cycles += self.minds[id.0 as usize].take().map_or(0, |mind| mind.cycles());

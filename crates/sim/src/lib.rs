@@ -4,6 +4,7 @@
 //! Never here: a technique, a particular game, files, the wall clock or threads.
 
 mod agent;
+mod altering;
 mod distribution;
 mod frames;
 mod game;
@@ -20,10 +21,11 @@ mod setup;
 mod snapshot;
 mod teams;
 
+pub use altering::Alteration;
 pub use distribution::{Distribution, Family};
 pub use game::{Game, Outcome, Status};
-pub use hybrid::{Board, Design, Fading, Scope, is_alike};
-pub use observing::{Standing, Thought};
+pub use hybrid::{Board, Design, Fading, Scope, is_alike, is_farewell};
+pub use observing::{Fate, Standing, Thought};
 pub use reload::{Handover, Reloaded};
 pub use saved_game::SavedGame;
 pub use seating::{Claim, Seat, Seated};

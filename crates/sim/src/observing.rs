@@ -3,18 +3,30 @@
 use crate::Game;
 use crate::agent::Agent;
 use mindwright_core::explain::{Inspection, Outline, Trace, Wants};
-use mindwright_core::{ActionId, AgentId, Change, Order, Percepts, Symbols, Time};
+use mindwright_core::{ActionId, AgentId, Change, Diagnostic, Ending, Order, Percepts, Symbols, Time};
 use std::fmt::Write;
 
 /// One step of one agent's mind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thought {
     pub agent: AgentId,
+    /// As in a [`Standing`].
+    pub number: u32,
+    pub role: usize,
+    /// When its mind began; or zero, if that has come from an earlier game of the series.
+    pub born: Time,
     /// On the clock of [`Game::now`].
     pub at: Time,
     pub changes: Vec<Change>,
     pub orders: Vec<Order>,
     pub trace: Trace,
+}
+
+/// What befalls an agent apart from its own steps. Its mind may learn of it later, or never.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    Ended { action: ActionId, ending: Ending },
+    Stopped { has_left: bool, fault: Option<Diagnostic> },
 }
 
 /// Who is reading, and what they have yet to take.
@@ -28,7 +40,25 @@ pub(crate) struct Readers {
 struct Observer {
     wants: Wants,
     only: Option<AgentId>,
+    only_number: Option<u32>,
     thoughts: Vec<Thought>,
+    fates: Vec<(u32, Fate)>,
+}
+
+impl Observer {
+    fn watches(&self, agent: AgentId, number: u32) -> bool {
+        self.only.is_none_or(|only| only == agent) && self.only_number.is_none_or(|only| only == number)
+    }
+}
+
+impl Agent {
+    /// A step of its mind at `now` in a game that `began` then.
+    #[cold]
+    pub fn thought(&self, id: AgentId, began: Time, now: Time, orders: Vec<Order>, trace: Trace) -> Thought {
+        let born = if self.age > Time::ZERO { Time::ZERO } else { began + self.joined };
+        let (number, role, changes) = (self.number, self.role as usize, self.inbox.clone());
+        Thought { agent: id, number, role, born, at: began + now, changes, orders, trace }
+    }
 }
 
 /// An agent as it stands.
@@ -47,13 +77,20 @@ pub struct Standing<'a> {
 
 impl Readers {
     #[inline]
-    pub fn trace_for(&self, agent: AgentId) -> Option<Box<Trace>> {
-        (self.text.is_some() || self.observer.is_some()).then(|| self.new_trace(agent))?
+    pub fn trace_for(&self, agent: AgentId, number: u32) -> Option<Box<Trace>> {
+        (self.text.is_some() || self.observer.is_some()).then(|| self.new_trace(agent, number))?
+    }
+
+    #[inline]
+    pub fn befall(&mut self, agent: AgentId, number: u32, fate: impl FnOnce() -> Fate) {
+        if let Some(observer) = self.observer.as_mut().filter(|it| it.watches(agent, number)) {
+            observer.fates.push((number, fate()));
+        }
     }
 
     #[cold]
-    fn new_trace(&self, agent: AgentId) -> Option<Box<Trace>> {
-        let observer = self.observer.as_ref().filter(|it| it.only.is_none_or(|only| only == agent));
+    fn new_trace(&self, agent: AgentId, number: u32) -> Option<Box<Trace>> {
+        let observer = self.observer.as_ref().filter(|it| it.watches(agent, number));
         let wants = observer.map(|it| it.wants.clone()).or(self.text.as_ref().map(|_| Wants::TEXT))?;
         Some(Box::new(Trace::new(Wants { text: wants.text || self.text.is_some(), ..wants })))
     }
@@ -69,7 +106,7 @@ impl Readers {
                 _ = writeln!(text, "{name:<10}> at {:.3} s: {}", now.seconds(), order.describe(symbols));
             }
         }
-        let observer = self.observer.as_mut().filter(|it| it.only.is_none_or(|only| only == thought.agent));
+        let observer = self.observer.as_mut().filter(|it| it.watches(thought.agent, thought.number));
         observer.into_iter().zip([thought]).for_each(|(observer, thought)| observer.thoughts.push(thought));
     }
 }
@@ -91,7 +128,14 @@ impl Game {
 
     /// From now on, keeps each thought of every agent, or of `only` one. A clone of the game keeps none.
     pub fn start_observing(&mut self, wants: Wants, only: Option<AgentId>) {
-        self.readers.observer = Some(Observer { wants, only, thoughts: Vec::new() });
+        let (thoughts, fates) = Default::default();
+        self.readers.observer = Some(Observer { wants, only, only_number: None, thoughts, fates });
+    }
+
+    /// The same, for an agent that is known by its [number](Standing::number).
+    pub fn start_observing_number(&mut self, wants: Wants, only_number: Option<u32>) {
+        let (thoughts, fates) = Default::default();
+        self.readers.observer = Some(Observer { wants, only: None, only_number, thoughts, fates });
     }
 
     pub fn stop_observing(&mut self) {
@@ -100,7 +144,32 @@ impl Game {
 
     /// The thoughts since they were last taken.
     pub fn take_thoughts(&mut self) -> Vec<Thought> {
-        self.readers.observer.as_mut().map(|it| std::mem::take(&mut it.thoughts)).unwrap_or_default()
+        self.take_observed().0
+    }
+
+    /// The same, and what has befallen the agents since, by their numbers.
+    pub fn take_observed(&mut self) -> (Vec<Thought>, Vec<(u32, Fate)>) {
+        let observer = self.readers.observer.as_mut();
+        observer.map(|it| (std::mem::take(&mut it.thoughts), std::mem::take(&mut it.fates))).unwrap_or_default()
+    }
+
+    /// What [`Game::now`] will be after the next step.
+    pub fn next_time(&mut self) -> Time {
+        if self.has_ended() {
+            return self.now();
+        }
+        let limit = self.setup.time_limit;
+        let next = self.next_round().map_or(limit, |next| next.min(limit));
+        self.began() + next.max(self.state.now)
+    }
+
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.state.faults
+    }
+
+    /// How many agents have joined the present game.
+    pub fn joins(&self) -> u32 {
+        self.state.joins
     }
 
     pub fn symbols(&self) -> &Symbols {

@@ -118,8 +118,8 @@ impl Game {
                 false => (*place, Legacy::Keepsake(mind.keepsake(), mind.cycles())),
             }
         });
-        let (state, world) = (self.state.clone(), self.world.save());
-        let (mut game, reloaded) = Game::inherit(setup, state, &legend, &world, legacies, bench.collect())?;
+        let (state, world) = (self.state.clone(), self.altered_alike(setup.stage.restore(&self.world.save())?));
+        let (mut game, reloaded) = Game::inherit(setup, state, &legend, world, legacies, bench.collect())?;
         game.readers = std::mem::take(&mut self.readers);
         *self = game;
         Ok(reloaded)
@@ -129,7 +129,7 @@ impl Game {
         setup: &Setup,
         mut state: State,
         legend: &Legend,
-        world: &[u8],
+        world: Box<dyn World>,
         legacies: Vec<Legacy>,
         benched: Vec<(Place, Legacy)>,
     ) -> Result<(Game, Reloaded), Diagnostic> {
@@ -137,7 +137,7 @@ impl Game {
         legend.names.iter().flatten().for_each(|name| _ = old_symbols.intern(name));
         state.symbols = interface.symbols.clone();
         legend.names[1].iter().for_each(|name| _ = state.symbols.intern(name));
-        let mut heirs = Heirs { setup, state, old_symbols, world: setup.stage.restore(world)? };
+        let mut heirs = Heirs { setup, state, old_symbols, world };
         heirs.rename_orders();
         let (mut minds, mut handovers, mut bench) = (Vec::new(), Vec::new(), Map::default());
         for (place, legacy) in benched {

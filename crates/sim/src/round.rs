@@ -4,7 +4,7 @@
 //! Then the world steps if it is due. News from that step starts another round at the same instant.
 
 use crate::game::State;
-use crate::{Game, Status, Thought};
+use crate::{Fate, Game, Status};
 use mindwright_core::{Action, AgentId, Diagnostic, Ending, Order, Random, Step, Time, Timing};
 use std::cmp::Reverse;
 
@@ -90,7 +90,7 @@ impl Game {
         if agent.waiting_since.is_some() && self.setup.stage.interface().timing != Timing::Frames {
             agent.sense(id, &mut *self.world);
         }
-        let mut trace = self.readers.trace_for(id);
+        let mut trace = self.readers.trace_for(id, agent.number);
         if let Some(seat) = &mut agent.seat {
             seat.note(&agent.inbox);
         }
@@ -109,8 +109,7 @@ impl Game {
         };
         let (asked, has_halted) = (mind.step(&mut step), step.has_halted);
         if let Some(trace) = trace {
-            let (changes, orders) = (agent.inbox.clone(), self.given.clone());
-            let thought = Thought { agent: id, at: series.elapsed + now, changes, orders, trace: *trace };
+            let thought = agent.thought(id, series.elapsed, now, self.given.clone(), *trace);
             self.readers.take(&format!("{} {}", role.name, agent.number), now, thought, symbols);
         }
         agent.inbox.clear();
@@ -120,6 +119,8 @@ impl Game {
                     *digest = digest_action(*digest, now, id, action);
                     if self.setup.teams.as_ref().is_some_and(|teams| teams.carry(agent.role, action.name)) {
                         post.sent.push((id, action.clone()));
+                        let sent = || Fate::Ended { action: action.id, ending: Ending::Done(None) };
+                        self.readers.befall(id, agent.number, sent);
                         continue;
                     }
                     agent.running.push(action.id);

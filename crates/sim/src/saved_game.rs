@@ -66,6 +66,6 @@ impl Game {
             })
         };
         let bench = bench.into_iter().map(benched).collect::<Result<_, Diagnostic>>()?;
-        Game::inherit(setup, state, &legend, &world, legacies, bench)
+        Game::inherit(setup, state, &legend, setup.stage.restore(&world)?, legacies, bench)
     }
 }

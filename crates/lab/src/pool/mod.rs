@@ -144,11 +144,11 @@ impl Pool {
     pub fn play_all<T: Send>(
         &self,
         scenario: &Scenario,
-        mut batches: impl Iterator<Item = Batch> + Send,
+        batches: impl Iterator<Item = Batch> + Send,
         prepare: impl Fn(&Batch, Vec<Outcome>) -> T + Sync,
         mut take: impl FnMut(Batch, T) -> Result<(), Diagnostics>,
     ) -> Result<(), Diagnostics> {
-        let (jobs, stop) = (self.jobs, &self.stop);
+        let stop = &self.stop;
         stop.check()?;
         // What was cut short from outside may look like a fault, so nothing is kept once a stop is asked for.
         let mut take = |(result, batch): (T, Batch)| -> Result<(), Diagnostics> {
@@ -157,11 +157,24 @@ impl Pool {
         };
         let play =
             |worker: &mut Worker, batch: Batch| worker.play(&batch).map(|outcomes| (prepare(&batch, outcomes), batch));
-        let mut here = Worker::new(scenario, stop);
         if let Some(remote) = &self.remote {
             let take = |batch: Batch, outcomes| take((prepare(&batch, outcomes), batch));
-            return remote.borrow_mut().play_all(&mut here, batches, take);
-        } else if jobs <= 1 {
+            return remote.borrow_mut().play_all(&mut Worker::new(scenario, stop), batches, take);
+        }
+        self.share(batches, || Worker::new(scenario, stop), play, take)
+    }
+
+    /// Shares the batches among threads, each with what `start` gives it. `take` runs on this one, in order.
+    pub fn share<W, T: Send>(
+        &self,
+        mut batches: impl Iterator<Item = Batch> + Send,
+        start: impl Fn() -> W + Sync,
+        play: impl Fn(&mut W, Batch) -> Result<T, Diagnostics> + Sync,
+        mut take: impl FnMut(T) -> Result<(), Diagnostics>,
+    ) -> Result<(), Diagnostics> {
+        let (jobs, start, play) = (self.jobs, &start, &play);
+        if jobs <= 1 {
+            let mut here = start();
             return batches.try_for_each(|batch| take(play(&mut here, batch)?));
         }
         let queue = Mutex::new(batches.enumerate());
@@ -170,7 +183,7 @@ impl Pool {
             let (sender, results) = mpsc::sync_channel(jobs * 16);
             for sender in vec![sender; jobs] {
                 let work = move || {
-                    let mut worker = Worker::new(scenario, stop);
+                    let mut worker = start();
                     while next().is_some_and(|(order, batch)| sender.send((order, play(&mut worker, batch))).is_ok()) {}
                 };
                 std::thread::Builder::new()

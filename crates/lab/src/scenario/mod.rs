@@ -1,5 +1,6 @@
 //! A scenario: a world, its agents, parameters, and perhaps a sweep and a goal.
 
+mod basis;
 mod bodies;
 mod controls;
 mod document;
@@ -19,6 +20,7 @@ mod showing;
 mod tests;
 mod times;
 
+pub use basis::Basis;
 pub(crate) use edition::Edition;
 pub use offering::Outsider;
 pub use parameters::Choice;

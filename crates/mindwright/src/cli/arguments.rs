@@ -23,6 +23,8 @@ pub enum Command {
     Merge(Merge),
     /// Play one game, or a recording of one
     Run(Run),
+    /// Say what led to an action in one game, or what kept a rule or node from running
+    Why(super::why::Why),
     /// Play a series of games, and save what one mind has learnt
     Train(super::train::Train),
     /// Say what changed between two playtests, pairing their games by seed
@@ -208,6 +210,9 @@ pub struct Playtest {
     /// Play only part I of N, from 1, into a folder of its own in the output folder [results/NAME-shards]; see `merge`
     #[arg(long, value_name = "I/N", value_parser = |text: &str| text.parse::<crate::Shard>().map_err(|it| it.message))]
     pub shard: Option<crate::Shard>,
+    /// Then play the sweep again to count each rule, node or state: print what never ran and what ran most, and write coverage.csv
+    #[arg(long, conflicts_with_all = ["shard", "cluster"])]
+    pub coverage: bool,
     /// Replace whatever results the output folder holds
     #[arg(long)]
     pub overwrite: bool,
@@ -333,7 +338,7 @@ fn vary(text: &str) -> Result<crate::Vary, String> {
     text.parse().map_err(|problem: crate::Diagnostic| problem.message)
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)

@@ -13,6 +13,8 @@ mod serve;
 mod serve_jni;
 mod soar;
 mod train;
+mod why;
+mod why_text;
 
 use crate::{BuiltIn, Cluster, Diagnostic, Diagnostics, Scenario};
 use arguments::{Arguments, Command, Protocol, Threshold};
@@ -94,6 +96,7 @@ fn dispatch(command: Command, limits: &[String], connect: Connect) -> Done {
         }
         Command::Merge(options) => playtest::merge(&options, reach(&options.cluster)?),
         Command::Run(options) => run(&options, limits),
+        Command::Why(options) => why::run(&options, limits),
         Command::Fit(options) => {
             let mut scenario = open(&options.scenario, &options.profile, &options.set, limits)?;
             options.data.iter().for_each(|file| scenario.use_human_data(file));

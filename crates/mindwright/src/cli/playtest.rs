@@ -1,7 +1,7 @@
 //! `playtest` and `merge`, with their progress bar.
 
 use super::{Done, Failure, arguments, print, tell};
-use crate::{Cluster, Diagnostics, Playtest, Progress, Scenario, Shards, Summary};
+use crate::{Cluster, Diagnostic, Diagnostics, Playtest, Progress, Scenario, Shards, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -22,13 +22,34 @@ pub fn show(bar: &ProgressBar, message: String, done: u64, total: u64) {
 
 pub fn run(scenario: &Scenario, options: &arguments::Playtest, cluster: Option<Box<dyn Cluster>>) -> Done {
     let place = Place { out: options.out.as_deref(), overwrite: options.overwrite, jobs: options.jobs, cluster };
+    if options.coverage && scenario.is_experiment() {
+        let problem = Diagnostic::error("an experiment holds its own subjects, so it has no minds to cover");
+        return Err(Failure::Usage(problem.help("leave out `--coverage`")));
+    }
     let Some(shard) = options.shard else {
-        return conclude(scenario, watch(scenario, place, "Keeping", |playtest| sized(playtest, options).run())?);
+        let (summary, out) = watch(scenario, place, "Keeping", |playtest| sized(playtest, options).run())?;
+        let concluded = conclude(scenario, (summary, out.clone()));
+        return if options.coverage { cover(scenario, options, &out).and(concluded) } else { concluded };
     };
     let (played, _) = watch(scenario, place, "Keeping", |playtest| sized(playtest, options).run_shard(shard))?;
     print(format_args!("Shard {shard} is done: {}\n", played.folder.display()))?;
     tell("Once all the shards are done, give their output folder to `mindwright merge`.");
     if played.faulted > 0 { Err(Failure::Status(1)) } else { Ok(()) }
+}
+
+fn cover(scenario: &Scenario, options: &arguments::Playtest, out: &Path) -> Done {
+    let (bar, path) = (bar(), out.join(mindwright_lab::COVERAGE));
+    let playtest = sized(scenario.playtest(), options).on_progress(|progress| {
+        if let Progress::Sweeping { done, games, .. } = progress {
+            show(&bar, "Counting what runs".into(), done, games);
+        }
+    });
+    let coverage =
+        mindwright_replay::coverage(options.jobs.map(usize::from).into_iter().fold(playtest, Playtest::jobs));
+    bar.finish_and_clear();
+    let coverage = coverage?;
+    mindwright_core::saved::write_whole(&path, coverage.to_csv().as_bytes())?;
+    print(format_args!("{}Every part: {}\n", super::why_text::coverage(&coverage), path.display()))
 }
 
 pub fn merge(options: &arguments::Merge, cluster: Option<Box<dyn Cluster>>) -> Done {

@@ -23,6 +23,7 @@ impl Run<'_, '_> {
             if self.step.trace.is_some() && matches!(order, Order::Start(_)) {
                 let (line, now) = (order.describe(self.step.symbols), self.step.now.seconds());
                 self.note(id, format_args!("at {now:.3} s, starts {line}"));
+                self.note_route(id, &order, route);
             }
             match (order, route) {
                 (Order::Start(action), Some(route)) => self.start(id, action, route, &mut said)?,
@@ -115,6 +116,7 @@ impl Run<'_, '_> {
                 };
                 let now = self.step.now.seconds();
                 self.note(server, format_args!("at {now:.3} s, is called off"));
+                self.note_task_ending(server, action, "is called off");
                 let is_wrapper = self.plan.is_wrapper(server.layer);
                 self.release(server, task, task.is_seen || !is_wrapper)?;
             }
@@ -137,6 +139,7 @@ impl Run<'_, '_> {
                 },
             );
             self.note(id, format_args!("at {now:.3} s, {how}"));
+            self.note_task_ending(id, task.action, &how);
         }
         self.end(task.action, ending);
         let starts_over = match self.plan.is_wrapper(id.layer) {
@@ -199,6 +202,9 @@ impl Run<'_, '_> {
     fn close(&mut self, instance: u64) {
         while let Some(at) = self.body.seats.iter().position(|seat| seat.state.path.contains(&instance)) {
             let seat = self.body.seats.remove(at);
+            if self.step.trace.is_some() {
+                self.note_farewell(seat.state.id);
+            }
             self.body.state.past_cycles += seat.mind.cycles();
             if !self.plan.group_of(seat.state.id.layer).stores.is_empty() {
                 self.remove_own(|own, _| match own {
@@ -225,6 +231,9 @@ impl Run<'_, '_> {
             }
             if !self.body.seat(id).is_awake {
                 self.wake(id);
+            }
+            if self.step.trace.is_some() {
+                self.note_task(id, Action { id: action, name, arguments: arguments.clone() });
             }
             let (object, names) = (self.body.state.new_object(), self.plan.names);
             self.body.seat(id).task = Some(Task { action, object, is_seen: false });

@@ -5,6 +5,7 @@
 
 mod calls;
 mod design;
+mod explaining;
 mod fading;
 mod keepsake;
 mod news;
@@ -14,6 +15,7 @@ mod turn;
 
 pub(crate) use design::action_name;
 pub use design::{Board, Design, Scope, is_alike};
+pub use explaining::is_farewell;
 pub use fading::Fading;
 
 use design::{Group, Layer};
@@ -165,5 +167,6 @@ impl Mind for Hybrid {
         for seat in self.body.seats.iter().filter(|seat| seat.state.is_awake) {
             inspection.within(&self.plan.layer(seat.state.id.layer).label, |it| seat.mind.inspect(it));
         }
+        explaining::inspect(&self.plan, &self.body.state, inspection);
     }
 }

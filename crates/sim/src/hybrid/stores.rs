@@ -91,6 +91,9 @@ impl Run<'_, '_> {
     pub fn fade(&mut self) {
         let now = self.step.now;
         if self.plan.stores.iter().any(|store| store.fading.is_some()) {
+            if self.step.trace.is_some() {
+                self.note_fading();
+            }
             self.remove_own(|own, _| matches!(own, Own::Item(_, Item { ends: Some(ends), .. }) if *ends <= now));
         }
     }
@@ -151,6 +154,9 @@ impl Run<'_, '_> {
                 if matches!(value, Value::Link(to) if to.0 >= FIRST_OWN) || self.body.state.dangles(value) {
                     *value = NOTHING;
                 }
+            }
+            if self.step.trace.is_some() {
+                self.note_mail(*kind, &attributes);
             }
             match self.shared_board(*kind) {
                 Some(board) => {

@@ -5,6 +5,7 @@
 //! With no limits it changes nothing: the mind inside has the agent's own seed, clock and action numbers.
 
 mod attention;
+mod explaining;
 mod eyes;
 mod hand;
 mod keepsake;
@@ -245,5 +246,6 @@ impl Mind for Person {
 
     fn inspect(&self, inspection: &mut Inspection<'_>) {
         self.mind.inspect(inspection);
+        explaining::inspect(&self.state, inspection);
     }
 }

@@ -3,11 +3,12 @@
 //! The world's news waits for the perceptual delay. The orders of one of the mind's turns wait for the decision, any
 //! stall, the aim and the motor delay, and then reach the world together.
 
+use super::explaining::{self, Delay, EYES, PLAYER};
 use super::hand::{self, Hand, Movement};
 use super::{Deciding, Deed, Person, Phase, Plan, State};
 use crate::Distribution;
-use mindwright_core::{Action, Change, Cue, Diagnostic, Ending, Limits, Mind, Order, Step, Time, Timing};
-use std::fmt::{self, Write};
+use mindwright_core::{Action, ActionId, Change, Cue, Diagnostic, Ending, Limits, Mind, Order, Step, Time, Timing};
+use std::fmt;
 
 /// How long a player waits for a lock-step world to answer, before it thinks again without.
 const PATIENCE: Time = Time::from_millis(10_000);
@@ -209,13 +210,15 @@ impl<'a, 'b> Run<'a, 'b> {
         let mut stall = Time::ZERO;
         if self.state.lapsing.unit() < player.lapses.stall_rate {
             stall = time(player.lapses.stall.draw(&mut self.state.lapsing));
-            self.note(now, format_args!("stalls for {} ms", stall.millis()));
+            self.note(now, PLAYER, None, format_args!("stalls for {} ms", stall.millis()));
         }
-        let mut ready = now + std::mem::take(&mut self.state.owed) + decision + stall;
+        let owed = std::mem::take(&mut self.state.owed);
+        let mut ready = now + owed + decision + stall;
         let (from, mut given) = (self.state.deeds.len(), std::mem::take(self.given));
         for mut order in given.drain(..) {
             let meant = self.step.trace.is_some().then(|| order.describe(self.step.symbols));
-            meant.iter().for_each(|meant| self.note(now, format_args!("decides on {meant}")));
+            let id = if let Order::Start(action) = &order { Some(action.id) } else { None };
+            meant.iter().for_each(|meant| self.note(now, PLAYER, id, format_args!("decides on {meant}")));
             let mut miss = None;
             if let Order::Start(action) = &mut order
                 && let Some(movement) = self.handle(action)
@@ -230,6 +233,10 @@ impl<'a, 'b> Run<'a, 'b> {
         let due = ready + time(player.motor.draw(&mut state.hand.random));
         let due = last.map_or(due, |last| due.max(state.deeds[last].0));
         state.deeds.range_mut(from..).for_each(|deed| deed.0 = due);
+        if let Some(trace) = &mut self.step.trace {
+            let delay = Delay { now, owed, decision, stall, ready, due };
+            state.deeds.range(from..).for_each(|(_, deed)| delay.note(trace, deed));
+        }
         stall
     }
 
@@ -241,13 +248,15 @@ impl<'a, 'b> Run<'a, 'b> {
             && self.step.trace.is_some()
         {
             let [meant, done] = [&meant, &action.arguments[at].1].map(|value| value.describe(self.step.symbols));
-            self.note(now, format_args!("slips from {meant} to {done}"));
+            self.note(now, PLAYER, Some(action.id), format_args!("slips from {meant} to {done}"));
         }
         let movement = self.state.hand.aim(plan, &self.state.eyes, action)?;
         let Movement { distance, width, millis, error: [x, y], has_missed } = movement;
         let (off, ending) = (libm::hypot(x, y), if has_missed { ", and misses" } else { "" });
         self.note(
             now,
+            PLAYER,
+            Some(action.id),
             format_args!(
                 "aims {distance:.1} away at a width of {width:.1}: takes {millis:.0} ms, lands {off:.1} off{ending}"
             ),
@@ -259,6 +268,9 @@ impl<'a, 'b> Run<'a, 'b> {
     fn release(&mut self, until: Time) -> bool {
         let mut has_started = false;
         while let Some((_, deed)) = self.state.deeds.pop_front_if(|(due, _)| *due <= until) {
+            if let Some(trace) = &mut self.step.trace {
+                explaining::note_release(trace, &deed);
+            }
             match deed {
                 Deed::Order(order) => {
                     has_started |=
@@ -305,15 +317,15 @@ impl<'a, 'b> Run<'a, 'b> {
             };
             if let Some((kind, object)) = lost {
                 let kind = self.step.symbols.name(kind).to_owned();
-                self.note(now, format_args!("loses sight of {kind} #{}", object.0));
+                self.note(now, EYES, None, format_args!("loses sight of {kind} #{}", object.0));
             }
         }
     }
 
-    fn note(&mut self, time: Time, line: fmt::Arguments<'_>) {
+    /// `action` is the one that this has a part in.
+    fn note(&mut self, time: Time, lane: &str, action: Option<ActionId>, line: fmt::Arguments<'_>) {
         if let Some(trace) = &mut self.step.trace {
-            let gap = if trace.text.is_empty() || trace.text.ends_with('\n') { "" } else { "\n" };
-            _ = writeln!(trace, "{gap}[player] at {:.3} s, {line}", time.seconds());
+            explaining::note(trace, [time, self.step.now], lane, action, line);
         }
     }
 }

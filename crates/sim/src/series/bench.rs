@@ -6,7 +6,7 @@
 use crate::agent::{Agent, Purpose};
 use crate::game::State;
 use crate::round::MOST_ROUNDS;
-use crate::{Casting, Game, Thought};
+use crate::{Casting, Game};
 use mindwright_core::{
     ActionId, Adoption, AgentId, Change, Cue, Diagnostic, Ending, Mind, ObjectId, Order, Random, Set, Step, Time, Value,
 };
@@ -142,11 +142,11 @@ impl Game {
         waiting_since: Option<Time>,
         think: impl FnOnce(&mut Step<'_>) -> Result<T, Diagnostic>,
     ) -> Result<(T, bool), Diagnostic> {
-        let at = self.now();
+        let (began, at) = (self.began(), self.state.now);
         let State { agents, symbols, warnings, .. } = &mut self.state;
         let agent = &mut agents[id.0 as usize];
         let role = &self.setup.stage.interface().roles[agent.role as usize];
-        let mut trace = self.readers.trace_for(id);
+        let mut trace = self.readers.trace_for(id, agent.number);
         agent.seat.iter_mut().for_each(|seat| seat.note(&agent.inbox));
         let mut step = Step {
             now,
@@ -163,7 +163,7 @@ impl Game {
         };
         let (result, has_halted) = (think(&mut step), step.has_halted);
         if let Some(trace) = trace {
-            let thought = Thought { agent: id, at, changes: agent.inbox.clone(), orders: Vec::new(), trace: *trace };
+            let thought = agent.thought(id, began, at, Vec::new(), *trace);
             self.readers.take(&format!("{} {}", role.name, id.0), now, thought, symbols);
         }
         agent.inbox.clear();

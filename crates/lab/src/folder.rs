@@ -131,8 +131,8 @@ impl Folder {
             }
             // The old results go before the new mark comes, so that no kill can leave them under it.
             let of_fit = [PROFILE, PREDICTIONS, FIT].into_iter().filter(|_| path.join(FIT).exists());
-            let files =
-                Vec::from_iter(of_fit.chain([LABEL, RUNS, SUMMARY, REPORT, COVERAGE]).map(|name| path.join(name)));
+            let beside = of_fit.chain(path.join(RUNS).exists().then_some(COVERAGE));
+            let files = Vec::from_iter(beside.chain([LABEL, RUNS, SUMMARY, REPORT]).map(|name| path.join(name)));
             for file in files.iter().filter(|file| file.exists()) {
                 std::fs::remove_file(file).map_err(|error| Diagnostic::io("remove", file, &error))?;
             }

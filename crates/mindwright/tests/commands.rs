@@ -429,7 +429,7 @@ fn a_lisp_experiments_parameters_are_fitted_and_its_profile_is_used() {
 fn why_explains_a_recording_as_it_does_its_scenario_and_coverage_finds_a_dead_branch() {
     let desk = Desk::new();
     let tree = "<root BTCPP_format='4'><BehaviorTree ID='Main'>\n<Fallback>\n\
-        <move name='step' direction='right'/>\n<Sequence name='never'><AlwaysFailure/></Sequence>\n\
+        <move name='step' direction='east'/>\n<Sequence name='never'><AlwaysFailure/></Sequence>\n\
         </Fallback></BehaviorTree></root>";
     let scenario = "time_limit_s = 1\nworld = { name = 'pacman', board = 'P.........' }\n\
         [[agents]]\nrole = 'pacman'\nmind = 'walk.xml'\npace_ms = 300";
@@ -437,9 +437,9 @@ fn why_explains_a_recording_as_it_does_its_scenario_and_coverage_finds_a_dead_br
     std::fs::write(desk.path("walk.toml"), scenario).unwrap();
     desk.ok("run walk.toml --record walk.rec");
     let why = desk.ok("why walk.rec --at 0.7 --action move");
-    assert!(why.starts_with("Why, at 0.600 s, pacman 0: move direction=right?") && why.contains("walk.xml:3"), "{why}");
+    assert!(why.starts_with("Why, at 0.600 s, pacman 0: move direction=east?") && why.contains("walk.xml:3"), "{why}");
     assert_eq!(desk.ok("why walk.toml --at 0.7 --agent pacman --action move"), why);
-    assert!(desk.ok("why walk.rec --at 0.7").contains("0.900 s  pacman 0  move direction=right"));
+    assert!(desk.ok("why walk.rec --at 0.7").contains("0.900 s  pacman 0  move direction=east"));
     assert!(desk.ok("why walk.rec --not never").contains("It never runs in this game."));
     for (question, help) in [("--not nevr", "`never`"), ("--action mve", "`move`"), ("--agent pacmn", "`pacman`")] {
         let reply = desk.run(&format!("why walk.rec {question}"));

@@ -40,7 +40,7 @@ fn measure(events: u64) -> [f64; 2] {
     for (time, frame) in frames {
         game.play_until(time);
         let focus = frame.focus.unwrap();
-        assert_eq!(frame.metrics[0].value, game.outcome().measures.metrics[0], "at {time:?}");
+        assert_eq!(frame.metrics[0].value.unwrap(), game.outcome().measures.metrics[0], "at {time:?}");
         assert_eq!(focus.stores, game.inspect(AgentId(1)).stores, "at {time:?}");
         assert_eq!(focus.percepts[4].attributes[1].value, (time.millis() / 50).to_string(), "at {time:?}");
     }

@@ -55,7 +55,8 @@ pub struct Fault {
 pub struct Reading {
     pub name: String,
     pub unit: String,
-    pub value: f64,
+    /// Nothing for a block of a series that has not been reached.
+    pub value: Option<f64>,
 }
 
 /// How far a timeline has come, and how its game stands there.
@@ -110,7 +111,7 @@ fn new_game(basis: &Basis) -> Game {
 
 pub(crate) fn readings(game: &Game, round: u64) -> Vec<Reading> {
     let values = if round > 0 { game.outcome().measures.metrics } else { Vec::new() };
-    let metrics = game.interface().metrics.iter().zip(values);
+    let metrics = game.interface().metrics.iter().zip(values.into_iter().map(|it| it.is_finite().then_some(it)));
     metrics.map(|(it, value)| Reading { name: it.name.clone(), unit: it.unit.clone(), value }).collect()
 }
 

@@ -129,6 +129,7 @@ fn a_recording_replays_the_minds_and_never_runs_the_game() {
     );
     assert!(!String::from_utf8_lossy(&std::fs::read(walk.path("game.rec")).unwrap()).contains("token"));
     walk.run("check game.rec", 0);
+    assert_says(&walk.run("why game.rec --at 0.16 --action step", 0), &["at 0.150 s, walker 0: step to=flag #"]);
     assert_says(&walk.run("run game.rec --set pause=400", 1), &["the recorded game was told", "not changed"]);
     assert_says(&walk.run("run game.rec --until 0.2", 1), &["another process"]);
     assert!(walk.take_started().is_empty());

@@ -37,7 +37,7 @@ fn a_percept_is_overridden_for_good_or_until_the_world_changes_it() {
     assert_eq!((starts(&mut fork, 1), starts(&mut parent, 0)), (PLAIN.to_vec(), PLAIN.to_vec()));
     let Comparison { difference, sides } = parent.compare(&mut fork);
     assert_eq!(difference.unwrap().actions.map(|it| it.unwrap().time), [ms(1350), ms(1150)]);
-    assert_eq!(sides.map(|it| it.metrics[0].value), [18.0, 22.0]);
+    assert_eq!(sides.map(|it| it.metrics[0].value.unwrap()), [18.0, 22.0]);
 
     let mut brief = finish(parent.fork(at(1120), &seeing(4, Some("hunger"), Some("9"), false), None).unwrap().0);
     let hunger = |it: &mut Timeline, time| it.frame(at(time), Some(0)).focus.unwrap().stores[0].items[0].value.clone();

@@ -22,7 +22,7 @@ fn at(millis: u64) -> At {
 }
 
 fn finish(mut timeline: Timeline) -> Timeline {
-    while timeline.advance(37) {}
+    std::thread::scope(|scope| _ = scope.spawn(|| while timeline.advance(37) {}));
     timeline
 }
 
@@ -81,7 +81,7 @@ fn a_frame_shows_what_the_agent_was_told_holds_and_does() {
     let frame = timeline.frame(at(920), Some(1));
     let focus = frame.focus.unwrap();
     assert_eq!((frame.at.time, frame.agents.len()), (ms(900), 2));
-    assert_eq!(frame.metrics[0].value, 2.0 * 4.0, "the moves of ticks 7, 8, 9 and 17 have been taken");
+    assert_eq!(frame.metrics[0].value, Some(2.0 * 4.0), "the moves of ticks 7, 8, 9 and 17 have been taken");
     let own = &focus.percepts[4];
     assert_eq!((&*own.name, &*own.attributes[0].name, &*own.attributes[0].value), ("self #4", "hunger", "8"));
     assert_eq!(focus.stores[0].items[0].value, "8");

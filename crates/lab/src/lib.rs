@@ -39,7 +39,7 @@ pub use mindwright_sim::{Handover, Reloaded};
 pub use playtest::{Playtest, Progress};
 pub use pool::{Cluster, Job, Reply};
 pub use recording::Played;
-pub use scenario::{Basis, Choice, Outsider, Scenario};
+pub use scenario::{Basis, CastMind, Choice, Outsider, ParameterView, Scenario};
 pub use shards::{PlayedShard, Shard, Shards};
 pub use spread::Spread;
 pub use statistics::Estimate;

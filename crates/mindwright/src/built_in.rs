@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 pub struct BuiltIn {
     name: &'static str,
     about: &'static str,
-    scenario: &'static str,
+    pub(crate) scenario: &'static str,
     /// Its other files, by their paths from the scenario.
-    files: &'static [(&'static str, &'static str)],
+    pub(crate) files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! files {

@@ -104,7 +104,7 @@ pub fn open_job(bytes: &[u8]) -> Result<Job, Diagnostics> {
 
 /// With none of a binding's loaders, since those run code that no limit holds.
 #[cfg(feature = "wire")]
-fn replaying(tape: &str) -> Registry {
+pub(crate) fn replaying(tape: &str) -> Registry {
     crate::outside::replayed(crate::techniques::own_registry(), tape)
 }
 

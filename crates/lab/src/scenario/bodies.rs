@@ -1,7 +1,7 @@
 //! Reads `body`, which puts eyes, ears and hands of some theory's around a mind.
 
 use super::hybrids::mind_tables;
-use mindwright_core::{Blueprint, Data, Diagnostic, Diagnostics, MindRequest, Registry, Setting};
+use mindwright_core::{Blueprint, Data, Diagnostic, Diagnostics, MindLoader, MindRequest, Registry, Setting};
 use std::sync::Arc;
 
 /// Loads the mind of `request`, inside `body` if it has one: a name, or a table with a `name`.
@@ -13,6 +13,17 @@ pub(super) fn load(
 ) -> Option<Arc<dyn Blueprint>> {
     let mind = problems.keep(registry.mind(request.source.name()))?;
     let Some(body) = body else { return mind(request, problems) };
+    load_around(registry, request, body, mind, problems)
+}
+
+/// Loads `body` around what `mind` loads.
+pub(super) fn load_around(
+    registry: &Registry,
+    request: &MindRequest<'_>,
+    body: &Setting,
+    mind: MindLoader,
+    problems: &mut Diagnostics,
+) -> Option<Arc<dyn Blueprint>> {
     let bare = Setting { data: Data::Table(Vec::new()), span: body.span.clone() };
     let (name, table) = match &body.data {
         Data::Text(_) => (body, &bare),

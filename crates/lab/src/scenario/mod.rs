@@ -3,6 +3,7 @@
 mod basis;
 mod bodies;
 mod controls;
+mod describing;
 mod document;
 mod edition;
 mod hybrids;
@@ -21,6 +22,7 @@ mod tests;
 mod times;
 
 pub use basis::Basis;
+pub use describing::{CastMind, ParameterView};
 pub(crate) use edition::Edition;
 pub use offering::Outsider;
 pub use parameters::Choice;

@@ -228,7 +228,7 @@ impl Scenario {
         world: &str,
         problems: &mut Diagnostics,
     ) -> Option<Arc<(Arc<dyn Blueprint>, u128)>> {
-        let minds = tables.iter().enumerate().map(|(layer, table)| {
+        let minds = tables.iter().enumerate().map(|(layer, (_, table))| {
             let (source, role) = (problems.keep(self.mind_source(table.get("mind")?))?, design.role(layer));
             let surroundings = format!("{world} {}", saved::checksum(format!("{role:?}").as_bytes()));
             self.mind(table, &source, stage, role, &surroundings, problems).map(|mind| (mind.0.clone(), mind.1))

@@ -19,6 +19,8 @@ pub struct Arguments {
 pub enum Command {
     /// Play a scenario's sweep, print the answer, and write runs.csv, summary.json and report.html
     Playtest(Playtest),
+    /// Open the browser tool on a folder, a scenario, a mind or a recording
+    Studio(super::studio::Options),
     /// Join the shards of a sweep, and write what one playtest of all of it would have
     Merge(Merge),
     /// Play one game, or a recording of one

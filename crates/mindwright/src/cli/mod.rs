@@ -12,6 +12,7 @@ mod saving;
 mod serve;
 mod serve_jni;
 mod soar;
+mod studio;
 mod train;
 mod why;
 mod why_text;
@@ -102,6 +103,7 @@ fn dispatch(command: Command, limits: &[String], connect: Connect) -> Done {
             options.data.iter().for_each(|file| scenario.use_human_data(file));
             fit::run(&scenario, &options, reach(&options.cluster)?)
         }
+        Command::Studio(options) => studio::run(&options, limits),
         Command::Train(options) => train::run(&options, limits),
         Command::Compare { old, new, threshold, json } => compare(&old, &new, &threshold, json),
         Command::New { name, folder } => new(name, folder),

@@ -19,8 +19,8 @@ const DEFAULT_FADING: Fading = Fading { decay: 0.5, threshold: -1.5 };
 /// A hybrid whose minds have not been loaded.
 pub(in crate::scenario) struct Outline<'s> {
     pub design: Design,
-    /// The table that declares each layer.
-    pub tables: Vec<&'s Setting>,
+    /// Each layer's label, and the table that declares it.
+    pub tables: Vec<(String, &'s Setting)>,
 }
 
 pub(super) struct Layers<'r, 'p, 's> {
@@ -52,7 +52,7 @@ impl<'s> Layers<'_, '_, 's> {
     }
 
     fn add(&mut self, table: &'s Setting, label: &str, scope: &Scope) -> usize {
-        self.outline.tables.push(table);
+        self.outline.tables.push((label.to_owned(), table));
         self.outline.design.add_layer(label, scope)
     }
 

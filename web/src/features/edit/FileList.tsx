@@ -1,0 +1,105 @@
+import { FilePlus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { call, problemsOf } from "../../api/call";
+import { baseName, isBuiltIn } from "../../api/names";
+import type { Diagnostic } from "../../api/types";
+import { useRoute } from "../../app/route";
+import { useScenario } from "../../app/scenario";
+import { refreshWorkspace, useWorkspace } from "../../app/workspace";
+import { openFile } from "../../documents/places";
+import { Diagnostics, Dialog, Field, IconButton, Panel, Tree, type TreeNode } from "../../ui";
+import { Unsaved } from "./FileTabs";
+
+const leaf = (file: string): TreeNode => ({
+  id: file,
+  title: file,
+  label: (
+    <>
+      {baseName(file)}
+      <Unsaved file={file} />
+    </>
+  ),
+});
+
+/** A folder's id starts with `/`, as no file's in it does. */
+function nest(files: string[], folder = ""): TreeNode[] {
+  const below = files.filter((file) => file.includes("/", folder.length));
+  const folders = new Set(below.map((file) => file.slice(0, file.indexOf("/", folder.length) + 1)));
+  return [
+    ...[...folders].map((inner) => ({
+      id: `/${inner}`,
+      label: inner.slice(folder.length, -1),
+      children: nest(
+        below.filter((file) => file.startsWith(inner)),
+        inner,
+      ),
+    })),
+    ...files.filter((file) => !file.includes("/", folder.length)).map(leaf),
+  ];
+}
+
+export function FileList({ chosen }: { chosen?: string }): ReactNode {
+  const description = useScenario((state) => state.description);
+  const all = useWorkspace((state) => state.workspace?.files) ?? [];
+  const [isCreating, setCreating] = useState(false);
+  const own = (description?.files ?? []).map(({ file }) => {
+    const mind = description?.minds.find((it) => it.file === file && it.isPlaying);
+    return { ...leaf(file), detail: mind && (mind.layer && mind.layer !== "main" ? mind.layer : mind.role) };
+  });
+  const nodes = [
+    { id: "//own", label: <strong>This scenario</strong>, isOpen: true, children: own },
+    {
+      id: "//rest",
+      label: <strong>{own.length ? "Others in the folder" : "This folder"}</strong>,
+      isOpen: true,
+      children: nest(all.filter((file) => !own.some((it) => it.id === file))),
+    },
+  ].filter((group) => group.children.length);
+  return (
+    <Panel title="Files" tools={<IconButton icon={FilePlus} label="New file" onClick={() => setCreating(true)} />}>
+      {nodes.length > 0 && (
+        <Tree label="Files" nodes={nodes} chosen={chosen} onChoose={(node) => node.children ?? openFile(node.id)} />
+      )}
+      {isCreating && <NewFile onClose={() => setCreating(false)} />}
+    </Panel>
+  );
+}
+
+function NewFile({ onClose }: { onClose: () => void }): ReactNode {
+  const scenario = useRoute((route) => route.scenario ?? "");
+  const techniques = useWorkspace((state) => state.workspace?.techniques) ?? [];
+  const [name, setName] = useState(isBuiltIn(scenario) ? "" : scenario.slice(0, scenario.lastIndexOf("/") + 1));
+  const [ending, setEnding] = useState(`.${techniques[0]?.extensions[0]}`);
+  const [problems, setProblems] = useState<Diagnostic[]>([]);
+  const create = async (): Promise<void> => {
+    const file = /\.\w+$|(^|\/)$/.test(name.trim()) ? name.trim() : name.trim() + ending;
+    try {
+      await call("create/file", { file });
+      await Promise.all([refreshWorkspace(), openFile(file)]);
+      onClose();
+    } catch (error) {
+      setProblems(problemsOf(error));
+    }
+  };
+  return (
+    <Dialog title="New file" onClose={onClose} action="Create" onAction={create}>
+      <Field label="Name" hint="A path from the opened folder. To cast a mind, name it in a scenario.">
+        <input required value={name} onChange={(event) => setName(event.target.value)} />
+      </Field>
+      <Field label="Kind">
+        <select value={ending} onChange={(event) => setEnding(event.target.value)}>
+          {techniques.map(({ label, extensions: [own] }) => (
+            <option key={own} value={`.${own}`}>
+              {label} (.{own})
+            </option>
+          ))}
+        </select>
+      </Field>
+      {problems.length > 0 && (
+        <div role="alert">
+          <Diagnostics problems={problems} />
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -11,7 +11,7 @@ async function append(page, more) {
 }
 
 async function openMind(studio) {
-  studio.write("s.toml", SCENARIO);
+  studio.write("s.toml", `${SCENARIO}[limits]\nload_work = 100000\n`);
   studio.write("m.lua", MIND);
   await studio.start("m.lua");
   await studio.visit();

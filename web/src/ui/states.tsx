@@ -69,6 +69,10 @@ export function Notice({
   );
 }
 
+/** Messages put names between backquotes. */
+const withCode = (text: string): ReactNode =>
+  text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+
 /** A click on a problem opens its place. */
 export function Diagnostics({ problems }: { problems: Diagnostic[] }): ReactNode {
   return (
@@ -78,8 +82,8 @@ export function Diagnostics({ problems }: { problems: Diagnostic[] }): ReactNode
           <>
             {severity === "error" ? <CircleAlert aria-label="Error" /> : <TriangleAlert aria-label="Warning" />}
             <span className="grow">
-              {message}
-              {help && <small>{help}</small>}
+              {withCode(message)}
+              {help && <small>{withCode(help)}</small>}
             </span>
           </>
         );

@@ -59,8 +59,10 @@ fn nothing_outside_the_folder_is_read_written_or_listed() {
         assert_eq!(studio.call("files/versions", json!({ "files": [file] })), json!([null]));
     }
     assert!(studio.site.read("../secret.lua") == "hush hush" && !studio.site.path("../absent.lua").exists());
+    studio.site.write("../secret.soar", "hush hush");
+    std::os::unix::fs::symlink("../secret.soar", studio.site.path("link.soar")).unwrap();
     for file in secrets {
-        studio.site.write("m.soar", format!("source {file}\n"));
+        studio.site.write("m.soar", format!("source {}\n", file.replace(".lua", ".soar")));
         let (profile, people) = (format!("profile = {file:?}\n"), format!("[human]\nfile = {file:?}\n"));
         studio.site.write("ok.lua", "function main() wait(1) end");
         for text in

@@ -64,18 +64,13 @@ fn every_technique_has_a_blank_that_loads_in_every_world() {
     let workspace = studio.call("workspace/list", json!({}));
     for world in each(&workspace["starters"], "world") {
         for extension in workspace["techniques"].as_array().unwrap().iter().map(|it| &it["extensions"][0]) {
-            let reply =
-                studio.ask("create/scenario", json!({ "title": "A \"b\"", "world": world, "extension": extension }));
-            let Some(scenario) = reply["ok"]["scenario"].as_str() else {
-                assert!(extension == "prs" && world != "choice", "{world} {extension}: {reply}");
-                continue;
-            };
+            let made =
+                studio.call("create/scenario", json!({ "title": "A \"b\"", "world": world, "extension": extension }));
+            let scenario = made["scenario"].as_str().unwrap();
             let checked = studio.describe(scenario);
-            assert_eq!(
-                (&checked["problems"], &checked["description"]["title"]),
-                (&json!([]), &json!("A \"b\"")),
-                "{world} {extension}"
-            );
+            assert_eq!(checked["description"]["title"], "A \"b\"");
+            // It may be warned that it never acts.
+            assert!(!each(&checked["problems"], "severity").contains(&"error"), "{world} {extension}: {checked}");
             if world == "pacman" {
                 let played = mindwright::open(studio.site.path(scenario)).unwrap().play(None).unwrap();
                 assert_eq!(played.faults(), [], "{extension}");

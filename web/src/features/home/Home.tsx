@@ -54,7 +54,7 @@ export function Home(): ReactNode {
       <div className="home">
         <div className="home-head">
           <div className="grow">
-            <h2>Choose a scenario, or start your own</h2>
+            <h2>Choose a scenario</h2>
             <p className="muted">
               Your files are in{" "}
               <a href={formatRoute({ screen: "edit" })} title={workspace.root}>

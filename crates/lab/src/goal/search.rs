@@ -11,6 +11,11 @@ use serde::{Deserialize, Serialize};
 /// The deviate for steps whose mistakes the final interval could not undo: one chance in 2,000 each.
 const SURE: f64 = 3.3;
 
+/// A mean that is within this share of the target differs from it only by the rounding of its sum.
+const ROUNDING: f64 = 1e-10;
+/// Values are tried to six digits, so a metric with no noise may miss by this share of its rise without any jump.
+const NEAR: f64 = 1e-4;
+
 /// Values in a grid, ends included.
 const GRID: usize = 11;
 const MOST_NARROWINGS: usize = 6;
@@ -118,6 +123,10 @@ impl Problem {
         let Some((mut bracket, rising)) = self.bracket(&curve) else {
             let value = curve[self.best(&curve)].0;
             let mut confirmed = sample(&[value], CONFIRMING)?[0].1;
+            if let Some(interval) = self.level_with_target(&curve, confirmed) {
+                let (verdict, turn) = (Verdict::Found, self.turn(&curve));
+                return Ok(Finding { verdict, value, interval: Some(interval), confirmed, turn, curve });
+            }
             let verdict = match () {
                 () if self.side(&confirmed, Z95) != self.usual_side(&curve) || self.usual_side(&curve) == 0 => {
                     Verdict::Borders
@@ -130,6 +139,9 @@ impl Problem {
             }
             return Ok(Finding { verdict, value, interval: None, confirmed, turn: self.turn(&curve), curve });
         };
+        let height = |x: f64| curve.iter().find(|sample| sample.0 == x).map_or(self.target, |sample| sample.1.mean());
+        let slack = NEAR * (height(bracket[1]) - height(bracket[0])).abs();
+        let meets = |moments: &Moments, z| self.side(moments, z) == 0 || (moments.mean() - self.target).abs() <= slack;
         for _ in 0..MOST_NARROWINGS {
             let (grid, width) = (self.grid(bracket), bracket[1] - bracket[0]);
             let samples = sample(&grid[1..grid.len() - 1], PROBING)?;
@@ -144,7 +156,7 @@ impl Problem {
         let mut value = self.tidy(self.crossing(&samples, rising)).clamp(interval[0], interval[1]);
         absorb(&mut curve, &samples);
         let mut confirmed = sample(&[value], CONFIRMING)?[0].1;
-        if self.side(&confirmed, Z95) != 0 {
+        if !meets(&confirmed, Z95) {
             // A bumpy curve misleads the fit. Halve the interval, then confirm once more on seeds that chose nothing.
             let mut ends = interval;
             for _ in 0..MOST_HALVINGS {
@@ -158,7 +170,7 @@ impl Problem {
             confirmed = sample(&[value], CONFIRMING)?[0].1;
         }
         // The value is itself an estimate, so the check allows for that error as well as its own.
-        let verdict = if self.side(&confirmed, SURE * 1.3) == 0 { Verdict::Found } else { Verdict::Jumps };
+        let verdict = if meets(&confirmed, SURE * 1.3) { Verdict::Found } else { Verdict::Jumps };
         Ok(Finding { verdict, value, interval: Some(interval), confirmed, turn: self.turn(&curve), curve })
     }
 
@@ -177,7 +189,19 @@ impl Problem {
     /// -1 if a sample is clearly below the target, 1 if clearly above, and otherwise 0.
     fn side(&self, moments: &Moments, z: f64) -> i8 {
         let [low, high] = moments.interval(self.share, z);
-        i8::from(low > self.target) - i8::from(high < self.target)
+        let rounding = ROUNDING * self.target.abs();
+        i8::from(low > self.target + rounding) - i8::from(high < self.target - rounding)
+    }
+
+    /// If every game at the best value has given the target itself, the ends of the values around it that all do.
+    fn level_with_target(&self, curve: &[Sample], confirmed: Moments) -> Option<[f64; 2]> {
+        let is_exact = |it: &Moments| {
+            !self.share && it.count > 0 && (it.mean() - self.target).abs() + it.sd() <= ROUNDING * self.target.abs()
+        };
+        let best = self.best(curve);
+        let low = curve[..=best].iter().rev().take_while(|sample| is_exact(&sample.1)).last()?;
+        let high = curve[best..].iter().take_while(|sample| is_exact(&sample.1)).last()?;
+        is_exact(&confirmed).then_some([low.0, high.0])
     }
 
     /// The first two neighbours, among values clearly off the target, that lie on opposite sides of it.
@@ -323,6 +347,39 @@ mod tests {
             let bias = findings.iter().map(|finding| finding.value - answer).sum::<f64>() / 200.0;
             assert!(bias.abs() < finest / 10.0, "{answer}: {bias}");
         }
+    }
+
+    /// Searches a sweep of 100 to 400 whose games all give `metric`.
+    fn search_exactly(target: f64, whole: bool, metric: impl Fn(f64) -> f64) -> Finding {
+        let play = |xs: &[f64], games: u64| {
+            let sample = |x: &f64| {
+                let mut moments = Moments::default();
+                (0..games).for_each(|_| moments.add(metric(*x)));
+                moments
+            };
+            Ok::<_, ()>(xs.iter().map(sample).collect::<Vec<_>>())
+        };
+        let xs = [100.0, 190.0, 250.0, 400.0];
+        let sweep = xs.into_iter().zip(play(&xs, 7).unwrap()).collect();
+        Problem { target, share: false, bounds: [10.0, 5000.0], whole, runs: 7 }.solve(sweep, play).unwrap()
+    }
+
+    #[test]
+    fn a_metric_with_no_noise_jumps_only_if_no_value_meets_the_target() {
+        for (target, whole) in [(0.6, true), (0.6, false), (0.57, true), (1.0, false), (7.1, false), (0.1, false)] {
+            let finding = search_exactly(target, whole, |x| 3.0 * x / 1000.0);
+            assert_eq!(finding.verdict, Verdict::Found, "{target}");
+            assert!((finding.value * 0.003 / target - 1.0).abs() < 1e-5, "{finding:?}");
+        }
+        assert_eq!(search_exactly(0.0, false, |x| 1e5 - x * x).verdict, Verdict::Found);
+        let stairs = |x: f64| 0.1 * (x / 50.0).floor();
+        let tread = search_exactly(0.3, false, stairs);
+        assert!(tread.verdict == Verdict::Found && (150.0..200.0).contains(&tread.value), "{tread:?}");
+        assert_eq!(search_exactly(0.35, false, stairs).verdict, Verdict::Jumps);
+        assert_eq!(search_exactly(1.0, true, |x| 3.0 * x / 1000.0).verdict, Verdict::Jumps);
+        let ceiling = search_exactly(0.3, false, |x| stairs(x).min(0.3));
+        assert!(ceiling.verdict == Verdict::Found && ceiling.value >= 150.0, "{ceiling:?}");
+        assert!(ceiling.interval.is_some_and(|[low, high]| (150.0..=190.0).contains(&low) && high == 5000.0));
     }
 
     #[test]

@@ -101,7 +101,7 @@ def test_files_travel_once_and_a_worker_that_lacks_the_job_is_given_it(client, m
     monkeypatch.setattr(Line, "send", sending)
     monkeypatch.setattr(Line, "_tell", telling)
     same(mw.playtest, mw.Scenario(table, files=files), runs=500, cluster=client)
-    assert max(tasks) < 1000 and min(jobs) > 100_000 and 2 <= len(jobs) <= 5 and len(tasks) < 250
+    assert max(tasks) < 1000 and min(jobs) > 100_000 and 2 <= len(jobs) <= 3 and len(tasks) < 250
 
 
 def test_files_that_runs_read_follow_and_those_that_they_write_come_back(client):

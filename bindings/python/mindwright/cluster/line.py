@@ -114,6 +114,8 @@ class Line:
         self._key, self._job = "", b""
         self._executor: Any = None
         self._sent: dict[futures.Future[_Answer], tuple[int, bytes]] = {}
+        # By a worker's address, the tasks that were on their way when it was last given the job.
+        self._early: dict[str, set[futures.Future[_Answer]]] = {}
         self._threads, self._counted = 0, -math.inf
         try:
             if self._client.asynchronous or self._client.status != "running":
@@ -144,7 +146,7 @@ class Line:
         self._sent[self._executor.submit(self._errand, ("play", self._key, task))] = number, task
 
     def receive(self) -> list[tuple[int, str, float, bytes]]:
-        replies, newcomers = [], set()
+        replies = []
         for future in futures.wait(self._sent, _MOMENT, futures.FIRST_COMPLETED).done:
             number, task = self._sent.pop(future)
             if future.cancelled():
@@ -154,14 +156,14 @@ class Line:
             if result is not None:
                 replies.append((number, name, result[0], result[1]))
                 continue
-            if address not in newcomers:
-                newcomers.add(address)
+            if future not in self._early.get(address, ()):
+                self._early[address] = set(self._sent)
                 _judge(self._tell("keep", self._key, self._job, self._guests, workers=[address]))
             self.send(number, task)
         return replies
 
     def _end(self) -> None:
-        key, unanswered, self._key, self._sent = self._key, self._sent, "", {}
+        key, unanswered, self._key, self._sent, self._early = self._key, self._sent, "", {}, {}
         if key and self._client.status == "running":
             if unanswered:
                 self._executor.shutdown(wait=False)

@@ -125,6 +125,14 @@ class Me:
         """Writes a line to the trace."""
         self._lines.append(" ".join(map(str, values)) + "\n")
 
+    def _mistaken(self, *_: object, **__: object) -> None:
+        raise TypeError(
+            "a mind is given the agent, and not an observation; make a mind of a policy with"
+            " `mindwright.gym.policy(world, policy)`, or an environment's `encoding.mind(policy)`"
+        )
+
+    __getitem__ = __array__ = _mistaken
+
     def _starter(self, name: str) -> Callable[..., Action]:
         def start(*unnamed: object, **named: object) -> Action:
             given = [*((None, value) for value in unnamed), *(it for it in named.items() if it[1] is not None)]

@@ -4,6 +4,7 @@ import copy
 import itertools
 import math
 import pickle
+import re
 
 import pytest
 from tools import need, samples
@@ -290,3 +291,33 @@ def test_the_manual():
     for sample in samples("python-envs.md"):
         exec(sample, names)  # noqa: S102
     assert names["game"].metrics == names["info"]["metrics"]
+
+
+@pytest.mark.filterwarnings("ignore::mindwright.ModelWarning")
+@pytest.mark.parametrize("name", envs.REGISTERED)
+def test_every_world_keeps_within_the_ranges_that_it_describes(name):
+    """An observation is clipped, so it is the percepts that are held to them."""
+    env = gymnasium.make(name, actions=None).unwrapped
+    role, held = env.encoding._role, 0
+    ranges = [(kind.name, it.name, it.range("", {})) for kind in role.percepts for it in kind.fields]
+    for it in (it for kind in role.percepts + role.actions for it in kind.fields if it.holds in ("number", "array")):
+        assert len(re.findall(r"from \S*\d\S* to \S*\d", it.about)) == bool(it.range("", {})), it.about
+    info, is_box = env.reset(seed=2)[1], isinstance(env.action_space, gymnasium.spaces.Box)
+    env.action_space.seed(2)
+    for step in range(60):
+        for kind, attribute, limits in ranges:
+            for value in (it[attribute] for it in info["percepts"][kind] if limits and attribute in it):
+                assert limits[0] <= np.min(value) <= np.max(value) <= limits[1], (kind, attribute, value)
+                held += 1
+        action = env.action_space.sample(info.get("action_mask"))
+        *_, terminated, truncated, info = env.step(np.sign(action) if is_box and step % 2 else action)
+        info = env.reset()[1] if terminated or truncated else info
+    assert bool(held) == (name not in [f"mindwright/{it}-v0" for it in ("Pacman", "Rps", "Building")])
+
+
+def test_an_exception_in_the_games_that_size_a_space_keeps_its_type():
+    agents = [{"role": role, "mind": lambda me: {}["lost"], "pace_ms": 100} for role in ("pacman", "ghost")]
+    with pytest.raises(KeyError, match="lost"):
+        envs.Env(scenario({"name": "pacman", "board": "P...#G"}, *agents))
+    with pytest.raises(mindwright.Error, match="with no action"):
+        envs.Env(corridor(), actions=[])

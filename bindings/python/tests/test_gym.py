@@ -278,3 +278,33 @@ def test_agents_act_together_and_leave_one_by_one():
     ).run()
     assert [game[it] for it in ("return", "return_hare", "return_snail", "steps")] == [18, 6, 6, 6]
     assert calls == [0, 0, 2, 2, 4, 4], "a policy is asked once for each step, however long the others take"
+
+
+class Masked(gymnasium.Env):
+    """Each of three steps allows one action, and pays for it."""
+
+    observation_space, action_space = spaces.Discrete(1), spaces.Discrete(3, start=5)
+
+    def reset(self, *, seed=None, options=None):
+        self.left = [2, 0, 1]
+        return 0, {"action_mask": np.eye(3, dtype=np.int8)[2]}
+
+    def step(self, action):
+        reward = float(action == 5 + self.left.pop(0))
+        return 0, reward, not self.left, False, {"action_mask": np.eye(3, dtype=np.int8)[[*self.left, 0][0]]}
+
+
+def test_a_policy_is_given_the_mask_of_the_info():
+    world, pole, masks = gym.world(Masked), gym.world("CartPole-v1"), set()
+    assert study(world, gym.policy(world, lambda _, mask: 5 + mask.argmax())).run()["return"] == 3
+    study(pole, gym.policy(pole, lambda _, mask: masks.add(mask) or 0)).run()
+    assert masks == {None}
+
+
+def test_a_policy_that_is_given_wrongly_is_told_how():
+    pole = gym.world("CartPole-v1")
+    for bare in [lambda seen: int(seen[2] > 0), lambda seen: np.asarray(seen).argmax()]:
+        with pytest.raises(TypeError, match="gym.policy"):
+            study(pole, bare).run()
+    with pytest.raises(ValueError, match="return the first"):
+        study(pole, gym.policy(pole, lambda _: (np.array(1), None))).run()

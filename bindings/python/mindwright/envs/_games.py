@@ -106,9 +106,11 @@ class Games:
         seen = {(role.name, key): set[int]() for role, own in learners for key in unsized(role) if key not in own.rows}
         for seed in range(_TRIAL_GAMES if seen else 0):
             table, random = _native.Seats(self._opened, [(*it[:3], None) for it in self._wishes], False), Random(seed)
-            table.start(seed)
+            with watching(self._opened.owns):
+                table.start(seed)
             for _ in range(_TRIAL_TURNS):
-                standings = [standing for standing, _ in table.advance()[2]]
+                with watching(self._opened.owns):
+                    standings = [standing for standing, _ in table.advance()[2]]
                 for number in (at for at, standing in enumerate(standings) if standing == "turn"):
                     role, percepts = learners[number][0], table.percepts(number)
                     for kind in role.percepts:
@@ -123,7 +125,8 @@ class Games:
 
     def reset(self, seed: int) -> None:
         """Plays up to a learner's first turn. Whatever happens before that counts in the first step."""
-        self._table.start(whole("seed", seed) or 0)
+        with watching(self._opened.owns):
+            self._table.start(whole("seed", seed) or 0)
         metrics = self._table.metrics() if self._is_measured else []
         for seat in self.seats:
             seat.is_live, seat.reward, seat.score = True, 0.0, 0.0

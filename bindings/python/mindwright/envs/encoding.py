@@ -62,6 +62,8 @@ class Encoding:
             return [kind.key(it) for kind in kinds for it in kind.fields]
 
         chosen = [options.actions] if isinstance(options.actions, str) else options.actions
+        if chosen is not None and len(chosen) == 0:
+            raise Error(f"`actions` leaves the role `{role.name}` with no action")
         check_names(f"the role `{role.name}` has no action", chosen or (), (it.name for it in role.actions))
         check_names("`rows` cannot have", options.rows, [*(it.name for it in role.percepts), *unsized(role)])
         check_names("`ranges` cannot have", options.ranges, keys(role.percepts + role.actions))

@@ -39,24 +39,29 @@ def policy(world: type[EnvWorld], act: Callable[..., Any]) -> Mind:
     """A mind that asks `act` for each action, so that a scenario can give it a player's limits.
 
     `act` takes an observation as the environment gives it, and returns an action as the environment takes it. If it has
-    a parameter `rng`, that is given a NumPy generator which is seeded for the agent and the game. A class is made anew
-    for each agent and game, for a policy with a memory.
+    a parameter `rng`, that is given a NumPy generator which is seeded for the agent and the game; and if it has
+    `mask`, the action mask or `None`. A class is made anew for each agent and game, for a policy with a memory.
     """
     if not callable(act):
         raise TypeError(f"a policy is a function from an observation to an action, not {act!r:.80}")
 
     def begin(me: Me, role: Role) -> Chooser:
-        own, extra = act() if isinstance(act, type) else act, {}
+        own, wanted, extra = act() if isinstance(act, type) else act, set[str](), dict[str, Any]()
         with suppress(TypeError, ValueError):
-            if "rng" in inspect.signature(own).parameters:
-                extra["rng"] = np.random.default_rng(me.random.getrandbits(64))
+            wanted.update(inspect.signature(own).parameters)
+        if "rng" in wanted:
+            extra["rng"] = np.random.default_rng(me.random.getrandbits(64))
 
         def choose() -> dict[str, Any]:
+            if "mask" in wanted:
+                extra["mask"] = role.mask(me.see.episode.allowed) if role.lists_allowed else None
             action = own(role.observation.read(me.see.self), **extra)
             try:
                 return role.arguments.write(action)
             except (TypeError, ValueError, LookupError) as error:
-                raise ValueError(f"the policy returned {action!r:.80}, which is not in {role.spaces[1]}") from error
+                message = f"the policy returned {action!r:.80}, which is not in {role.spaces[1]}"
+                is_pair = isinstance(action, tuple) and len(action) == 2
+                raise ValueError(message + "; of an action and a state, return the first" * is_pair) from error
 
         return choose
 
@@ -67,7 +72,7 @@ def random_mind(world: type[EnvWorld]) -> Mind:
     """A mind that samples the action space, within the mask if there is one: the baseline to beat."""
 
     def begin(me: Me, role: Role) -> Chooser:
-        if "allowed" in role.declaration()["percepts"]["episode"]:
+        if role.lists_allowed:
             return lambda: dict.fromkeys(role.arguments.fields, me.random.choice(me.see.episode.allowed))
         space = copy.deepcopy(role.spaces[1])
         space.seed(me.random.getrandbits(31))

@@ -48,7 +48,10 @@ impl Outsider {
 impl Scenario {
     /// The setup for the game of this seed, and its `[[agents]]`.
     fn opening(&self, seed: u64) -> Result<(Setup, Option<Setting>), Diagnostics> {
-        let refuse = |what| Err(Diagnostic::error(format!("{what} has no role to offer to another program")).into());
+        let refuse = |what| {
+            let problem = Diagnostic::error(format!("{what} has no role to offer to another program"));
+            Err(problem.help("a learner or a remote model can play single games of the built-in worlds").into())
+        };
         if self.is_experiment() {
             return refuse("an experiment");
         } else if self.interface().is_outside || self.interface().timing == Timing::Frames {

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
-import glob
 import operator
 import os
 import re
@@ -13,16 +11,12 @@ from typing import Any, TypeAlias
 
 from . import _toml
 from ._guest.finding import Held, held_in, hold
-from .errors import Diagnostic, Error
+from .errors import Error
 from .values import StrPath
 
 Parameters: TypeAlias = Mapping[str, Any]
 """By name, a value; or for a sweep several, as a list, a range or an array."""
 Profiles: TypeAlias = StrPath | Iterable[StrPath]
-
-# Where sources that are given as text are taken to lie, within the scenario's folder.
-_INLINE = "<inline>"
-_FILE_KEYS = {"mind", "file", "files", "functions", "profile", "trained"}
 
 
 def whole(name: str, value: Any, least: int = 0) -> int | None:
@@ -52,26 +46,6 @@ def _words(name: str, given: Any) -> tuple[str, ...]:
     return tuple(str(value).lower() if isinstance(value, bool) else str(value) for value in values)
 
 
-def _anchored(value: Any, folder: str, inline: Iterable[str], is_file: bool = False, room: int = 64) -> Any:
-    """`value` with an absolute path for each file that is on the disk, and not given as text."""
-    if room and isinstance(value, Mapping):
-        return {key: _anchored(item, folder, inline, key in _FILE_KEYS, room - 1) for key, item in value.items()}
-    if room and isinstance(value, list | tuple):
-        return [_anchored(item, folder, inline, is_file, room - 1) for item in value]
-    if is_file and isinstance(value, str | os.PathLike):
-        pattern = re.sub(r"\{[^}]*\}", "*", glob.escape(_toml.plain(value)))
-        if pattern != "*" and not fnmatch.filter(inline, pattern) and glob.glob(pattern, root_dir=folder):
-            return os.path.join(folder, value).replace(os.sep, "/")
-    return value
-
-
-def _refuse_disk(named: Any) -> None:
-    for path in named if isinstance(named, list) else [named]:
-        if isinstance(path, str) and os.path.isabs(path):
-            advice = "give this one's text in `files` too, or keep them all on disk"
-            raise Error([Diagnostic("error", f"an experiment with files as text cannot also read {path}", advice)])
-
-
 def _name_of(table: Mapping[str, Any]) -> str:
     world = table.get("world")
     named = world.get("name", world.get("python")) if isinstance(world, Mapping) else world
@@ -86,7 +60,9 @@ class Recipe:
     reference: str
     text: str | None = None
     folder: str = "."
-    files: tuple[tuple[str, str], ...] | None = None
+    files: tuple[tuple[str, str], ...] = ()
+    # Whether those are all that the folder has, whatever is on the disk.
+    is_sealed: bool = False
     parameters: tuple[tuple[str, tuple[str, ...]], ...] = ()
     profiles: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
@@ -106,19 +82,11 @@ class Recipe:
             raise TypeError(f"a scenario is a path, a built-in name or a dict, not a `{type(source).__name__}`")
         reference, folder = _name_of(source) + ".toml", os.path.abspath(folder or ".")
         source = dict(hold(source))
-        live = tuple(held_in(source))
-        if not files:
-            return Recipe(reference, _toml.dumps(source), folder, held=live)
-        for name, text in files.items():
+        for name, text in (files or {}).items():
             if not isinstance(text, str):
                 raise TypeError(f"`files` gives each name its text, and {name!r} has a `{type(text).__name__}`")
-        held = {_toml.plain(name): text for name, text in files.items()}
-        table = _anchored(source, folder, held)
-        if isinstance(world := table.get("world"), dict) and "command" in world:
-            world["folder"] = os.path.join(folder, world.get("folder", "."))
-        if isinstance(world, dict) and world.get("name") == "actr-experiment":
-            _refuse_disk(world.get("files"))
-        return Recipe(reference, _toml.dumps(table), os.path.join(folder, _INLINE), tuple(held.items()), held=live)
+        texts = tuple((_toml.plain(name), text) for name, text in (files or {}).items())
+        return Recipe(reference, _toml.dumps(source), folder, texts, held=tuple(held_in(source)))
 
     def changed(
         self, parameters: Parameters | None = None, profiles: Profiles = (), limits: Mapping[str, int] | None = None

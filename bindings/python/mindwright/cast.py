@@ -57,6 +57,8 @@ class Cast:
 
     def restore(self, saved: bytes) -> Crowd:
         """The crowd that `Crowd.save` gave these bytes for. Minds that have been patched keep what still fits."""
+        if isinstance(saved, str | os.PathLike):
+            raise TypeError("give the bytes that `save` gave; for a file of them, `Path(name).read_bytes()`")
         native, patched = self._native.restore(bytes(memoryview(saved)))
         return Crowd(self, native, Reloaded._of(patched))
 
@@ -69,7 +71,9 @@ class Cast:
 
     def __reduce__(self) -> tuple[Any, ...]:
         text, folder, files = self._native.sources()
-        frozen = replace(self._recipe, text=text, folder=folder, files=tuple(files), profiles=self._profiles)
+        frozen = replace(
+            self._recipe, text=text, folder=folder, files=tuple(files), is_sealed=True, profiles=self._profiles
+        )
         return _opened, (self._recipe, frozen)
 
     def __deepcopy__(self, _: object) -> Cast:

@@ -18,7 +18,7 @@ from . import _native, _toml
 from ._guest.faults import watching
 from ._recipe import Parameters, Profiles, Recipe, whole
 from .cluster import Cluster, Line
-from .errors import Diagnostic, Error, _warn
+from .errors import Diagnostic, Error, _in_python, _warn
 from .progress import Listener, Reporter
 from .results import Comparison, FitResult, PlaytestResult, ShardResult, TrainedMind
 from .scenario import ScenarioLike, _recipe_of
@@ -227,7 +227,7 @@ def fit(
     native = _native.Scenario(recipe := _with_data(_recipe_of(scenario).changed(parameters, profiles), data))
     with watching(native.owns) as watch, closing(Reporter(progress, watch.check)) as reporter:
         result = FitResult(*_native.fit(native, options.on(cluster, recipe), plan, reporter))
-    _warn(Diagnostic("warning", doubt) for doubt in result.warnings)
+    _warn(Diagnostic("warning", _in_python(doubt)) for doubt in result.warnings)
     return result
 
 

@@ -13,7 +13,9 @@ pub struct Recipe {
     text: Option<String>,
     folder: PathBuf,
     /// By path, the texts that stand in place of the folder's files.
-    files: Option<Vec<(String, String)>>,
+    files: Vec<(String, String)>,
+    /// Whether those are all that the folder has, whatever is on the disk.
+    is_sealed: bool,
     parameters: Vec<(String, Vec<String>)>,
     profiles: Vec<String>,
     /// As `NAME=N`.
@@ -48,12 +50,10 @@ impl Recipe {
                 (source, path.parent().unwrap_or(Path::new("")).to_owned())
             }
         };
-        let shelf = match &self.files {
-            None => Shelf::on_disk(&folder),
-            Some(files) => {
-                let held = files.iter().map(|(path, text)| (path.clone(), Source::new(path, text))).collect();
-                Shelf::holding(&folder.to_string_lossy().replace('\\', "/"), held).reading_outside()
-            }
+        let given = self.files.iter().map(|(path, text)| (path.clone(), Source::new(path, text)));
+        let shelf = match self.is_sealed {
+            false => Shelf::on_disk(&folder).with(given),
+            true => Shelf::holding(&folder.to_string_lossy().replace('\\', "/"), given.collect()).reading_outside(),
         };
         let firsts = self.parameters.iter().filter_map(|(name, values)| Some((name.clone(), values.first()?.clone())));
         self.completed(Scenario::parse_for(&self.reference, source, shelf, registry, &self.limits, &firsts.collect())?)
@@ -66,13 +66,9 @@ impl Recipe {
 
     fn completed(&self, mut scenario: Scenario) -> Result<Scenario, Diagnostics> {
         self.profiles.iter().try_for_each(|file| scenario.use_profile(file))?;
-        for (name, values) in &self.parameters {
-            // Only what a command line can say goes into the command that repeats the results.
-            if !values.is_empty() && values.iter().all(|value| !value.contains(',') && value.trim() == value) {
-                scenario.set_from(&assignment(name, values))?;
-            } else {
-                scenario.set(name, values)?;
-            }
+        self.parameters.iter().try_for_each(|(name, values)| scenario.set_listed(name, values))?;
+        if self.text.is_some() {
+            scenario.hold_in_memory();
         }
         match &self.human {
             Some((name, Some(text))) => scenario.use_human_source(Source::new(name, text)),
@@ -88,8 +84,10 @@ impl Recipe {
             Source::read(path, &Limits::default()).is_ok_and(|now| now.text() == held.text())
         };
         let (shelf, is_file) = (scenario.shelf(), self.text.is_none() && self.path().is_file());
-        let has_folder = is_file || self.text.is_some() && self.files.is_none();
-        let mut read = shelf.sources().into_iter().filter(|(path, _)| has_folder || Path::new(path).is_absolute());
+        let has_folder = is_file || self.text.is_some() && !self.is_sealed;
+        let mut read = shelf.sources();
+        self.files.iter().for_each(|(path, _)| _ = read.swap_remove(&shelf.shortest(path)));
+        let mut read = read.into_iter().filter(|(path, _)| has_folder || Path::new(path).is_absolute());
         (!is_file || is_same(&self.path(), scenario.source()))
             && read.all(|(path, held)| is_same(Path::new(&shelf.absolute(&path)), &held))
     }

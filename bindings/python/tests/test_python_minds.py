@@ -187,3 +187,24 @@ def test_live_minds_are_swept_as_choices():
     table = {"world": Hall, "agents": [{"role": "hero", "mind": "{who}"}], "time_limit_s": 1}
     table["parameters"] = {"who": {"default": "talker", "choices": choices}}
     assert list(mindwright.playtest(table, parameters={"who": list(choices)}, runs=1).runs["opened"]) == [0, 3]
+
+
+@pytest.mark.parametrize("in_file", [False, True])
+def test_a_mind_that_has_changed_unseen_is_played_afresh(tmp_path, in_file):
+    way = tmp_path / "way.txt"
+    (tmp_path / "m.py").write_text("def mind(me):\n    with open('way.txt') as file:\n        me.act.move(file.read())")
+    mind = "m.py" if in_file else lambda me: me.act.move(way.read_text())
+    agents = [{"role": "pacman", "mind": mind, "pace_ms": 100}, {"role": "ghost", "mind": "g.lua", "pace_ms": 900}]
+    table = {"runs": 2, "time_limit_s": 1, "world": {"name": "pacman", "board": "P...#G"}, "agents": agents}
+    scenario = mindwright.Scenario(table, files={"g.lua": "function main() end"})
+    way.write_text("east")
+    first = mindwright.playtest(scenario)
+    mindwright.playtest(scenario, shard=(1, 1), out="parts")
+    way.write_text("west")
+    assert (first.runs["won"], mindwright.playtest(scenario).runs["won"]) == ([1, 1], [0, 0])
+    with pytest.raises(mindwright.Error, match="earlier run"):
+        mindwright.playtest(scenario, out=first.folder)
+    with pytest.raises(mindwright.Error, match="no longer plays"):
+        mindwright.playtest(scenario, shard=(1, 1), out="parts")
+    with pytest.raises(mindwright.Error, match="no longer plays"):
+        mindwright.merge("parts", scenario)

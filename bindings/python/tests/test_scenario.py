@@ -136,12 +136,24 @@ def printing_experiment():
     return mw.Scenario({"world": world}, files={"task.lisp": "(defun task () (print 1) 42)"})
 
 
-def test_an_experiments_files_are_all_text_or_all_on_disk():
-    Path("task.lisp").write_text("(defun task () 42)")
-    world = {"name": "actr-experiment", "files": ["task.lisp"], "call": "(task)", "columns": ["answer"]}
-    assert mw.run({"world": world})["answer"] == 42
-    with pytest.raises(mw.Error, match="text in `files` too"):
-        mw.Scenario({"world": world}, files={"model.lisp": ""})
+def test_an_experiments_files_may_be_text_and_on_disk():
+    Path("task.lisp").write_text('(load "two.lisp") (defun task () (* (six) (+ 5 (two))))')
+    world = {"name": "actr-experiment", "files": ["six.lisp", "task.lisp"], "call": "(task)", "columns": ["answer"]}
+    files = {"six.lisp": "(defun six () 6)", "two.lisp": "(defun two () 2)"}
+    assert mw.Scenario({"world": world}, files=files).run()["answer"] == 42
+
+
+def test_a_mind_as_text_hides_its_file_and_includes_others():
+    table, files = corridor(time_limit_s=5)
+    Path("east.lua").write_text("not Lua")
+    Path("way.lua").write_text('return "east"')
+    text = 'local way = require("way") function main() act.move(way) end'
+    opened = mw.Scenario(table, files=files | {"east.lua": text})
+    assert opened.run(record="game.rec")["won"] == 1 and opened._loaded() is opened._loaded()
+    cast = pickle.dumps(mw.load("east.lua", text, actions={"move": {"to": "text"}}))
+    Path("way.lua").write_text('return "west"')
+    assert (opened.run()["won"], mw.replay("game.rec")["won"]) == (0, 1)
+    assert pickle.loads(cast).spawn().step(1)[0].arguments == {"to": "east"}
 
 
 def test_ctrl_c_stops_a_game_that_would_not_end():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from sweeps import GOAL, experiment, written
-from tools import corridor, own_folder, samples  # noqa: F401
+from tools import ROOT, corridor, own_folder, samples  # noqa: F401
 
 import mindwright as mw
 
@@ -116,6 +116,40 @@ def test_shards_of_a_scenario_that_has_been_edited_are_refused():
     small((1, 1))
     file.write_text(file.read_text().replace("moves = 20", "moves = 21"))
     assert "another scenario or other settings" in problems("parts")[0]
+
+
+def road(old="", new=""):
+    """The manual's game in another process, with an edit."""
+    shutil.copytree(ROOT / "docs/your-game", "road", dirs_exist_ok=True)
+    for name, edit in [("road.py", (old, new)), ("scenario.toml", ('"python3"', json.dumps(sys.executable)))]:
+        Path("road", name).write_text(Path("road", name).read_text().replace(*edit))
+    return mw.Scenario("road", parameters={"skill": "expert", "speed": 10})
+
+
+def test_shards_of_an_outside_game_must_be_of_one_build():
+    for at in range(1, 6):
+        mw.playtest(road("(0, 20)", "(0, 5)" if at == 4 else "(0, 20)"), runs=10, jobs=1, shard=(at, 5), out="parts")
+    assert problems("parts") == ["the game no longer plays as it did for parts/shard-4-of-5"]
+    mw.playtest(road(), runs=10, jobs=1, shard=(4, 5), out="parts", overwrite=True)
+    assert written(mw.merge("parts", out="whole")) == written(mw.playtest(road(), runs=10, jobs=1))
+
+
+def test_shards_of_a_game_that_does_not_repeat_itself_merge_with_a_warning():
+    for at in (1, 2):
+        mw.playtest(road('Random(start["seed"])', "Random()"), runs=4, jobs=1, shard=(at, 2), out="parts")
+    merged = mw.merge("parts")
+    assert merged.summary["games"] == 4 and "does not repeat itself" in merged.warnings[0]
+
+
+def test_shards_of_a_dict_ask_for_it_and_give_the_call_for_what_is_missing():
+    table, files = corridor()
+    scenario = mw.Scenario(table, files=files)
+    mw.playtest(scenario, shard=(1, 2))
+    with pytest.raises(mw.Error, match="is missing") as caught:
+        mw.merge("results/corridor-shards")
+    eval(caught.value.help.partition(": ")[2], {"mindwright": mw, "scenario": scenario})
+    assert "objects in Python" in problems("results/corridor-shards")[0]
+    assert mw.merge("results/corridor-shards", scenario).summary["games"] == 3
 
 
 @pytest.mark.parametrize("shard", ["0/4", (5, 4), 3, (1.5, 2)])

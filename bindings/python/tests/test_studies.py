@@ -213,3 +213,28 @@ def test_importing_the_package_imports_no_other():
     code = "import json, sys, mindwright; print(json.dumps(list(sys.modules)))"
     loaded = json.loads(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout)
     assert not {"numpy", "pandas", "polars", "IPython"} & set(loaded)
+
+
+@pytest.mark.filterwarnings("ignore::mindwright.ModelWarning")
+def test_what_no_command_can_name_is_repeated_by_a_call():
+    Path("p.toml").write_text("[parameters]\nflag = true")
+    (table, files), people = corridor(), {"seconds": [0.5, 0.7, 0.6]}
+    bare = mw.Scenario(table, files=files)
+    given = mw.Scenario(bare, limits={"step_work": 54321}, profiles="p.toml")
+    for opened, result in [
+        (bare, mw.playtest(given, parameters={"pace": [100, 150.5], "label": ["007", 'a,"b']}, seed=5, human=people)),
+        (bare, mw.fit(given, people, vary={"pace": mw.Vary(50, 400, log=True)}, runs=2, folds=0)),
+        (None, mw.playtest("aiming", parameters={"haste": 1, "width": 40}, runs=2, human=people)),
+    ]:
+        call, first = result.summary["command"], result.report.read_text("utf-8")
+        again = eval(
+            call[:-1] + ', out="again", overwrite=True)', {"mindwright": mw, "scenario": opened, "data": people}
+        )
+        assert again.summary == result.summary and "a call in Python" in first and "mindwright run corr" not in first
+    assert mw.playtest("aiming", runs=2).summary["command"] == "mindwright playtest aiming --runs 2 --seed 1"
+
+
+def test_a_goal_that_is_met_exactly_is_found():
+    goal = {"metric": "seconds", "target": 0.6, "vary": "pace"}
+    [answer] = mw.playtest(scenario(sweep={"pace": [150, 190, 250]}, goal=goal)).answers.rows()
+    assert (answer["verdict"], answer["value"]) == ("found", pytest.approx(200))

@@ -44,7 +44,7 @@ fn mark_line(path: &str, source: &Source) -> String {
 
 /// Whether a folder holds finished results of a game that may have changed since, without our knowing.
 fn may_be_stale(path: &Path, scenario: &Scenario) -> bool {
-    scenario.interface().is_outside && [SUMMARY, FIT].iter().any(|name| path.join(name).exists())
+    scenario.may_change_unseen() && [SUMMARY, FIT].iter().any(|name| path.join(name).exists())
 }
 
 /// A checksum and a path for each file that has been read.

@@ -3,6 +3,7 @@
 //! Internal: only the `mindwright` crate is a stable interface.
 //! Never here: a particular mind or world, the wall clock, or printing.
 
+mod calls;
 mod compare;
 mod fit;
 mod folder;

@@ -1,4 +1,5 @@
 //! What a sweep cannot take for granted of a game in another process: that it works, repeats itself, or is unchanged.
+//! The last goes for minds in Python too.
 
 use crate::scenario::Scenario;
 use crate::summary::Summary;
@@ -13,6 +14,8 @@ const LATER_FAILURES: u32 = 50;
 /// How many points have a game played again: after a sweep, and before one is resumed.
 const TO_REPEAT: usize = 3;
 const TO_RESUME: usize = 32;
+/// How many more plays of a game must agree before it counts as one that repeats itself.
+const TO_TRUST: usize = 8;
 
 /// The games that have failed in a row.
 #[derive(Default)]
@@ -130,6 +133,22 @@ fn oddity(scenario: &Scenario, tally: &Tally) -> Result<Option<String>, Diagnost
 fn excerpt(line: &str, at: usize) -> String {
     let [start, head, from, to] = [1, 24, at.saturating_sub(40), at + 20].map(|at| line.floor_char_boundary(at));
     if from <= head { line[start..to].to_owned() } else { format!("{}…{}", &line[start..head], &line[from..to]) }
+}
+
+/// Whether the game now plays the rows of one of `shards` otherwise. Nothing if it does not repeat itself, so that
+/// there is no telling.
+pub(crate) fn has_changed(scenario: &Scenario, tally: &Tally, shards: usize) -> Result<Option<bool>, Diagnostics> {
+    let Some((index, seed)) = find_changed(scenario, tally, TO_RESUME.div_ceil(shards))? else {
+        return Ok(Some(false));
+    };
+    let play = || game(scenario, index, seed).map(|mut it| it.play()).map(|it| row_digest(it.digest, &it.measures));
+    let first = play()?;
+    for _ in 0..TO_TRUST {
+        if play()? != first {
+            return Ok(None);
+        }
+    }
+    Ok(Some(true))
 }
 
 /// It is an error if the game now plays the rows of an unfinished sweep otherwise.

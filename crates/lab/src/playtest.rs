@@ -135,6 +135,7 @@ impl<'a> Playtest<'a> {
         let (scenario, human) = (self.scenario, self.check()?);
         let fingerprint = self.fingerprint();
         shards.iter().try_for_each(|shards| shards.check_are_of(scenario, &fingerprint))?;
+        shards.iter().try_for_each(|shards| shards.check_play_alike(&self))?;
         let default = || {
             if self.overwrite {
                 Path::new("results").join(&scenario.name)
@@ -146,7 +147,7 @@ impl<'a> Playtest<'a> {
         shards.iter().try_for_each(|_| Shards::check_none_is(&path))?;
         let mut folder = Folder::claim(&path, scenario, &fingerprint, self.overwrite)?;
         shards.iter().try_for_each(|shards| shards.gather(&self, &folder.path))?;
-        let tally = self.sweep(&mut folder, Shard::WHOLE)?;
+        let tally = self.sweep(&mut folder, Shard::WHOLE, shards.is_some())?;
         let searches = goal::search_all(&mut self, &tally)?;
         let mut summary = Summary::new(&self, fingerprint, &tally, &searches, human.as_ref());
         if scenario.interface().is_outside {
@@ -186,7 +187,8 @@ impl<'a> Playtest<'a> {
         format!("{:032x}", saved::checksum(&saved::encode(&(scenario.identity(), texts, settings))))
     }
 
-    pub(crate) fn sweep(&mut self, folder: &mut Folder, shard: Shard) -> Result<Tally, Diagnostics> {
+    /// Plays what the folder lacks. Rows that have just been merged have been checked already.
+    pub(crate) fn sweep(&mut self, folder: &mut Folder, shard: Shard, is_merged: bool) -> Result<Tally, Diagnostics> {
         let (scenario, runs, seed) = (self.scenario, self.runs, self.seed);
         let games: u64 = shard.stretches(scenario.size(), runs).map(|(_, runs)| runs.end - runs.start).sum();
         let [path, run_files] = [RUNS, RUN_FILES].map(|name| folder.path.join(name));
@@ -195,7 +197,7 @@ impl<'a> Playtest<'a> {
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
         let (mut tally, mut firings) = (Tally::new(scenario), 0);
         let mut length = self.resume(&file, &path, shard, None, &mut tally)?;
-        if scenario.interface().is_outside {
+        if !is_merged && scenario.may_change_unseen() {
             outside::check_unchanged(scenario, &tally, &folder.path)?;
             // The failures that ended the last sweep may have been mended since.
             if tally.until_sound < tally.games {
@@ -263,7 +265,7 @@ impl<'a> Playtest<'a> {
     }
 
     /// Tallies the rows of an earlier run, or the first `kept`, and gives their length. A torn last line is dropped.
-    fn resume(
+    pub(crate) fn resume(
         &self,
         file: &File,
         path: &Path,

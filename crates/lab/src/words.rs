@@ -56,6 +56,10 @@ pub(crate) fn capitalised(text: &str) -> String {
 
 /// A command line that a POSIX shell reads back as these words.
 pub(crate) fn command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words = Vec::from_iter(words);
+    if let Some(call) = crate::calls::call(&words) {
+        return call;
+    }
     let plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-=.,:/+".contains(c));
     let quoted = words
         .into_iter()

@@ -83,6 +83,7 @@ pub fn open_recording(path: impl AsRef<Path>) -> Option<Result<(Scenario, u64), 
 
 /// Opens the scenario that these shards were played from, with the same options, to [merge](crate::Playtest::merge) them.
 pub fn open_shards(shards: &Shards) -> Result<Scenario, Diagnostics> {
+    shards.check_are_named()?;
     let (name, assignments) = (shards.scenario(), shards.option("--set"));
     let mut scenario =
         open_with(Path::new(name), &shards.option("--limit"), &assignments).map_err(|mut problems| {

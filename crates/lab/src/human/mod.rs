@@ -94,8 +94,8 @@ impl Scenario {
     /// As [`Scenario::use_human_data`], from text that is in memory.
     #[doc(hidden)]
     pub fn use_human_source(&mut self, source: Arc<Source>) {
-        self.use_human_data(source.name());
-        self.human.held = Some(source);
+        (self.human.file, self.human.held) = (Some((source.name().into(), None)), Some(source));
+        self.options.extend(["--human".into(), crate::calls::HELD_DATA.into()]);
     }
 
     /// People's results, if the scenario has any.

@@ -46,9 +46,10 @@ pub(crate) fn page(scenario: &Scenario, vary: &[Vary], fitted: &Fitted) -> Strin
     };
     let method = format!(
         "{} in each condition for each set of values, over {}. The same command on the same sources gives the same \
-        results. Fingerprint: {}.",
+        results.{} Fingerprint: {}.",
         counted(fitted.runs, noun),
         counted(fitted.rounds as u64, "round"),
+        crate::calls::legend(&fitted.command),
         fitted.fingerprint
     );
     body += &section("Repeat this fit", &method, &format!("<pre><code>{}</code></pre>", escape(&fitted.command)));

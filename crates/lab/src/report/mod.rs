@@ -93,7 +93,7 @@ pub(crate) fn page(
     body += &scenes::heat_maps(scenario, tally)?;
     body += &scenes::replays(scenario, tally)?;
     let method = format!(
-        "{} at each of {}, with seeds from {}. {} Fingerprint: {}.",
+        "{} at each of {}, with seeds from {}. {}{} Fingerprint: {}.",
         summary.rows_counted(summary.runs),
         counted(summary.points.len() as u64, "point"),
         summary.seed,
@@ -103,6 +103,7 @@ pub(crate) fn page(
                 "The same command on the same sources, and the same build of the game, gives the same results.",
             Some(false) => "The game does not repeat itself, so the same command gives other games.",
         },
+        crate::calls::legend(&summary.command),
         summary.fingerprint
     );
     body += &section("Repeat this playtest", &method, &format!("<pre><code>{}</code></pre>", escape(&summary.command)));

@@ -29,6 +29,7 @@ pub use parameters::Choice;
 pub(crate) use parameters::{Parameter, Point, is_setting};
 pub(crate) use series::find_role;
 
+use crate::calls;
 use mindwright_core::{
     Diagnostic, Diagnostics, Interface, Limits, Map, MindRequest, Registry, Setting, Shelf, Source, Stage,
 };
@@ -221,6 +222,31 @@ impl Scenario {
         self.set(name.trim(), &values.split(',').map(str::trim).collect::<Vec<_>>())?;
         self.options.extend(["--set".into(), assignment.into()]);
         Ok(())
+    }
+
+    /// As [`Scenario::set_from`], for values that may hold what a command line would split or trim.
+    #[doc(hidden)]
+    pub fn set_listed(&mut self, name: &str, values: &[String]) -> Result<(), Diagnostic> {
+        if !values.is_empty() && values.iter().all(|value| !value.contains(',') && value.trim() == value) {
+            return self.set_from(&format!("{name}={}", values.join(",")));
+        }
+        self.set(name, values)?;
+        self.options.extend([calls::SET_LISTED.into(), format!("{name}={}", serde_json::json!(values))]);
+        Ok(())
+    }
+
+    /// Says that it has no file, so that no command can name it.
+    #[doc(hidden)]
+    pub fn hold_in_memory(&mut self) {
+        self.reference = calls::HELD_SCENARIO.into();
+    }
+
+    /// Whether its games may change while its sources do not: those of another program, and those with code in Python,
+    /// which has its own objects, imports and files.
+    pub(crate) fn may_change_unseen(&self) -> bool {
+        self.interface().is_outside
+            || self.source.text().contains(">.py\"")
+            || self.shelf.sources().keys().any(|path| path.ends_with(".py"))
     }
 
     /// Loads every mind that the sweep or a listed choice can lead to, and gives all problems, warnings too.

@@ -6,7 +6,8 @@ use crate::folder::{self, LABEL, RUN_FILES, RUNS};
 use crate::playtest::Playtest;
 use crate::scenario::Scenario;
 use crate::summary::Summary;
-use crate::table;
+use crate::tally::Tally;
+use crate::{calls, outside, table};
 use mindwright_core::{Diagnostic, Diagnostics, Map, Set};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -97,6 +98,17 @@ impl Shards {
         &self.0[0].1.scenario
     }
 
+    /// Refuses shards that cannot be opened again from their labels alone.
+    pub fn check_are_named(&self) -> Result<(), Diagnostic> {
+        if calls::is_call(&self.0[0].1.command("I")) {
+            let problem = Diagnostic::error("these shards were played from objects in Python, which they do not hold");
+            return Err(
+                problem.help("give `mindwright.merge` the same `scenario`, `parameters`, `profiles` and `human`")
+            );
+        }
+        Ok(())
+    }
+
     /// The values that their command gave to an option: `--set`, `--profile`, `--human` or `--limit`.
     pub fn option(&self, name: &str) -> Vec<String> {
         self.0[0].1.options.chunks_exact(2).filter(|pair| pair[0] == name).map(|pair| pair[1].clone()).collect()
@@ -117,6 +129,25 @@ impl Shards {
         };
         let problem = Diagnostic::error(format!("{} was played with {what} than the merge has", path.display()));
         Err(problem.help("merge with what the shards were played with, or play them again with `--overwrite`"))
+    }
+
+    /// Where the sources do not settle the games, plays a few of each shard again, and refuses those that differ.
+    pub(crate) fn check_play_alike(&self, playtest: &Playtest) -> Result<(), Diagnostics> {
+        let (scenario, mut problems) = (playtest.scenario, Diagnostics::default());
+        if !scenario.may_change_unseen() {
+            return Ok(());
+        }
+        for (folder, label) in &self.0 {
+            let (path, mut tally) = (folder.join(RUNS), Tally::new(scenario));
+            let file = File::open(&path).map_err(|error| Diagnostic::io("read", &path, &error))?;
+            playtest.resume(&file, &path, super::Shard::new(label.shard, label.of)?, None, &mut tally)?;
+            let Some(has_changed) = outside::has_changed(scenario, &tally, self.0.len())? else { return Ok(()) };
+            if has_changed {
+                let problem = Diagnostic::error(format!("the game no longer plays as it did for {}", folder.display()));
+                problems.push(problem.help("merge with the build that played it, or play it again with `--overwrite`"));
+            }
+        }
+        if problems.is_empty() { Ok(()) } else { Err(problems) }
     }
 
     /// Refuses an output folder whose rows the merge has yet to read.

@@ -34,7 +34,8 @@ impl Playtest<'_> {
         let parent = self.out.clone().unwrap_or_else(|| Path::new("results").join(format!("{}-shards", scenario.name)));
         let path = parent.join(format!("shard-{}-of-{}", shard.number, shard.of));
         let mut folder = Folder::claim(&path, scenario, &format!("{fingerprint} {shard}"), self.overwrite)?;
-        if path.join(LABEL).exists() && Label::read(&path)?.is_altered(&path)? {
+        let earlier = path.join(LABEL).exists().then(|| Label::read(&path)).transpose()?;
+        if earlier.as_ref().map_or(Ok(false), |label| label.is_altered(&path))? {
             return Err(altered(&path).into());
         }
         let mut label = Label {
@@ -51,7 +52,11 @@ impl Playtest<'_> {
             checksum: None,
         };
         label.write(&path)?;
-        let tally = self.sweep(&mut folder, shard)?;
+        let tally = self.sweep(&mut folder, shard, false).inspect_err(|_| {
+            // A shard that was finished stays so, if its rows have not been touched.
+            let untouched = earlier.filter(|label| label.is_altered(&path).is_ok_and(|is_altered| !is_altered));
+            untouched.iter().for_each(|label| _ = label.write(&path));
+        })?;
         label.sources = folder::mark_lines(scenario);
         label.checksum = Some(label.sum(&path)?);
         label.write(&path)?;

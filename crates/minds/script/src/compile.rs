@@ -1,16 +1,18 @@
 //! Loads a script: compiles it and the files that it requires, checks their names, and sets it up once as a trial.
 
 use crate::bytecode::{self, Prototype};
+use crate::explaining::Site;
 use crate::machine::Machine;
 use crate::manifest;
 use crate::mind::ScriptBlueprint;
 use crate::scan::{self, Outline, Summary};
+use mindwright_core::explain::Part;
 use mindwright_core::{
     Blueprint, Diagnostic, Diagnostics, Limits, Map, MindRequest, Role, Set, Source, Symbols, Time, closest, saved,
 };
 use mlua::Lua;
 use mlua::chunk::ChunkMode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const TICK: Time = Time::from_millis(50);
 const JOURNAL_SIZE: u64 = 4096;
@@ -44,6 +46,9 @@ pub struct Script {
     pub journal_size: u64,
     pub limits: Limits,
     pub fingerprint: u64,
+    /// Where it acts, in the order of its files; and the same as parts, once a reader has asked.
+    pub sites: Vec<Site>,
+    pub parts: OnceLock<Vec<Part>>,
 }
 
 /// The files of a script, as they are found and compiled.
@@ -131,7 +136,19 @@ impl Loader<'_> {
     }
 
     fn finish(self, summary: &Summary, problems: &mut Diagnostics) -> Option<Script> {
-        let Loader { request, lua, files, prototypes, tops, modules, .. } = self;
+        let Loader { request, lua, files, prototypes, tops, modules, outlines, .. } = self;
+        let sites = outlines.iter().enumerate().flat_map(|(file, outline)| {
+            outline.acts().map(move |(action, range, is_traceable)| Site {
+                file,
+                action: action.into(),
+                range,
+                is_traceable,
+            })
+        });
+        let mut sites = Vec::from_iter(sites);
+        sites.sort_by_key(|site| (site.file, site.range.start));
+        let mut untraceable = Set::default();
+        sites.retain(|site| site.is_traceable || untraceable.insert(site.action.clone()));
         let own = |key: &str| request.settings.iter().find(|entry| entry.key == key).map(|entry| &entry.value);
         let tick =
             own("tick_ms").map_or(Ok(TICK), |it| it.positive().map(|ms| Time::from_fractional_millis(ms.max(1.0))));
@@ -156,6 +173,8 @@ impl Loader<'_> {
             defined: summary.defined.clone(),
             journal_size: journal_size?,
             limits: request.limits,
+            sites,
+            parts: OnceLock::new(),
         })
     }
 }

@@ -3,6 +3,7 @@
 //! One that can fail gives its problem as a second result, so that a script's `pcall` only ever catches text.
 
 use crate::compile::Script;
+use crate::explaining::{self, Origin};
 use crate::fault::as_message;
 use crate::machine::Budget;
 use crate::meter::{Meter, Stop};
@@ -24,6 +25,8 @@ pub struct Outbox {
     pub requests: Vec<Request>,
     pub verdict: Option<Ending>,
     pub trace: Option<String>,
+    /// One for each request to start an action, if anyone is reading.
+    pub origins: Option<Vec<Origin>>,
     pub warnings: Vec<String>,
     pub dropped: Vec<String>,
     pub settings: Set<String>,
@@ -168,6 +171,15 @@ impl Host {
         Ok(())
     }
 
+    fn request_start(&self, lua: &Lua, request: Request) {
+        let outbox = &mut *self.outbox();
+        outbox.requests.push(request);
+        if let Some(origins) = &mut outbox.origins {
+            let printed = outbox.trace.as_ref().map_or(0, String::len);
+            origins.push(Origin { frames: explaining::frames(lua, &self.script), printed });
+        }
+    }
+
     /// The table that the runtime knows as `host`.
     pub fn functions(self: &Arc<Host>, lua: &Lua) -> mlua::Result<Table> {
         let table = lua.create_table()?;
@@ -195,10 +207,10 @@ impl Host {
                 host.outbox().random = Random::new(seed as u64);
                 Ok(())
             };
-            "start" => |host, _, (number, name, is_by_name, given): (i64, LuaString, bool, Variadic<Value>)| {
+            "start" => |host, lua, (number, name, is_by_name, given): (i64, LuaString, bool, Variadic<Value>)| {
                 let action = (number, &*name.to_string_lossy(), is_by_name);
                 let request = requests::start(&host.script, &host.meter, action, &given);
-                outcome(request.map(|request| host.outbox().requests.push(request)))
+                outcome(request.map(|request| host.request_start(lua, request)))
             };
             "cancel" => |host, _, number: i64| {
                 host.outbox().requests.push(Request::Cancel(number));

@@ -8,6 +8,7 @@
 mod border;
 mod bytecode;
 mod compile;
+mod explaining;
 mod fault;
 mod host;
 mod locale;

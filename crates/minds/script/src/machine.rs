@@ -179,6 +179,15 @@ impl Machine {
         self.run(Budget::Bookkeeping, || self.runtime.raw_get::<Function>("oldest_wait")?.call(()))
     }
 
+    /// Its variables and the fields of their tables, each with how deeply it lies, its name and its value.
+    pub fn show(&self) -> Result<Vec<(usize, String, String)>, Diagnostic> {
+        let read = |line: Table| {
+            let text = |at| line.raw_get::<LuaString>(at).ok().map(|text| text.to_string_lossy());
+            Some((line.raw_get(1).ok()?, text(2)?, text(3)?))
+        };
+        Ok(self.call_part::<Vec<Table>>("keepsake", "show", ())?.into_iter().filter_map(read).collect())
+    }
+
     /// How its variables differ from those of a machine that has only been set up.
     pub fn changes_since(&self, newborn: &Machine) -> Result<Vec<u8>, Diagnostic> {
         let longest = self.host.meter.longest_text();

@@ -3,11 +3,13 @@
 //! When a checkpoint is taken the running machine is rebuilt from it too, so that it and a restored one cannot differ.
 
 use crate::compile::Script;
+use crate::explaining::unflatten;
 use crate::machine::{Checkpoint, Machine, Stepped};
 use crate::news::{Journal, Kind, Naming};
 use crate::requests::Request;
+use mindwright_core::explain::{Inspection, Item, Outline};
 use mindwright_core::{
-    Action, Adoption, Arguments, Blueprint, Change, Diagnostic, Keepsake, Limits, Map, Mind, Step, Time, saved,
+    Action, Adoption, Arguments, Blueprint, Change, Diagnostic, Keepsake, Limits, Map, Mind, Order, Step, Time, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -123,6 +125,10 @@ impl Blueprint for ScriptBlueprint {
         adoption.kept.extend(mind.record.inherited.iter().map(|action| action.id));
         Ok(Box::new(mind))
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        outline.add(TECHNIQUE, self.0.parts().to_vec());
+    }
 }
 
 impl ScriptMind {
@@ -148,17 +154,30 @@ impl ScriptMind {
         let machine = self.machine.take().map_or_else(|| replay(&self.script, &self.record), Ok)?;
         let printed_in_setup =
             std::mem::replace(&mut machine.host.outbox().trace, step.trace.is_some().then(String::new));
-        step.trace.iter_mut().for_each(|trace| trace.push_str(printed_in_setup.as_deref().unwrap_or_default()));
+        if step.trace.is_some() {
+            let mut outbox = machine.host.outbox();
+            (outbox.trace, outbox.origins) = (Some(printed_in_setup.unwrap_or_default()), Some(Vec::new()));
+        }
         self.record.steps += 1;
         self.write_entry(kind, step);
         let wake = self.run(&machine);
         let mut outbox = machine.host.outbox();
-        let printed = outbox.trace.take();
-        step.trace.iter_mut().for_each(|trace| trace.push_str(printed.as_deref().unwrap_or_default()));
+        let (printed, origins) = (outbox.trace.take().unwrap_or_default(), outbox.origins.take());
+        let (mut origins, mut started) = (origins.unwrap_or_default().into_iter(), Vec::new());
         outbox.warnings.drain(..).for_each(|it| step.warnings.push(self.script.diagnose(&it, Diagnostic::warning)));
+        let wake = wake.and_then(|wake| {
+            step.verdict = outbox.verdict.take().or(step.verdict.take());
+            for request in outbox.requests.drain(..) {
+                let action = self.carry_out(request, step)?;
+                started.extend(action.and_then(|action| origins.next().map(|origin| (action.clone(), origin))));
+            }
+            Ok(wake)
+        });
+        if let Some(trace) = &mut step.trace {
+            trace.push_str(&printed);
+            self.script.tell(&printed, started, step.symbols, trace);
+        }
         let wake = wake?;
-        step.verdict = outbox.verdict.take().or(step.verdict.take());
-        outbox.requests.drain(..).try_for_each(|request| self.carry_out(request, step))?;
         drop(outbox);
         self.record.inherited.drain(..).for_each(|old| step.cancel(old.id));
         self.watch_journal(&machine, step)?;
@@ -185,7 +204,8 @@ impl ScriptMind {
         }
     }
 
-    fn carry_out(&mut self, request: Request, step: &mut Step<'_>) -> Result<(), Diagnostic> {
+    /// Gives the action, if the request is to start one.
+    fn carry_out(&mut self, request: Request, step: &mut Step<'_>) -> Result<Option<&Action>, Diagnostic> {
         let Record { running, numbers, inherited, .. } = &mut self.record;
         match request {
             Request::Start { number, name, arguments } => {
@@ -197,16 +217,17 @@ impl ScriptMind {
                     None => Action { id: step.start(name, arguments.clone())?, name, arguments },
                 };
                 numbers.insert(action.id.0, number);
-                running.insert(number, action);
+                let (at, _) = running.insert_full(number, action);
+                Ok(Some(&running[at]))
             }
             Request::Cancel(number) => {
                 if let Some(action) = running.swap_remove(&number) {
                     numbers.swap_remove(&action.id.0);
                     step.cancel(action.id);
                 }
+                Ok(None)
             }
         }
-        Ok(())
     }
 
     /// Tells the author of a script that never lets a checkpoint be taken, and stops it at the memory limit.
@@ -285,5 +306,17 @@ impl Mind for ScriptMind {
         actions.sort_by_key(|action| action.id);
         let variables = self.variables().map_err(|problem| problem.message);
         Keepsake::new(TECHNIQUE, &Kept { seed: self.record.seed, variables, actions })
+    }
+
+    /// It looks into a copy, as looking takes memory that the script would be charged for.
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        let variables = replay(&self.script, &self.record).and_then(|copy| copy.show());
+        let variables = variables.map_or_else(|problem| vec![Item::new("not shown", problem.message)], unflatten);
+        inspection.store("variables", variables, |item| item);
+        let (symbols, mut running) = (inspection.symbols, Vec::from_iter(self.record.running.values()));
+        running.sort_by_key(|action| action.id);
+        inspection.store("running actions", running, |action| {
+            Item::new(format!("action {}", action.id.0), Order::Start(action.clone()).describe(symbols))
+        });
     }
 }

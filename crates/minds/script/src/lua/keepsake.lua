@@ -8,6 +8,7 @@ local host, native, base, S = R.host, R.native, R.base, R.S
 local type, rawget, pack, unpack, metatable_of = type, rawget, string.pack, string.unpack, debug.getmetatable
 
 local DEEPEST, DEEPEST_PATH, MOST_PLACES, LONGEST = 200, 6, 100000, 1 << 26
+local MOST_SHOWN, MOST_FIELDS = 20000, 500
 local keepsake = {}
 -- Each table's text in the present survey, or false if it has none or is being written.
 local written
@@ -131,6 +132,35 @@ local function survey()
     end
   end
   return places, named
+end
+
+-- For a reader: the variables that are not functions, and their fields, each as its depth, its name and its value.
+function keepsake.show()
+  local lines, open = {}, {}
+  local function add(depth, name, value)
+    local kind = type(value)
+    if kind == "function" or #lines >= MOST_SHOWN then return end
+    local meta, text = kind == "table" and metatable_of(value), kind
+    if kind == "string" then
+      text = '"' .. native.sub(value, 1, 200) .. (#value > 200 and '..."' or '"')
+    elseif kind == "number" or kind == "boolean" or kind == "nil" then
+      text = native.tostring(value)
+    elseif rawequal(meta, R.Handle) then
+      text = "a handle, " .. rawget(value, "status")
+    elseif rawequal(meta, R.Percept) and rawget(value, "#id") then
+      text = "#" .. rawget(value, "#id")
+    end
+    lines[#lines + 1] = { depth, name, text }
+    if text ~= "table" or open[value] or R.fixed[value] or depth == DEEPEST_PATH then return end
+    open[value] = true
+    for at, key in ipairs((R.keys_of(value))) do
+      if at > MOST_FIELDS then break end
+      add(depth + 1, (type(key) == "string" or type(key) == "number") and native.tostring(key) or type(key), rawget(value, key))
+    end
+    open[value] = nil
+  end
+  for _, variable in ipairs(variables()) do add(0, variable.title, variable.value) end
+  return lines
 end
 
 -- Places that hold the same table have the same `group`.

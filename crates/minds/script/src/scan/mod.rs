@@ -87,6 +87,17 @@ impl Outline {
         mentions.map(|mention| mention.call.as_ref()?.arguments.first()?.as_ref())
     }
 
+    /// Each mention of an action by name, and whether it is a call that Lua's stack will show. A tail call is not.
+    pub fn acts(&self) -> impl Iterator<Item = (&str, Range<usize>, bool)> {
+        self.mentions.iter().filter_map(|mention| {
+            let [global, action] = &mention.path[..] else { return None };
+            let is_traceable =
+                mention.call.is_some() && !self.source.text()[..global.range.start].trim_end().ends_with("return");
+            let range = global.range.start..action.range.end;
+            matches!(&*global.text, "act" | "start").then_some((&*action.text, range, is_traceable))
+        })
+    }
+
     pub fn rewritten(&self, text: &str) -> Option<String> {
         let mut edits: Vec<_> = self.edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));

@@ -1,6 +1,7 @@
 //! Scripts as their authors meet them.
 
 mod behaviours;
+mod explaining;
 mod games;
 mod language;
 mod limits;

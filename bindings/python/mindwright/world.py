@@ -56,11 +56,15 @@ class World:
         return {}
 
     def backdrop(self) -> Mapping[str, Any] | None:
-        """For reports: `width`, `height`, and perhaps a `colour` and the `shapes` that never move."""
+        """For reports: `width`, `height`, and perhaps a `colour` and the `shapes` and `labels` that stay."""
         return None
 
     def sprites(self) -> Iterable[Mapping[str, Any]]:
         """For reports: the shapes that move."""
+        return ()
+
+    def labels(self) -> Iterable[Mapping[str, Any]]:
+        """For reports: the words that move or change, such as a score."""
         return ()
 
     def close(self) -> None:

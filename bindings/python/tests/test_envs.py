@@ -231,7 +231,7 @@ def test_the_picture_shows_the_scene():
     env.reset()
     picture = env.render()
     colours = [bytes(picture[y, x]).hex() for x, y in [(10, 10), (3, 3), (30, 10), (41, 1), (63, 16), (63, 3)]]
-    assert (picture.shape, colours) == ((20, 80, 3), ["ffd43b", "0e1126", "f3e3c3", "2f43a8", "ff5d5d", "0e1126"])
+    assert (picture.shape, colours) == ((24, 80, 3), ["ffd43b", "0e1126", "f3e3c3", "2f43a8", "ff5d5d", "0e1126"])
 
 
 @pytest.mark.parametrize(

@@ -269,3 +269,34 @@ fn what_has_not_changed_is_no_news() {
     assert_eq!((tell(&[1, 2]).len(), tell(&[1, 2]), tell(&[2, 1])), (4 + 2 + 2, vec![], vec![]));
     assert!(matches!(&tell(&[3, 2])[..], [Change::Remove { .. }, Change::Add { .. }]));
 }
+
+#[test]
+fn a_picture_carries_headings_agents_and_labels() {
+    use mindwright_core::Shape;
+    use serde_json::json;
+    let (mut account, mut symbols) = (wire::Account::new(declaration()), declaration().interface.symbols.clone());
+    let mut draw = |frame: serde_json::Value| {
+        account.take(&wire::Frame::parse(&frame.to_string())?, &mut symbols).map(|()| account.draw().unwrap())
+    };
+    let scene = draw(json!({
+        "time": 0,
+        "agents": {"ann": {"role": "pet"}, "bob": {"role": "pet"}},
+        "backdrop": {"width": 9, "height": 9, "labels": [{"text": "hall", "x": 1, "y": 1, "size": 1}]},
+        "sprites": [
+            {"agent": "bob", "shape": "mouth", "angle": 450, "x": 1, "y": 1, "width": 1, "height": 1},
+            {"id": "ann", "shape": "triangle", "x": 1, "y": 1, "width": 1, "height": 1},
+            {"id": "box", "x": 1, "y": 1, "width": 1, "height": 1},
+        ],
+        "labels": [{"text": 12, "x": 2, "y": 2, "size": 1}],
+    }));
+    let scene = scene.unwrap();
+    assert_eq!(
+        Vec::from_iter(scene.sprites.iter().map(|it| (it.shape, it.angle, it.agent))),
+        [(Shape::Mouth, 90.0, Some(1)), (Shape::Triangle, 0.0, Some(0)), (Shape::Rectangle, 0.0, None)]
+    );
+    assert_eq!(Vec::from_iter(scene.labels.iter().map(|it| &*it.text)), ["hall", "12"]);
+    let scene = draw(json!({"time": 1, "agents": {"bob": {"left": true}}, "labels": []})).unwrap();
+    assert_eq!((scene.sprites[0].agent, scene.labels.len()), (None, 1));
+    let misspelt = json!({"time": 2, "sprites": [{"shape": "triangel", "x": 1, "y": 1, "width": 1, "height": 1}]});
+    assert_eq!(draw(misspelt).unwrap_err().help.as_deref(), Some("did you mean `triangle`?"));
+}

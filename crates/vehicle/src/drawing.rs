@@ -1,12 +1,10 @@
 //! The arena from above, with the opening at the top, and under it what the eyes last saw.
-//!
-//! Sprites cannot turn, so the vehicle is made of discs.
 
 use crate::arena::{Arena, Block, SPHERE_RADIUS};
 use crate::eye::{PATCHES, View};
 use crate::simulation::Simulation;
 use crate::vehicle::{LENGTH, WIDTH};
-use mindwright_core::{Scene, Shape, Sprite};
+use mindwright_core::{Label, Scene, Shape, Sprite};
 use rapier3d::math::Vector;
 use std::collections::VecDeque;
 
@@ -49,9 +47,15 @@ pub fn draw(arena: &Arena, simulation: &Simulation, trail: &VecDeque<(u32, [f32;
     sprites.push(Sprite { fixed: true, ..disc(11, arena.lamp, 2.0 * SPHERE_RADIUS, 0xff5d5d) });
     let dot = |&(metre, [x, y]): &(u32, [f32; 2])| disc(FIRST_OF_TRAIL + metre, Vector::new(x, y, 0.0), 0.2, 0xd05ce3);
     sprites.extend(trail.iter().map(dot));
-    let (pose, end) = (simulation.pose(), Vector::X * (LENGTH - WIDTH) / 2.0);
-    let parts = [(-end, WIDTH, 0xe0a800), (end, WIDTH, 0xffd43b), (simulation.vehicle.tip(), 0.25, 0xffffff)];
-    sprites.extend(parts.iter().zip(20..).map(|(part, id)| disc(id, pose.transform_point(part.0), part.1, part.2)));
+    let pose = simulation.pose();
+    let ahead = pose.transform_point(Vector::X) - pose.translation;
+    let angle = libm::atan2f(-ahead.y, ahead.x).to_degrees().round();
+    let body = Sprite { angle, agent: Some(0), ..disc(20, pose.translation, LENGTH, 0xffd43b) };
+    sprites.extend([
+        Sprite { shape: Shape::Rectangle, height: WIDTH, ..body },
+        Sprite { id: 21, shape: Shape::Triangle, width: 0.6 * LENGTH, height: 0.6 * WIDTH, colour: 0x5c4400, ..body },
+        Sprite { agent: Some(0), ..disc(22, pose.transform_point(simulation.vehicle.tip()), 0.25, 0xffffff) },
+    ]);
     let target = |(index, centre)| disc(FIRST_TARGET + index as u32, centre, 2.0 * SPHERE_RADIUS, 0x4dabff);
     sprites.extend(simulation.targets().map(target));
     let [width, height] = arena.size.map(|side| side + 2.0 * MARGIN);
@@ -61,5 +65,15 @@ pub fn draw(arena: &Arena, simulation: &Simulation, trail: &VecDeque<(u32, [f32;
         let (id, y) = (FIRST_PATCH + index as u32, height + side / 2.0);
         Sprite { id, shape: Shape::Rectangle, x, y, width: 0.9 * side, height: side, colour, ..Sprite::default() }
     }));
-    Scene { width, height: height + 1.3 * side, background: 0x0b0e14, sprites, ..Scene::default() }
+    let label = |text: String, x: f32, y: f32| Label {
+        text,
+        x: x * side,
+        y: height + y * side,
+        size: 0.75 * side,
+        colour: 0xadb5bd,
+    };
+    let delivered = format!("{} delivered", simulation.delivered);
+    let labels =
+        vec![label("left eye".into(), 2.8, 0.5), label("right eye".into(), 17.4, 0.5), label(delivered, 10.0, 1.8)];
+    Scene { width, height: height + 2.6 * side, background: 0x0b0e14, sprites, labels }
 }

@@ -24,6 +24,11 @@ impl Way {
         usize::from(self.0 % 4)
     }
 
+    /// As a sprite's.
+    pub fn angle(self) -> f32 {
+        [270.0, 0.0, 90.0, 180.0][self.index()]
+    }
+
     pub fn turned(self, turn: Way) -> Way {
         Way(self.0.wrapping_add(turn.0) % 4)
     }

@@ -8,6 +8,7 @@ mod declaring;
 mod drawing;
 pub mod eaters;
 mod grid;
+mod lettering;
 pub mod pacman;
 mod reporting;
 pub mod rps;

@@ -105,7 +105,8 @@ fn games_end_by_the_rules() {
 fn the_scene_shows_walls_food_and_eaters() {
     let scene = game("#E./#* ").world.draw().unwrap();
     let places: Vec<_> = scene.sprites.iter().map(|sprite| (sprite.x, sprite.y, sprite.fixed)).collect();
-    assert_eq!((scene.width, scene.height), (3.0, 2.0));
+    assert!(scene.width == 3.0 && (2.0..scene.height).contains(&scene.labels[0].y));
+    assert_eq!((scene.sprites[4].agent, &*scene.labels[0].text), (Some(0), "red 0"));
     assert_eq!(places, [(0.5, 0.5, true), (2.5, 0.5, false), (0.5, 1.5, true), (1.5, 1.5, false), (1.5, 0.5, false)]);
 }
 

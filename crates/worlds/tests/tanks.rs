@@ -179,5 +179,13 @@ fn packs_and_chargers_are_scattered_and_packs_come_back() {
     let mut game = Table::new(load(tanks::load, ">MEH", &settings).unwrap(), 0);
     assert_eq!(game.play("0 move forward; 0 move backward").read(0, "self.missiles"), "29");
     let scene = load(tanks::load, "", &[]).unwrap().start(0).draw().unwrap();
-    assert_eq!(scene.sprites.iter().filter(|sprite| !sprite.fixed).count(), 2 + 3 + 2 * 2);
+    assert_eq!(scene.sprites.iter().filter(|sprite| !sprite.fixed && sprite.agent.is_none()).count(), 2 + 3);
+}
+
+#[test]
+fn each_piece_of_a_tank_in_the_scene_has_its_agent_and_heading() {
+    let scene = load(tanks::load, "v <", &[]).unwrap().start(0).draw().unwrap();
+    let mut pieces = Vec::from_iter(scene.sprites.iter().filter_map(|it| Some((it.agent?, it.angle))));
+    pieces.dedup();
+    assert_eq!(pieces, [(0, 90.0), (1, 180.0)]);
 }

@@ -47,10 +47,10 @@
   (chunk-type third-value one other third)
   (chunk-type seen-card id place picked)
   (define-chunks begin survey choose look-first note-first look-second note-second compare ask wait recall look-third
-    tried reach aim click tidy color shape filling number done card rectangle wiggle solid shaded open)
+    tried reach aim click tidy color shape filling number done card diamond wiggle solid shaded open)
 
   ;; The rule of the game, as facts such as RED-AND-BLUE. With a base level of their own, :blc is the pairs' alone.
-  (dolist (values '((red green blue) (rectangle oval wiggle) (solid shaded open) (1 2 3)))
+  (dolist (values '((red green blue) (diamond oval wiggle) (solid shaded open) (1 2 3)))
     (dolist (one values)
       (dolist (other (remove one values))
         (let ((name (intern (format nil "~a-AND-~a" one other)))

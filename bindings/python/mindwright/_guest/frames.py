@@ -113,7 +113,7 @@ class Frames:
                 world._news_of(agent).update(percepts=percepts, whole=True)
         frame.update(time=world.time, agents=world._news, metrics=world.measure(), places=world._marks)
         if self._draws:
-            frame["sprites"] = list(world.sprites())
+            frame.update(sprites=list(world.sprites()), labels=list(world.labels()))
         reply = line({**frame, "over": world._is_over})
         world._news, world._marks = {}, {}
         if world._is_over:

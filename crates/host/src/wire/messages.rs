@@ -75,7 +75,7 @@ impl Hello {
 impl Frame {
     pub fn parse(line: &str) -> Result<Frame, Diagnostic> {
         let mut frame = parse(line)?;
-        record(&frame, "a frame", &["time", "agents", "metrics", "places", "backdrop", "sprites", "over"])?;
+        record(&frame, "a frame", &["time", "agents", "metrics", "places", "backdrop", "sprites", "labels", "over"])?;
         let seconds = required(&frame, "time", |time| {
             time.as_f64().filter(|seconds| *seconds >= 0.0).ok_or_else(|| expected("seconds from 0", time))
         })?;

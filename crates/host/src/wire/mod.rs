@@ -62,6 +62,7 @@ impl Account {
                 }),
                 "backdrop" => picture.take_backdrop(json),
                 "sprites" => picture.take_sprites(json),
+                "labels" => picture.take_labels(json),
                 _ => Ok(()),
             })?;
         }
@@ -86,7 +87,7 @@ impl Account {
     }
 
     pub fn draw(&self) -> Option<Scene> {
-        self.picture.scene()
+        self.picture.scene(&self.ledger)
     }
 }
 

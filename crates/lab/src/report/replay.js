@@ -1,10 +1,13 @@
-// Plays each figure's frames. A frame is [seconds, sprites that changed, ids of sprites that went].
+// Plays each figure's frames.
+// A frame is [seconds, sprites that changed from the top down, ids of sprites that went, labels that changed, how many labels].
 
 function setUp(figure) {
   const frames = JSON.parse(figure.dataset.frames);
   const [scene, button, slider, clock] = ["svg", "button", "input", "output"].map((tag) => figure.querySelector(tag));
   const end = frames.at(-1)?.[0] ?? 0;
+  const make = (tag) => document.createElementNS(scene.namespaceURI, tag);
   const sprites = new Map();
+  const labels = scene.appendChild(make("g"));
   let next = 0;
   let time = 0;
   let request = null;
@@ -14,25 +17,37 @@ function setUp(figure) {
     sprites.delete(id);
   }
 
-  function place([id, x, y, outline, colour]) {
+  function place([id, x, y, outline, colour, angle, above]) {
     if (!sprites.has(id)) {
-      sprites.set(id, scene.appendChild(document.createElementNS(scene.namespaceURI, "path")));
+      sprites.set(id, scene.insertBefore(make("path"), sprites.get(above) ?? labels));
     }
     const sprite = sprites.get(id);
     sprite.setAttribute("d", outline);
     sprite.setAttribute("fill", colour);
-    sprite.style.transform = `translate(${x}px, ${y}px)`;
+    sprite.style.translate = `${x}px ${y}px`;
+    sprite.style.rotate = `${angle}deg`;
+  }
+
+  function write([at, text, x, y, size, fill]) {
+    const label = labels.children[at] ?? labels.appendChild(make("text"));
+    const attributes = { class: "label", x, y, dy: "0.35em", fill, "font-size": size };
+    Object.entries(attributes).forEach((pair) => label.setAttribute(...pair));
+    label.textContent = text;
   }
 
   function show(seconds) {
     if (seconds < time) {
       [...sprites.keys()].forEach(remove);
+      labels.replaceChildren();
       next = 0;
     }
     time = seconds >= end - 1e-6 ? end : seconds;
     for (; next < frames.length && frames[next][0] <= time; next++) {
-      frames[next][1].forEach(place);
-      frames[next][2].forEach(remove);
+      const [, changed, gone, rewritten, count] = frames[next];
+      changed.forEach(place);
+      gone.forEach(remove);
+      rewritten.forEach(write);
+      [...labels.children].slice(count).forEach((label) => label.remove());
     }
     slider.value = time;
     clock.value = `${time.toFixed(1)} s`;

@@ -4,7 +4,7 @@ use super::{escape, section};
 use crate::scenario::{Point, Scenario};
 use crate::tally::{PLACE_STEPS, Tally};
 use crate::words::{self, counted};
-use mindwright_core::{Diagnostics, Map, Scene, Shape, Sprite, Time};
+use mindwright_core::{Diagnostics, Label, Map, Scene, Shape, Sprite, Time};
 use mindwright_sim::Game;
 use serde_json::json;
 use std::fmt::Write;
@@ -28,6 +28,19 @@ fn outline(sprite: &Sprite) -> String {
     }
 }
 
+/// Whether a label lies on a fixed sprite, as the name of a room does, and so belongs on a map of the place.
+fn is_on_backdrop(label: &Label, scene: &Scene) -> bool {
+    let lies_on = |it: &Sprite| (label.x - it.x).abs() <= it.width / 2.0 && (label.y - it.y).abs() <= it.height / 2.0;
+    scene.sprites.iter().any(|sprite| sprite.fixed && lies_on(sprite))
+}
+
+fn lettering(Label { text, x, y, size, colour }: &Label) -> String {
+    format!(
+        r##"<text class="label" x="{x}" y="{y}" dy="0.35em" font-size="{size}" fill="#{colour:06x}">{}</text>"##,
+        escape(text)
+    )
+}
+
 /// The start of an SVG with the scene's background and fixed sprites.
 fn backdrop(scene: &Scene, description: &str) -> String {
     let Scene { width, height, background, .. } = scene;
@@ -40,14 +53,12 @@ fn backdrop(scene: &Scene, description: &str) -> String {
         svg,
         r##"<rect width="{width}" height="{height}" fill="#{background:06x}"/><g shape-rendering="crispEdges">"##
     );
-    for sprite in scene.sprites.iter().filter(|sprite| sprite.fixed) {
+    for sprite @ Sprite { x, y, angle, colour, .. } in scene.sprites.iter().filter(|sprite| sprite.fixed) {
+        let turn = if *angle == 0.0 { String::new() } else { format!(" rotate({angle})") };
         _ = write!(
             svg,
-            r##"<path transform="translate({} {})" d="{}" fill="#{:06x}"/>"##,
-            sprite.x,
-            sprite.y,
-            outline(sprite),
-            sprite.colour
+            r##"<path transform="translate({x} {y}){turn}" d="{}" fill="#{colour:06x}"/>"##,
+            outline(sprite)
         );
     }
     svg + "</g>"
@@ -97,6 +108,7 @@ pub(super) fn heat_maps(scenario: &Scenario, tally: &Tally) -> Result<String, Di
             let (total, most) = (cells.values().sum::<u64>(), cells.values().copied().max().unwrap_or(1));
             let name = caption(scenario, &point, |parameter| tally.panels.differ_in(parameter));
             let mut svg = backdrop(&scene, &format!("{}. {name}", place.label));
+            svg.extend(scene.labels.iter().filter(|label| is_on_backdrop(label, &scene)).map(lettering));
             for (cell, count) in cells {
                 let ([x, y], share) = (cell.map(|along| along as f32 * side), 100.0 * count as f64 / total as f64);
                 let (heat, tip) = (0.06 + 0.94 * count as f64 / most as f64, counted(count, "game"));
@@ -163,29 +175,37 @@ fn examples(scenario: &Scenario, tally: &Tally) -> Vec<(usize, u64)> {
     games.into_iter().map(|(_, index, seed)| (index, seed)).collect()
 }
 
-/// Plays a game, and gives its first scene and its frames: each a time, the sprites that changed, and those that went.
+/// Plays a game, and gives its first scene and its frames, as `replay.js` takes them.
 fn film(game: &mut Game) -> Option<(Scene, Vec<serde_json::Value>)> {
     let (first, mut shown, mut frames) = (game.draw()?, Map::<u32, Sprite>::default(), Vec::new());
-    let start = game.now().0;
+    let (start, mut written) = (game.now().0, Vec::new());
+    let (round, hex) = (|x: f32| (f64::from(x) * 1000.0).round() / 1000.0, |colour: u32| format!("#{colour:06x}"));
     loop {
-        let now: Map<u32, Sprite> =
-            game.draw()?.sprites.into_iter().filter(|sprite| !sprite.fixed).map(|sprite| (sprite.id, sprite)).collect();
-        let round = |x: f32| (f64::from(x) * 1000.0).round() / 1000.0;
-        let changed: Vec<_> = (now.values().filter(|sprite| shown.get(&sprite.id) != Some(sprite)))
-            .map(|sprite| {
-                json!([sprite.id, round(sprite.x), round(sprite.y), outline(sprite), format!("#{:06x}", sprite.colour)])
-            })
-            .collect();
+        let Scene { sprites, labels, .. } = game.draw()?;
+        let now: Map<u32, Sprite> = sprites.into_iter().filter(|it| !it.fixed).map(|it| (it.id, it)).collect();
+        let changed = now.values().enumerate().rev().filter(|(_, it)| shown.get(&it.id) != Some(it)).map(|(at, it)| {
+            let above = now.get_index(at + 1).map(|(id, _)| id);
+            json!([it.id, round(it.x), round(it.y), outline(it), hex(it.colour), round(it.angle), above])
+        });
+        let rewritten = labels.iter().enumerate().filter(|(at, it)| written.get(*at) != Some(*it));
+        let rewritten =
+            rewritten.map(|(at, it)| json!([at, it.text, round(it.x), round(it.y), round(it.size), hex(it.colour)]));
+        let (changed, rewritten) = (Vec::from_iter(changed), Vec::from_iter(rewritten));
         let gone: Vec<u32> = shown.keys().copied().filter(|id| !now.contains_key(id)).collect();
-        if !changed.is_empty() || !gone.is_empty() {
-            frames.push(json!([Time(game.now().0 - start).seconds(), changed, gone]));
+        if !changed.is_empty() || !gone.is_empty() || labels != written {
+            frames.push(json!([Time(game.now().0 - start).seconds(), changed, gone, rewritten, labels.len()]));
         }
-        shown = now;
+        (shown, written) = (now, labels);
         if game.has_ended() || frames.len() >= MOST_FRAMES {
             return Some((first, frames));
         }
         game.step();
     }
+}
+
+/// JSON that can stand between an attribute's single quotes. These three can only be inside its texts.
+fn attribute(json: &serde_json::Value) -> String {
+    json.to_string().replace('&', r"\u0026").replace('<', r"\u003c").replace('\'', r"\u0027")
 }
 
 pub(super) fn replays(scenario: &Scenario, tally: &Tally) -> Result<String, Diagnostics> {
@@ -216,7 +236,7 @@ pub(super) fn replays(scenario: &Scenario, tally: &Tally) -> Result<String, Diag
         _ = writeln!(
             figures,
             r#"<figure class="replay" data-frames='{}'><figcaption>{}</figcaption>{}</svg><div class="controls"><button type="button">Play</button><input type="range" aria-label="Time" step="any" value="0"><output></output></div><p class="note">{}{cut}</p><details><summary>Command</summary><code>{}</code></details></figure>"#,
-            json!(frames),
+            attribute(&json!(frames)),
             escape(&name),
             backdrop(&scene, &format!("A replay. {name}")),
             escape(&results.collect::<Vec<_>>().join(", ")),

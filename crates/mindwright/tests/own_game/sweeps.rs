@@ -32,6 +32,7 @@ fn the_report_draws_each_level_apart() {
         assert_says(part, &["length: 3", "viewBox=\"0 0 13 2\"", "length: 9", "viewBox=\"0 0 19 2\"", "#00ff00"]);
     }
     assert_eq!(maps.matches("· in 8 games").count(), 2);
+    assert_says(replays, &[r#""\u0027Ann\u0027 \u0026 \u003c/svg>""#]);
 }
 
 #[test]

@@ -91,6 +91,7 @@ def play(start, games):
             frame["backdrop"] = {"width": settings["length"] + 10, "height": 2, "shapes": [post]}
         if start["draw"]:
             frame["sprites"] = [{"id": "ann", "shape": "ellipse", "x": x, "y": 1, "width": 1, "height": 1}]
+            frame["labels"] = [{"text": "'Ann' & </svg>", "x": x, "y": 0.3, "size": 0.5}]
         if x == goal:
             frame.update(over=True, places={"end": [x, random.random() if settings["trouble"] == "scatter" else 1]})
         if "walker" in start["people"] and ticks % 5 == 4:

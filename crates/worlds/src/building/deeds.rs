@@ -1,5 +1,6 @@
 //! A soldier's actions. It does one at a time: a new one makes the one before it fail.
 
+use super::floor::Floor;
 use super::{Rules, State, senses};
 use mindwright_core::{Action, ActionId, Ending, Value};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,21 @@ impl Task {
             _ => return None,
         };
         Some(Task { action: action.id, deed, ticks })
+    }
+
+    /// The person that it aims at.
+    pub fn target(self) -> Option<usize> {
+        if let Deed::Shoot(person) = self.deed { Some(person) } else { None }
+    }
+
+    pub fn describe(self, floor: &Floor) -> String {
+        match self.deed {
+            Deed::Go(room) => format!("go {}", floor.rooms[usize::from(room)].letter),
+            Deed::Watch(room) => format!("watch {}", floor.rooms[usize::from(room)].letter),
+            Deed::Shoot(_) => "shoot".into(),
+            Deed::Reload => "reload".into(),
+            Deed::Search => "search".into(),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod deeds;
 mod floor;
 mod interface;
 mod people;
+mod picture;
 mod senses;
 mod walking;
 

@@ -1,8 +1,8 @@
-//! What a soldier is told, and the picture of the whole building.
+//! What a soldier is told.
 
 use super::{Rules, Soldier, State};
 use crate::reporting::{Report, introduce};
-use mindwright_core::{Change, ObjectId, Scene, Shape, Sprite, Symbol, Value};
+use mindwright_core::{Change, ObjectId, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
 /// The soldier, the rooms and the doors' sides are numbered below this.
@@ -83,46 +83,5 @@ impl State {
             let is_open = Value::Flag(self.jammed >> number & 1 == 0);
             tell(&mut report, object, &names.door, [word(door.rooms[side]), word(door.rooms[1 - side]), is_open]);
         }
-    }
-
-    pub fn draw(&self, Rules { floor, .. }: &Rules) -> Scene {
-        let mut sprites = Vec::new();
-        let mut add = |shape, [x, y]: [f32; 2], [width, height]: [f32; 2], colour, fixed| {
-            sprites.push(Sprite {
-                id: sprites.len() as u32,
-                shape,
-                x,
-                y,
-                width,
-                height,
-                colour,
-                fixed,
-                ..Sprite::default()
-            });
-        };
-        floor.rooms.iter().for_each(|room| add(Shape::Rectangle, room.centre(), room.size(), 0x2b303b, true));
-        floor.doors.iter().for_each(|door| add(Shape::Rectangle, door.centre, [1.0; 2], 0x2b303b, true));
-        for (room, number) in floor.rooms.iter().zip(0..) {
-            let colour = if self.searched() >> number & 1 == 1 { 0x25483a } else { 0x2b303b };
-            add(Shape::Rectangle, room.centre(), room.size(), colour, false);
-        }
-        for (door, number) in floor.doors.iter().zip(0..) {
-            let colour = if self.jammed >> number & 1 == 1 { 0xffa94d } else { 0x2b303b };
-            add(Shape::Rectangle, door.centre, [0.8; 2], colour, false);
-        }
-        let mut figure =
-            |shape, at, health: i64, colour| add(shape, at, [if health > 0 { 0.8 } else { 0.3 }; 2], colour, false);
-        for person in &self.people {
-            figure(
-                Shape::Dome,
-                person.walker.at,
-                person.health,
-                if person.is_intruder() { 0xff5d5d } else { 0xdee2e6 },
-            );
-        }
-        for (soldier, colour) in self.soldiers.iter().zip([0xffd43b].into_iter().chain(std::iter::repeat(0x4d8dff))) {
-            figure(Shape::Ellipse, soldier.walker.at, soldier.health, colour);
-        }
-        Scene { width: floor.size[0], height: floor.size[1], background: 0x0d0f14, sprites, ..Scene::default() }
     }
 }

@@ -10,13 +10,15 @@ const STRIDE: f32 = 0.4;
 pub struct Walker {
     pub room: u8,
     pub at: [f32; 2],
+    /// The way that they last walked, at any length.
+    pub heading: [f32; 2],
     /// Where in any room they like to stand: from its centre, as a share of its size.
     spot: [f32; 2],
 }
 
 impl Walker {
     pub fn new(floor: &Floor, room: u8, spot: [f32; 2]) -> Walker {
-        let mut walker = Walker { room, spot, at: [0.0; 2] };
+        let mut walker = Walker { room, spot, at: [0.0; 2], heading: [-spot[0], 0.0] };
         walker.at = walker.own_place(floor);
         walker
     }
@@ -30,6 +32,9 @@ impl Walker {
     fn approach(&mut self, goal: [f32; 2]) -> bool {
         let way = [goal[0] - self.at[0], goal[1] - self.at[1]];
         let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
+        if length > 0.0 {
+            self.heading = way;
+        }
         self.at = if length <= STRIDE { goal } else { [0, 1].map(|axis| self.at[axis] + way[axis] * STRIDE / length) };
         length <= STRIDE
     }

@@ -8,11 +8,12 @@ mod senses;
 
 use crate::declaring::{COLOURS, casting};
 use crate::grid::{Grid, Ground, Layout, Point, Way};
+use crate::lettering::caption;
 use crate::staging::{Staged, parameters, stage};
 use interface::Names;
 use mindwright_core::{
     Action, AgentId, Change, Diagnostic, Diagnostics, Effects, Ending, Interface, Measures, Order, Random, Scene,
-    Setting, Shape, Stage, Symbols, Time, Value, World, saved,
+    Setting, Shape, Sprite, Stage, Symbols, Time, Value, World, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -83,7 +84,7 @@ impl Ground for Cell {
         match self {
             Cell::Wall | Cell::Empty => None,
             Cell::Food => Some((Shape::Ellipse, 0.22, 0x8fb8ff)),
-            Cell::Bonus => Some((Shape::Rectangle, 0.32, 0xff8787)),
+            Cell::Bonus => Some((Shape::Diamond, 0.44, 0xff8787)),
             Cell::Chest { is_open } => Some((Shape::Rectangle, 0.8, if is_open { 0x24452e } else { 0x2f9e44 })),
         }
     }
@@ -114,6 +115,8 @@ impl Staged for Rules {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Eater {
     at: Point,
+    /// The way that it last tried to go. Only the scene shows it.
+    facing: Way,
     score: i64,
     eaten: u32,
     /// What it senses as `random`.
@@ -170,6 +173,7 @@ impl State {
     fn travel(&mut self, agent: usize, (way, cells): (Way, i32), parameters: &Parameters) {
         let eater = &mut self.eaters[agent];
         let to = eater.at.towards(way, cells);
+        eater.facing = way;
         if self.grid.is_wall(to) {
             eater.score -= parameters.wall_cost;
         } else if cells > 0 {
@@ -265,9 +269,13 @@ impl World for Game {
 
     fn draw(&self) -> Option<Scene> {
         let State { grid, eaters, .. } = &self.state;
-        let eaters = (eaters.iter().zip(COLOURS).zip(grid.spare_id()..))
-            .map(|((eater, (_, colour)), id)| eater.at.sprite(id, Shape::Ellipse, 0.74, colour));
-        Some(grid.scene([0x10141c, 0x3b4a66], eaters))
+        let bodies = eaters.iter().zip(COLOURS).zip(0..).map(|((eater, (_, colour)), agent)| {
+            let body = eater.at.sprite(grid.spare_id() + agent as usize, Shape::Mouth, 0.8, colour);
+            Sprite { angle: eater.facing.angle(), agent: Some(agent), ..body }
+        });
+        let scores =
+            eaters.iter().zip(COLOURS).map(|(eater, (name, colour))| (format!("{name} {}", eater.score), colour, None));
+        Some(caption(grid.scene([0x10141c, 0x3b4a66], bodies), scores))
     }
 
     fn reset(&mut self, seed: u64) {

@@ -5,15 +5,18 @@
 
 mod board;
 mod interface;
+mod picture;
 mod screen;
 
+use crate::grid::Way;
 use crate::staging::{Staged, stage};
 use board::{Board, Cell, FAR};
 use interface::{GHOST, Names, PACMAN, SENSES};
 use mindwright_core::{
     AgentId, Change, Diagnostic, Diagnostics, Effects, Ending, Interface, Measures, ObjectId, Order, Scene, Setting,
-    Shape, Sprite, Stage, Symbols, Time, Value, World, saved,
+    Stage, Symbols, Time, Value, World, saved,
 };
+use picture::centre;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -55,6 +58,8 @@ struct State {
     started: bool,
     /// By agent: Pac-Man, then the ghosts.
     cells: Vec<Cell>,
+    /// The way that Pac-Man last tried to go.
+    facing: Option<Way>,
     /// What each agent was last told about each way.
     told: Vec<Option<[[u16; SENSES]; 4]>>,
     pellets: Vec<Cell>,
@@ -113,6 +118,7 @@ impl World for Game {
                 way.and_then(|way| board.neighbours[usize::from(state.cells[mover])][way]).filter(|_| !state.over());
             state.bumped |= mover == 0 && to.is_none();
             if mover == 0 && !state.over() {
+                state.facing = way.map(|way| Way::ALL[way]);
                 (moves, bumps) = (moves + 1, bumps + usize::from(to.is_none()));
             }
             if let Some(to) = to {
@@ -177,37 +183,13 @@ impl World for Game {
     }
 
     fn draw(&self) -> Option<Scene> {
-        const GHOST_COLOURS: [u32; 4] = [0xff5d5d, 0xff9bd8, 0x4fe0e8, 0xffa94d];
-        let (board, state) = (&self.rules.board, &self.state);
-        let sprite = |id: usize, shape, position, size, colour, fixed| {
-            let [x, y] = centre(position);
-            Sprite { id: id as u32, shape, x, y, width: size, height: size, colour, fixed, ..Sprite::default() }
-        };
-        let position = |cell: Cell| board.positions[usize::from(cell)];
-        let (first_pellet, first_agent) = (board.walls.len(), board.walls.len() + board.positions.len());
-        let walls =
-            board.walls.iter().enumerate().map(|(id, wall)| sprite(id, Shape::Rectangle, *wall, 1.0, 0x2f43a8, true));
-        let pellets = (state.pellets.iter()).map(|&cell| {
-            sprite(first_pellet + usize::from(cell), Shape::Ellipse, position(cell), 0.2, 0xf3e3c3, false)
-        });
-        let agents = state.cells.iter().enumerate().map(|(agent, &cell)| {
-            let (shape, colour) =
-                if agent == 0 { (Shape::Ellipse, 0xffd43b) } else { (Shape::Dome, GHOST_COLOURS[(agent - 1) % 4]) };
-            sprite(first_agent + agent, shape, position(cell), 0.74, colour, false)
-        });
-        let sprites = walls.chain(pellets).chain(agents).collect();
-        Some(Scene {
-            width: board.width as f32,
-            height: board.height as f32,
-            background: 0x0e1126,
-            sprites,
-            ..Scene::default()
-        })
+        Some(picture::draw(&self.rules.board, &self.state))
     }
 
     fn reset(&mut self, _: u64) {
         let (board, state) = (&self.rules.board, &mut self.state);
         (state.started, state.shown, state.bumped, state.reward) = (false, None, false, None);
+        state.facing = None;
         state.cells.clone_from(&board.starts);
         state.pellets.clone_from(&board.pellets);
         state.told.clear();
@@ -221,8 +203,4 @@ impl World for Game {
     fn save(&self) -> Vec<u8> {
         saved::encode(&self.state)
     }
-}
-
-fn centre(position: [u32; 2]) -> [f32; 2] {
-    position.map(|along| along as f32 + 0.5)
 }

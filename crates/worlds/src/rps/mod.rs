@@ -219,7 +219,7 @@ impl World for Game {
     }
 
     fn draw(&self) -> Option<Scene> {
-        Some(picture::draw(&self.state.entries, self.rules.rounds))
+        Some(picture::draw(&self.rules, &self.state))
     }
 
     fn reset(&mut self, seed: u64) {

@@ -30,7 +30,7 @@ pub struct Names {
 
 pub fn declare(is_problem: bool) -> (Interface, Names) {
     let mut it = Declaration::default();
-    let words = [["red", "green", "blue"], ["rectangle", "oval", "wiggle"], ["solid", "shaded", "open"]];
+    let words = [["red", "green", "blue"], ["diamond", "oval", "wiggle"], ["solid", "shaded", "open"]];
     let words = words.map(|values| values.map(|value| it.symbols.intern(value)));
     let place =
         ("place", Type::Number, "where it lies: a whole number from 1 to 21, down each column of three in turn");

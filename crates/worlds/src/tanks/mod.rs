@@ -5,16 +5,17 @@
 mod battle;
 mod interface;
 mod orders;
+mod picture;
 mod senses;
 mod sensors;
 
-use crate::declaring::{COLOURS, casting};
+use crate::declaring::casting;
 use crate::grid::{Grid, Ground, Layout, Point, Way};
 use crate::staging::{Staged, parameters, stage};
 use interface::Names;
 use mindwright_core::{
     AgentId, Change, Diagnostic, Diagnostics, Effects, Interface, Measures, Order, Random, Scene, Setting, Shape,
-    Sprite, Stage, Symbols, Time, World, saved,
+    Stage, Symbols, Time, World, saved,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -101,7 +102,7 @@ impl Ground for Cell {
             Cell::Wall | Cell::Open => None,
             Cell::Energy => Some((Shape::Rectangle, 0.9, 0x1f6f8b)),
             Cell::Health => Some((Shape::Rectangle, 0.9, 0x8b2f4a)),
-            Cell::Pack => Some((Shape::Dome, 0.4, 0xe9ecef)),
+            Cell::Pack => Some((Shape::Ellipse, 0.8, 0x7a5c1e)),
         }
     }
 }
@@ -250,20 +251,7 @@ impl World for Game {
     }
 
     fn draw(&self) -> Option<Scene> {
-        let State { grid, tanks, missiles, .. } = &self.state;
-        let tanks = tanks.iter().enumerate().flat_map(|(agent, tank)| {
-            let (id, step) = (grid.spare_id() + 3 * agent, Point::default().towards(tank.facing, 1));
-            let shields = tank.has_shields.then(|| tank.at.sprite(id, Shape::Ellipse, 1.1, 0xa5d8ff));
-            let hull = tank.at.sprite(id + 1, Shape::Rectangle, 0.68, COLOURS[agent].1);
-            let gun = tank.at.sprite(id + 2, Shape::Rectangle, 0.26, 0xf8f9fa);
-            let gun = Sprite { x: gun.x + 0.33 * step.x as f32, y: gun.y + 0.33 * step.y as f32, ..gun };
-            shields.into_iter().chain([hull, gun])
-        });
-        let missiles = missiles.iter().map(|missile| {
-            let id = grid.spare_id() + 3 * COLOURS.len() + usize::from(missile.number);
-            missile.at.sprite(id, Shape::Ellipse, 0.24, COLOURS[usize::from(missile.owner)].1)
-        });
-        Some(grid.scene([0x171a12, 0x4b5d3a], tanks.chain(missiles)))
+        Some(picture::draw(&self.state))
     }
 
     fn reset(&mut self, seed: u64) {

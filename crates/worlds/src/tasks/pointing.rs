@@ -201,7 +201,9 @@ impl World for Game {
     }
 
     fn draw(&self) -> Option<Scene> {
-        Some(screen::draw(&self.state.display, |thing| thing.fact.is_some()))
+        let State { display, moves, misses, .. } = &self.state;
+        let standing = [format!("{moves} of {} moves", self.rules.parameters.moves), format!("{misses} missed")];
+        Some(screen::draw(display, |thing| thing.fact.is_some(), standing))
     }
 
     fn reset(&mut self, _: u64) {

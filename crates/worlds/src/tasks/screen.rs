@@ -1,5 +1,6 @@
 //! A task's screen. Each thing on it is both a percept and a sight, under one number.
 
+use crate::lettering::{FAINT, INK, caption, label};
 use crate::reporting::introduce;
 use mindwright_core::{
     Change, Count, Cue, Field, ObjectId, PerceptKind, Role, Scene, Shape, Sight, Sprite, Stimulus, Symbol, Symbols,
@@ -157,10 +158,16 @@ fn find<'a>(things: &'a [Thing], wanted: &Thing) -> Option<&'a Thing> {
     things.iter().find(|thing| thing.object == wanted.object)
 }
 
-pub fn draw(display: &Display, is_fixed: impl Fn(&Thing) -> bool) -> Scene {
-    let mut sprites = Vec::new();
+/// The screen, over a strip with the participant's `standing`.
+pub fn draw(display: &Display, is_fixed: impl Fn(&Thing) -> bool, standing: [String; 2]) -> Scene {
+    let (mut sprites, mut labels) = (Vec::new(), Vec::new());
     for thing in &display.things {
-        let Some(look) = &thing.look else { continue };
+        let Some(look) = &thing.look else {
+            if let Some((_, Value::Whole(hertz))) = thing.fact {
+                labels.push(label(format!("a tone of {hertz} Hz"), MIDDLE.map(|it| it as f32), 44.0, FAINT));
+            }
+            continue;
+        };
         let ([x, y], side) = (look.centre.map(|along| along as f32), look.width as f32);
         let (colour, fixed) = (COLOURS[usize::from(look.colour)].1, is_fixed(thing));
         let sprite = |part, shape, width, height| Sprite {
@@ -179,8 +186,15 @@ pub fn draw(display: &Display, is_fixed: impl Fn(&Thing) -> bool) -> Scene {
                 .extend([sprite(0, Shape::Rectangle, side, side / 5.0), sprite(1, Shape::Rectangle, side / 5.0, side)]),
             Some(Outline::Circle) => sprites.push(sprite(0, Shape::Ellipse, side, side)),
             Some(Outline::Square) => sprites.push(sprite(0, Shape::Rectangle, side, side)),
-            None => sprites.push(sprite(0, Shape::Dome, side * 0.7, side)),
+            None => {}
+        }
+        if let Some(Value::Text(text)) = &look.text {
+            // Names go above and below by turns, so that those of neighbours do not overlap.
+            let drop = (side / 2.0 + 24.0) * if thing.object.0.is_multiple_of(2) { -1.0 } else { 1.0 };
+            let (y, size) = if look.outline.is_some() { (y + drop, 26.0) } else { (y, 1.4 * side) };
+            labels.push(label(text.as_str(), [x, y], size, colour));
         }
     }
-    Scene { width: SIZE[0] as f32, height: SIZE[1] as f32, background: 0x14171f, sprites, ..Scene::default() }
+    let scene = Scene { width: SIZE[0] as f32, height: SIZE[1] as f32, background: 0x14171f, sprites, labels };
+    caption(scene, standing.into_iter().zip([None, Some(0)]).map(|(text, agent)| (text, INK, agent)))
 }

@@ -84,6 +84,8 @@ struct State {
     reward: Option<f64>,
     blocks: Vec<Tally>,
     early: u32,
+    /// For the scene: the key or word that ended the last trial, and whether it was right.
+    answer: Option<(mindwright_core::Symbol, bool)>,
 }
 
 #[derive(Clone)]
@@ -170,11 +172,12 @@ impl State {
         let tally = &mut self.blocks[block_of(design, self.trial)];
         *tally = tally.plus(Tally { answered: 1, right: is_right.into(), time });
         self.close(design, now, is_right);
+        self.answer = Some((*given, is_right));
         Ending::Done(Some(Value::Flag(is_right)))
     }
 
     fn close(&mut self, design: &Design, now: Time, is_right: bool) {
-        (self.trial, self.due_since) = (self.trial + 1, None);
+        (self.trial, self.due_since, self.answer) = (self.trial + 1, None, None);
         *self.reward.get_or_insert(0.0) += if is_right { 1.0 } else { -1.0 };
         self.enter(if self.trial == design.trials { Phase::Over } else { Phase::Gap }, now + design.gap);
     }
@@ -255,7 +258,15 @@ impl World for Game {
     }
 
     fn draw(&self) -> Option<Scene> {
-        Some(screen::draw(&self.state.display, |_| false))
+        let (Rules { design, interface, .. }, state) = (&*self.rules, &self.state);
+        let answer = match state.answer {
+            Some((given, is_right)) => {
+                format!("“{}”: {}", interface.symbols.name(given), if is_right { "right" } else { "wrong" })
+            }
+            None if state.trial > 0 => "too slow".into(),
+            None => "no answer yet".into(),
+        };
+        Some(screen::draw(&state.display, |_| false, [format!("{} of {} trials", state.trial, design.trials), answer]))
     }
 
     fn reset(&mut self, seed: u64) {

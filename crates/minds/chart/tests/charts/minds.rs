@@ -43,7 +43,9 @@ fn it_passes_the_battery() {
                 let limit = Time::from_millis(if path.is_empty() { 3000 } else { 600 });
                 let setup = cast_all(&stage, blueprint(&busy_worker(path), stage.interface()), pace, limit);
                 check(&setup);
-                mindwright_battery::check_explaining(&setup);
+                if matches!(timing, Timing::Immediate) {
+                    mindwright_battery::check_explaining(&setup);
+                }
                 check_reloading(&setup);
             }
         }

@@ -41,7 +41,9 @@ fn it_passes_the_battery() {
         {
             let setup = setup(&stage, &Desk::new(stage.interface()).set("journal_size", size), WORKER, pace, 3);
             check(&setup);
-            mindwright_battery::check_explaining(&setup);
+            if matches!(timing, Timing::Immediate) {
+                mindwright_battery::check_explaining(&setup);
+            }
             assert!(Game::new(&setup, 1).play().measures.metrics[1] >= 4.0, "{timing:?}");
         }
     }

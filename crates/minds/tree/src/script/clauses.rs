@@ -17,7 +17,7 @@ fn stretches(text: &str) -> Option<Vec<Range<usize>>> {
     loop {
         let (next, range) = token(text, end).ok()?;
         match next {
-            Token::End => return Some(all.into_iter().chain([start?..end]).collect()),
+            Token::End => return Some(all.into_iter().chain(Some(start?..end)).collect()),
             Token::Operator(Operator::And) if depth == 0 => all.push(start.take()?..end),
             Token::Operator(Operator::Or) | Token::Mark('?') | Token::Assign(_) if depth == 0 => return None,
             _ => {

@@ -1,0 +1,2 @@
+export { SceneView } from "./SceneView";
+export type * from "./types";

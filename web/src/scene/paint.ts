@@ -1,0 +1,87 @@
+// Draws on a canvas, in its own pixels.
+
+import type { Lens } from "./camera";
+import type { Label, Scene, Sprite } from "./types";
+
+type Pen = CanvasRenderingContext2D;
+const TURN = 2 * Math.PI;
+/** Half of the wedge that a mouth lacks. */
+const JAW = 0.6;
+
+export const colourOf = (colour: number): string => `#${(colour & 0xffffff).toString(16).padStart(6, "0")}`;
+
+/** About the origin, with half its width and height. */
+function outline(pen: Pen, shape: Sprite["shape"], w: number, h: number): void {
+  const join = (...corners: [number, number][]): void => corners.forEach(([x, y]) => pen.lineTo(x, y));
+  if (shape === "ellipse") pen.ellipse(0, 0, w, h, 0, 0, TURN);
+  else if (shape === "diamond") join([0, -h], [w, 0], [0, h], [-w, 0]);
+  else if (shape === "triangle") join([w, 0], [-w, h], [-w, -h]);
+  else if (shape === "mouth") {
+    pen.ellipse(0, 0, w, h, 0, JAW, TURN - JAW);
+    join([-w / 5, 0]);
+  } else if (shape === "dome") {
+    pen.ellipse(0, 0, w, h, 0, TURN / 2, TURN);
+    join([w, h], [-w, h]);
+  } else pen.rect(-w, -h, 2 * w, 2 * h);
+}
+
+export function paintSprites(pen: Pen, sprites: Sprite[], { scale, x: left, y: top }: Lens): void {
+  const { width, height } = pen.canvas;
+  let colour = -1;
+  for (const sprite of sprites) {
+    const [x, y] = [left + sprite.x * scale, top + sprite.y * scale];
+    const [w, h] = [Math.abs(sprite.width * scale) / 2, Math.abs(sprite.height * scale) / 2];
+    if (!(x + w + h > 0 && x - w - h < width && y + w + h > 0 && y - w - h < height)) continue;
+    if (sprite.colour !== colour) pen.fillStyle = colourOf((colour = sprite.colour));
+    if (sprite.shape === "rectangle" && !sprite.angle && w >= 0.5 && h >= 0.5) {
+      // On whole pixels, so that tiles meet with no seam.
+      const [from, above] = [Math.round(x - w), Math.round(y - h)];
+      pen.fillRect(from, above, Math.round(x + w) - from, Math.round(y + h) - above);
+      continue;
+    }
+    const [cos, sin] = [Math.cos((sprite.angle * TURN) / 360), Math.sin((sprite.angle * TURN) / 360)];
+    pen.setTransform(cos, sin, -sin, cos, x, y);
+    pen.beginPath();
+    outline(pen, sprite.shape, w, h);
+    pen.fill();
+    pen.resetTransform();
+  }
+}
+
+export function paintBackdrop(pen: Pen, scene: Scene, lens: Lens): void {
+  pen.fillStyle = colourOf(scene.background);
+  pen.fillRect(...boundsOf(scene, lens));
+  paintSprites(pen, scene.backdrop ?? [], lens);
+}
+
+export function boundsOf({ width, height }: Scene, { x, y, scale }: Lens): [number, number, number, number] {
+  return [Math.round(x), Math.round(y), Math.round(width * scale), Math.round(height * scale)];
+}
+
+export function paintLabels(pen: Pen, labels: Label[], { x, y, scale }: Lens, font: string): void {
+  [pen.textAlign, pen.textBaseline] = ["center", "middle"];
+  for (const label of labels) {
+    pen.font = `500 ${label.size * scale}px ${font}`;
+    pen.fillStyle = colourOf(label.colour);
+    pen.fillText(label.text, x + label.x * scale, y + label.y * scale);
+  }
+}
+
+/** A light ring on a dark one, which shows on any ground. */
+export function paintRing(pen: Pen, sprite: Sprite, { x, y, scale }: Lens, ratio: number): void {
+  pen.beginPath();
+  pen.arc(
+    x + sprite.x * scale,
+    y + sprite.y * scale,
+    Math.max(sprite.width, sprite.height, 0) * scale * 0.62 + 4 * ratio,
+    0,
+    TURN,
+  );
+  for (const [colour, width] of [
+    ["#000a", 4],
+    ["#fff", 2],
+  ] as const) {
+    [pen.strokeStyle, pen.lineWidth] = [colour, width * ratio];
+    pen.stroke();
+  }
+}

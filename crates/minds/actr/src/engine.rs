@@ -108,6 +108,8 @@ pub(crate) struct Engine {
     pub keep_going: bool,
     /// The work that may still be granted as the clock advances.
     pub reserve: u64,
+    #[serde(skip)]
+    pub watch: crate::rules::Spare<crate::explaining::Watch>,
 }
 
 share!(Engine {
@@ -128,7 +130,8 @@ share!(Engine {
         running,
         counts_events,
         keep_going,
-        reserve
+        reserve,
+        watch
     ]
 });
 

@@ -109,6 +109,12 @@ impl Kernel {
         self.session.engine.model.rules.merits[rule as usize].u.into()
     }
 
+    /// Its utility with the noise of the last choice that it took part in.
+    pub fn drawn_utility(&self, rule: u32) -> f64 {
+        let Session { lisp, engine } = &self.session;
+        lisp.as_f64(engine.model.rules.merits[rule as usize].last_utility()).unwrap_or(0.0)
+    }
+
     pub fn set_utility(&mut self, rule: u32, utility: f64) {
         let Session { lisp, engine } = &mut self.session;
         engine.model.rules.merits[rule as usize].set_utility(lisp, Val::single(single(utility)));
@@ -146,6 +152,11 @@ impl Kernel {
     /// Its activation now, with fresh noise.
     pub fn activation(&mut self, memory: u32) -> Result<f64, Diagnostic> {
         self.work(|engine, lisp| engine.draw_activation(lisp, memory))
+    }
+
+    /// Its activation now, without noise.
+    pub fn base_level(&mut self, memory: u32) -> Result<f64, Diagnostic> {
+        self.work(|engine, lisp| engine.base_level_at(lisp, memory, engine.clock))
     }
 
     /// How long it takes to retrieve a memory with this activation.

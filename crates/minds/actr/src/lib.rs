@@ -15,6 +15,7 @@ mod commands;
 mod dispatcher;
 mod engine;
 mod experiment;
+mod explaining;
 mod grants;
 mod hints;
 pub mod jni;

@@ -1,6 +1,7 @@
 //! Ordinary perceptual-motor models at a world's console.
 
 use mindwright_battery::{Rig, cast_all, check, yard};
+use mindwright_core::explain::{Detail, Link, Wants};
 use mindwright_core::{
     ActionId, AgentId, Blueprint, Change, Cue, Device, Diagnostics, Effects, Field, MindRequest, ObjectId, Operand,
     Order, Sight, Source, Stage, Step, Time, Type, Value,
@@ -59,6 +60,40 @@ fn a_seated_model_passes_the_battery_whether_or_not_loading_draws() {
         for pace in [Pace::Own, Pace::Gumbel { location: 700.0, scale: 20.0 }] {
             check(&setup(text, pace, 3));
         }
+    }
+}
+
+#[test]
+fn a_click_is_traced_back_to_what_was_seen_whatever_the_trace_shows() {
+    let notes = |parameters: &str, text: bool| {
+        let model = CLICKER.replace(":cursor-noise t", &format!(":cursor-noise t {parameters}"));
+        let mut game = Game::new(&setup(&model, Pace::Own, 3), 1);
+        game.start_observing(Wants { text, ..Wants::notes(Detail::Notes) }, Some(AgentId(0)));
+        game.play();
+        Vec::from_iter(game.take_thoughts().into_iter().flat_map(|thought| thought.trace.notes))
+    };
+    let quiet = notes(":v nil", false);
+    assert_eq!(quiet, notes(":trace-detail high", true));
+    let [plain, full] = [Detail::NoNotes, Detail::Reasons].map(|detail| {
+        let mut game = Game::new(&setup(CLICKER, Pace::Own, 3), 1);
+        game.start_observing(Wants { detail, ..Wants::TEXT }, None);
+        game.play();
+        game.save()
+    });
+    assert!(plain == full, "reasons change the state of a model that prints its trace");
+    let mut at = quiet.iter().position(|note| note.text.starts_with("clicks")).unwrap();
+    assert!(matches!(quiet[at].makes[..], [Link::Action(_)]));
+    let mut chain = Vec::new();
+    while let Some(cause) =
+        quiet[at].uses.first().and_then(|link| quiet[..at].iter().rposition(|it| it.makes.contains(link)))
+    {
+        at = cause;
+        chain.push(quiet[at].part.as_deref().unwrap_or(&quiet[at].lane));
+    }
+    let seen = ["manual", "click", "visual", "visual", "look", "visual-location", "visual-location", "find", "goal"];
+    assert_eq!(chain, seen);
+    for pace in [Pace::Own, Pace::Gumbel { location: 700.0, scale: 20.0 }] {
+        mindwright_battery::check_explaining(&setup(&CLICKER.replace("(sgp", "(sgp :v nil"), pace, 3));
     }
 }
 

@@ -1,5 +1,8 @@
 //! ACT-R models as minds in a world, and an experiment as a world.
 
+#[path = "embodied/explaining.rs"]
+mod explaining;
+
 use mindwright_battery::{cast_all, check, yard};
 use mindwright_core::{
     Blueprint, Data, Diagnostics, Entry, Limits, MindRequest, Setting, Shelf, Source, Stage, Time, WorldRequest,

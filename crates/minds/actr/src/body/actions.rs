@@ -7,7 +7,8 @@ use crate::buffers::BufferId;
 use crate::chunks::Slots;
 use crate::engine::Engine;
 use crate::spec::Spec;
-use mindwright_core::{ActionId, Arguments, Diagnostic, Ending, Step, Symbols, Type};
+use mindwright_core::explain::Link;
+use mindwright_core::{ActionId, Arguments, Change, Diagnostic, Ending, Step, Symbols, Type};
 use mindwright_lisp::{Lisp, Res};
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +55,7 @@ impl Engine {
 
     /// Tells the world of the request or the deed of the last event, if it had one. Gives whether an action started.
     #[inline]
-    pub(super) fn give_order(&mut self, lisp: &mut Lisp, step: &mut Step) -> Res<bool> {
+    pub fn give_order(&mut self, lisp: &mut Lisp, step: &mut Step) -> Res<bool> {
         let Some((buffer, spec)) = self.body.requested.take() else {
             return if self.model.motor.deeds.is_empty() { Ok(false) } else { self.work_controls(step) };
         };
@@ -87,6 +88,21 @@ impl Engine {
         acting.last_failed = false;
         self.agenda.recycle(spec);
         Ok(true)
+    }
+
+    /// Takes the news, and notes what it puts in the buffers. An action's result is linked to that action.
+    #[cold]
+    pub(super) fn sense_watched(&mut self, lisp: &mut Lisp, step: &Step) -> Res<()> {
+        let mut answered = Vec::new();
+        for change in step.changes {
+            if let Change::Ended { action, ending: Ending::Done(Some(_)) | Ending::Failed } = change {
+                let acting = self.body.each_acting().find(|(_, acting)| acting.running.contains(action));
+                answered.extend(acting.map(|(buffer, _)| (buffer, Link::Action(*action))));
+            }
+        }
+        self.sense(lisp, step.symbols, step.changes)?;
+        self.note_news(lisp, &answered);
+        Ok(())
     }
 
     pub(super) fn action_ended(

@@ -11,6 +11,7 @@ use crate::kernel::on_clock;
 use crate::pinning;
 use crate::random::Stream;
 use crate::session::Session;
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Diagnostic, Diagnostics, Keepsake, Limits, Mind, MindRequest, Random, Role,
     Severity, Share, Source, Step, Symbols, Time, saved,
@@ -27,6 +28,7 @@ struct Image {
     /// The forms that each instance evaluates, in the second case.
     forms: Vec<(Val, Position)>,
     uses: Uses,
+    source: Arc<Source>,
 }
 
 /// With the last keepsake that it took over, since all of a trained agent's minds start from the same one.
@@ -55,7 +57,7 @@ fn prepare(source: &Arc<Source>, role: &Role, symbols: &Symbols, limits: Limits)
         forms.push((session.lisp.hold(form), session.lisp.position(form)));
         Ok(())
     })?;
-    Ok(Image { session, forms, uses: Uses::default() })
+    Ok(Image { session, forms, uses: Uses::default(), source: source.clone() })
 }
 
 /// Whether a rule of this model uses the `action` buffer, which only a world gives it.
@@ -125,7 +127,7 @@ fn load_as(request: &MindRequest<'_>, role: &Role, problems: &mut Diagnostics) -
     let drew = loaded.engine.random.draws > 0 || loaded.lisp.drew_random();
     let (mut session, forms) = if drew { (blank, forms) } else { (loaded, Vec::new()) };
     session.freeze_image();
-    Some((Image { session, forms, uses }, names_buffers))
+    Some((Image { session, forms, uses, source: request.source.clone() }, names_buffers))
 }
 
 fn evaluate(session: &mut Session, forms: &[(Val, Position)]) -> Res<()> {
@@ -178,6 +180,13 @@ impl Blueprint for Loaded {
         Ok(Box::new(Instance { session, image: self.0.clone() }))
     }
 
+    fn outline(&self, outline: &mut Outline) {
+        let parts = Instance::new(&self.0, 0).map(|Instance { session, image }| {
+            session.engine.production_parts(&session.lisp, &image.source.locate(0..1))
+        });
+        outline.add("ACT-R", parts.unwrap_or_default());
+    }
+
     fn watches(&self) -> bool {
         self.0.uses.any()
     }
@@ -217,7 +226,13 @@ impl Mind for Instance {
         lisp.refuel(Budget::Step);
         let read = step.trace.as_mut().filter(|trace| trace.wants.text);
         (engine.output.captured, engine.running) = (read.map(|trace| std::mem::take(&mut trace.text)), true);
+        if step.trace.is_some() {
+            engine.begin_watch(lisp, step);
+        }
         let result = engine.take_turn(lisp, step);
+        if step.trace.is_some() {
+            engine.end_watch(step);
+        }
         engine.running = false;
         if let Some((trace, text)) = step.trace.as_mut().zip(engine.output.captured.take()) {
             trace.text = text;
@@ -234,7 +249,14 @@ impl Mind for Instance {
         let running = self.session.engine.body.each_acting().flat_map(|(_, acting)| acting.running.drain(..));
         running.for_each(|action| step.cancel(action));
         self.session.engine.stop_waiting_for_reward();
+        if let Some(trace) = &mut step.trace {
+            self.session.engine.note_interruption(&mut self.session.lisp, trace);
+        }
         self.session.start_over(self.as_loaded()?).map_err(|unwind| unwind.into_diagnostic())
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.session.inspect(inspection);
     }
 
     fn keepsake(&self) -> Keepsake {
@@ -270,14 +292,16 @@ impl Engine {
         }
         self.clock = self.clock.max(start);
         self.resume_waiting_for_reward();
-        self.sense(lisp, step.symbols, step.changes)?;
+        match self.watch.0 {
+            None => self.sense(lisp, step.symbols, step.changes)?,
+            Some(_) => self.sense_watched(lisp, step)?,
+        }
         if (paced || !step.changes.is_empty()) && self.agenda.stop_waiting() {
             self.agenda.add_resolution(self.clock, LAST);
         }
         let limit = if paced { self.clock + LONGEST_TURN } else { self.clock };
         while self.agenda.peek().is_some_and(|event| event.time <= limit) {
-            self.run_next(lisp)?;
-            if self.give_order(lisp, step)? && paced {
+            if self.advance(lisp, step)? && paced {
                 while self.agenda.peek().is_some_and(|event| event.time <= self.clock) {
                     self.run_without_choosing(lisp, step)?;
                 }
@@ -302,7 +326,16 @@ impl Engine {
             self.agenda.waiting = Waiting::Parked;
             return Ok(());
         }
+        self.advance(lisp, step).map(drop)
+    }
+
+    /// Runs the next event, and gives whether that started an action.
+    #[inline(always)]
+    fn advance(&mut self, lisp: &mut Lisp, step: &mut Step) -> Res<bool> {
+        if self.watch.0.is_some() {
+            return self.advance_watched(lisp, step);
+        }
         self.run_next(lisp)?;
-        self.give_order(lisp, step).map(drop)
+        self.give_order(lisp, step)
     }
 }

@@ -292,7 +292,7 @@ impl Engine {
         }
     }
 
-    fn mismatch(
+    pub(super) fn mismatch(
         &mut self,
         lisp: &mut Lisp,
         context: &Context,

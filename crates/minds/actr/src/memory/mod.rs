@@ -4,6 +4,7 @@ mod activation;
 mod candidates;
 mod events;
 mod explain;
+mod explaining;
 mod history;
 mod index;
 mod inhibition;

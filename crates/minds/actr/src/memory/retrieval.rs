@@ -63,7 +63,7 @@ impl Engine {
         Ok(())
     }
 
-    fn read_request(&mut self, lisp: &Lisp, spec: &Spec) -> Result<Request, Fault> {
+    pub(super) fn read_request(&mut self, lisp: &Lisp, spec: &Spec) -> Result<Request, Fault> {
         let (penalty, threshold) = (Real::of(lisp, self.model.settings.penalty), self.model.memory.settings.threshold);
         let mut request = Request { penalty, threshold, ..Request::default() };
         request.tests.extend(spec.iter().filter(|test| !self.is_parameter(lisp, test.slot)).copied());

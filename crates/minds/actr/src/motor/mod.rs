@@ -22,6 +22,7 @@ mod steps;
 
 pub(crate) use devices::{Devices, is_named};
 pub(crate) use layout::{key_names, reported_key};
+pub(crate) use pipeline::Effector;
 pub(crate) use requests::{command_of, is_clear, on_slot, slot_word};
 pub(crate) use steps::Step;
 

@@ -69,6 +69,9 @@ impl Engine {
     #[inline(always)]
     pub(super) fn resolve_among(&mut self, lisp: &mut Lisp, book: &Book) -> Res<()> {
         self.agenda.waiting = Waiting::No;
+        if self.watch.0.is_some() {
+            self.foresee_conflict(lisp, book);
+        }
         let mut scratch = self.model.rules.scratch.0.take().unwrap_or_else(Scratch::first);
         scratch.candidates.clear();
         scratch.matches.clear();
@@ -79,7 +82,7 @@ impl Engine {
         } else {
             self.find_matches(lisp, book, &mut scratch)?;
         }
-        if scratch.matches.is_empty() && self.model.settings.conflict_hooks.is_nil() {
+        if scratch.matches.is_empty() && self.model.settings.conflict_hooks.is_nil() && self.watch.0.is_none() {
             self.wait_for_change();
             self.model.rules.scratch.0 = Some(scratch);
             return Ok(());
@@ -87,9 +90,12 @@ impl Engine {
         self.rank(lisp, &mut scratch)?;
         let mut chosen = scratch.best.first().copied();
         let settings = &self.model.settings;
-        if (settings.conflict_hooks.is_true() || settings.trace_conflicts)
-            && !self.review(lisp, book, &scratch, &mut chosen)?
-        {
+        let is_cancelled = (settings.conflict_hooks.is_true() || settings.trace_conflicts)
+            && !self.review(lisp, book, &scratch, &mut chosen)?;
+        if self.watch.0.is_some() {
+            self.note_conflict(lisp, book, &scratch, chosen.filter(|_| !is_cancelled));
+        }
+        if is_cancelled {
             self.agenda.add_resolution(self.clock + self.model.settings.action_time.max(0), 0.0);
         } else if let Some(chosen) = scratch.matches.iter().find(|candidate| Some(candidate.rule) == chosen) {
             let (rule, mut bindings) =

@@ -106,7 +106,7 @@ impl Engine {
         format!("The chunk in the {name} buffer {verb} slot{plural} {}.", slots.join(", "))
     }
 
-    fn reason(&mut self, lisp: &mut Lisp, rule: &Rule, test: &Test, bindings: &[Val]) -> String {
+    pub(super) fn reason(&mut self, lisp: &mut Lisp, rule: &Rule, test: &Test, bindings: &[Val]) -> String {
         let asked = match *test {
             Test::Holds { buffer, full: false } => self.failed_query(lisp, rule, buffer),
             _ => String::new(),

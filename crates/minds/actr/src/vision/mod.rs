@@ -7,6 +7,7 @@ mod attention;
 mod commands;
 mod descriptions;
 mod emma;
+mod explaining;
 mod geometry;
 mod listing;
 mod paired;

@@ -154,6 +154,8 @@ impl Deed {
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub conditions: Vec<Condition>,
+    /// Each condition's words, and their place.
+    pub wordings: Vec<(String, Range<usize>)>,
     pub chance: Option<Expression>,
 }
 
@@ -180,6 +182,8 @@ pub struct Trigger {
     pub key: String,
     /// Empty for every mode.
     pub modes: Arc<[u32]>,
+    /// Where the heading that names them is.
+    pub heading: Range<usize>,
     pub cases: Vec<Case>,
     /// The sentence's own rule, and those after it that begin with `Or` and have no conditions.
     pub rules: Range<u32>,
@@ -191,6 +195,8 @@ pub struct Trigger {
 /// The second half of a sentence. Its place among the rules is the number of its production in the kernel.
 #[derive(Debug)]
 pub struct Rule {
+    /// Its label, or else its line, as in `line-3`. It is what a user types to ask about the rule.
+    pub id: String,
     /// Its label, or else its wording. It names the rule over a reload.
     pub key: String,
     /// Its heading, its conditions even if it shares them, and its steps.

@@ -55,7 +55,7 @@ impl Reader<'_> {
                     return Err(self.words.error(start, "this rule has a chance already"));
                 }
                 Some(chance) => case.chance = Some(chance),
-                None => case.conditions.push(self.condition(false)?),
+                None => self.add_condition(&mut case, false)?,
             }
             let next = self.words.after(",?").filter(|next| self.starts_condition(*next));
             if self.words.eat(",? and|but") || next.map(|next| self.words = next).is_some() {
@@ -74,13 +74,21 @@ impl Reader<'_> {
         Err(self.words.expected(if self.words.is_done() { "a comma and something to do" } else { "a comma" }))
     }
 
+    fn add_condition(&mut self, case: &mut Case, is_exception: bool) -> Read<()> {
+        let start = self.words.at;
+        case.conditions.push(self.condition(is_exception)?);
+        let lead = if is_exception { "unless " } else { "" };
+        case.wordings.push((format!("{lead}{}", self.words.quote(start)), self.words.span(start)));
+        Ok(())
+    }
+
     /// Reads what follows `unless`. Any one of several that `or` joins keeps the rule from applying.
     fn exceptions(&mut self, case: &mut Case) -> Read<()> {
         const AFRESH: &str = "only? when|whenever|if";
-        case.conditions.push(self.condition(true)?);
+        self.add_condition(case, true)?;
         while let Some(next) = self.words.after(",? or").filter(|next| !next.sees(AFRESH)) {
             self.words = next.after("unless").unwrap_or(next);
-            case.conditions.push(self.condition(true)?);
+            self.add_condition(case, true)?;
         }
         if self.words.after("and").is_some_and(|next| !next.sees(AFRESH) && !next.sees("unless")) {
             let help = "for two exceptions write `or`; for a condition that must hold, write `and when`";

@@ -22,8 +22,8 @@ pub struct Draft {
     pub groups: Vec<Group>,
     start: Option<u32>,
     first_heading: Option<u32>,
-    /// The heading in force, and its words.
-    heading: (Arc<[u32]>, String),
+    /// The heading in force, its words and its place.
+    heading: (Arc<[u32]>, String, Range<usize>),
     /// The things that each case of the last trigger speaks of, if `Or` can follow it.
     above: Option<Vec<Vec<Mention>>>,
     /// The words of that trigger's conditions.
@@ -34,11 +34,19 @@ pub struct Draft {
     chain: u32,
     /// How often each key of a rule or a trigger has occurred.
     keys: Map<String, u32>,
+    ids: Map<String, u32>,
 }
 
 impl Draft {
     pub fn first_mode(&self) -> Option<u32> {
         self.start.or(self.first_heading)
+    }
+
+    /// No label has a colon, so a repeated id is told apart with one.
+    fn distinct_id(&mut self, id: String) -> String {
+        let count = self.ids.entry(id.clone()).or_default();
+        *count += 1;
+        if *count == 1 { id } else { format!("{id}:{count}") }
     }
 
     fn distinct(&mut self, key: String) -> String {
@@ -84,7 +92,7 @@ impl<'a> Reader<'a> {
         if is_heading {
             let modes = if self.words.eat("while i? am?") { self.modes(true)? } else { (self.words.at += 1, vec![]).1 };
             draft.first_heading = draft.first_heading.or(modes.first().copied());
-            draft.heading = (modes.into(), plain(&self.words.quote(0)));
+            draft.heading = (modes.into(), plain(&self.words.quote(0)), self.words.span(0));
             (draft.above, draft.chain) = (None, draft.triggers.len() as u32);
             self.words.need(":", "a colon")
         } else if self.words.eat("i start out? as?") {
@@ -169,18 +177,20 @@ impl<'a> Reader<'a> {
             let first = draft.groups.last_mut().map_or(0, |group| (group.triggers.end += 1, group.triggers.start).1);
             let key = draft.distinct(format!("{}: {}", draft.heading.1, self.words.quote(start)));
             let (modes, others) = (draft.heading.0.clone(), draft.chain..first);
-            draft.triggers.push(Trigger { key, modes, cases, rules: number..number, others, is_note: false });
+            let heading = draft.heading.2.clone();
+            draft.triggers.push(Trigger { key, modes, heading, cases, rules: number..number, others, is_note: false });
         }
         let trigger = draft.triggers.len() - 1;
         draft.triggers[trigger].rules.end += 1;
         let is_switch = plans[0].iter().all(|deed| deed.is_note() || matches!(deed, Deed::Become(_)));
         let mode = |deed: &Deed| if let Deed::Become(mode) = deed { Some(*mode) } else { None };
         let wording = format!("{}: {} / {}", draft.heading.1, draft.conditions, self.words.quote(steps.at));
-        let key = label.name.map_or_else(|| wording.clone(), |name| format!("{name}:"));
+        let key = label.name.as_ref().map_or_else(|| wording.clone(), |name| format!("{name}:"));
         let passed = &self.words.source.text()[draft.lines.1..place.start];
         draft.lines = (draft.lines.0 + passed.matches('\n').count(), place.start);
         let shared = draft.rules.get(draft.triggers[trigger].rules.start as usize).map(|first| first.rehearsal);
         let rule = Rule {
+            id: draft.distinct_id(label.name.unwrap_or_else(|| format!("line-{}", draft.lines.0 + 1))),
             key: draft.distinct(key),
             wording,
             text,

@@ -16,7 +16,7 @@ fn has_interval(case: &Case) -> bool {
 }
 
 impl<'a> Turn<'a, '_> {
-    fn turn_to(&mut self, number: u32) -> &'a Trigger {
+    pub(super) fn turn_to(&mut self, number: u32) -> &'a Trigger {
         let trigger = &self.program.triggers[number as usize];
         (self.trigger, self.rule) = (number, trigger.rules.start);
         self.scratch.bound.clear();
@@ -45,7 +45,8 @@ impl<'a> Turn<'a, '_> {
         let Some(chance) = &case.chance else { return true };
         let (chance, rule) = (self.number(chance).unwrap_or(0.0), &self.program.rules[self.rule as usize]);
         let wins = self.state.random.unit() < chance;
-        if !wins {
+        if !wins && self.step.trace.is_some() {
+            self.account_for_chance(chance);
             self.say(|_| format!("passes over {} by chance", rule.title()));
         }
         wins
@@ -199,6 +200,9 @@ impl<'a> Turn<'a, '_> {
                 break;
             }
         }
+        if self.step.trace.is_some() {
+            self.account_for_choice(chosen.as_ref().map(|activity| activity.rule), is_mode_held);
+        }
         self.watch_clock();
         self.state.happenings.iter_mut().for_each(|happening| happening.is_new = false);
         if let Some(activity) = chosen {
@@ -233,13 +237,16 @@ impl<'a> Turn<'a, '_> {
         let Some(&(number, at)) = options.iter().find(|(rule, _)| Some(*rule) == selected) else {
             return Ok(None);
         };
-        for (rule, _) in options {
-            let standing = &mut self.state.standings[rules[*rule as usize].trigger as usize];
-            (standing.tried, standing.has_fired) = (Some(self.now), true);
-        }
         let (rule, found) = (&rules[number as usize], self.scratch.matches[at].clone());
         let things = self.scratch.matched[found.things].iter().cloned().collect();
         let activity = Activity { rule: number, case: found.case, things, ..Activity::default() };
+        if self.step.trace.is_some() {
+            self.note_choice(&activity);
+        }
+        for (rule, _) in &self.scratch.options {
+            let standing = &mut self.state.standings[rules[*rule as usize].trigger as usize];
+            (standing.tried, standing.has_fired) = (Some(self.now), true);
+        }
         self.state.fired += 1;
         self.say(|_| format!("line {}: {}", rule.line, rule.text));
         if rule.has_rivals {

@@ -1,5 +1,6 @@
 //! Follows a rule's steps.
 
+use super::explaining::{rule_link, variable_link};
 use super::state::{Activity, Errand, Found};
 use super::{Outcome, Turn};
 use crate::program::{Call, Deed, Sense};
@@ -29,6 +30,7 @@ impl Turn<'_, '_> {
     }
 
     pub(super) fn end_activity(&mut self) {
+        self.note_end("ends");
         self.state.activity = None;
         self.state.activities_ended += 1;
     }
@@ -45,6 +47,7 @@ impl Turn<'_, '_> {
 
     /// Its memories, its variables and what it has learnt stay. For a new task, it takes its notes afresh.
     pub(super) fn start_over(&mut self, is_task_over: bool) {
+        self.note_end("ends");
         self.break_off();
         self.stop_errands();
         let state = &mut *self.state;
@@ -109,6 +112,7 @@ impl Turn<'_, '_> {
                 let length = self.duration(length);
                 if length.0 > 0 {
                     self.say(|_| format!("  waits {} seconds", length.seconds()));
+                    self.note(|turn| turn.deed_note("steps", format!("waits {} seconds", length.seconds())));
                     (activity.until, self.has_acted) = (Some(self.now + length), true);
                     self.wake_at(self.now + length);
                     return Ok(Progress::Waits);
@@ -125,6 +129,7 @@ impl Turn<'_, '_> {
             Deed::Become(mode) => {
                 (self.state.mode, self.state.mode_since) = (Some(*mode), self.now);
                 self.say(|turn| format!("  becomes {}", turn.program.modes[*mode as usize]));
+                self.note(|turn| turn.mode_note("becomes", *mode).using(rule_link(turn.rule)));
             }
             Deed::Remember { kind, thing, values } => self.remember(*kind, *thing, values)?,
             Deed::Forget(thing, call) => self.forget(*thing, call.as_ref())?,
@@ -146,7 +151,9 @@ impl Turn<'_, '_> {
             Deed::Set(variable, value) => {
                 let (value, name) = (self.value(value), &self.program.variables[*variable as usize].name);
                 let shown = |turn: &Self| value.as_ref().map_or("nothing".into(), |it| it.describe(turn.step.symbols));
-                self.say(|turn| format!("  the {} is now {}", name.replace('-', " "), shown(turn)));
+                let text = |turn: &Self| format!("the {} is now {}", name.replace('-', " "), shown(turn));
+                self.say(|turn| format!("  {}", text(turn)));
+                self.note(|turn| turn.deed_note("memory", text(turn)).making(variable_link(*variable)));
                 self.state.variables[*variable as usize] = value;
             }
             Deed::Reward(amount) => self.number(amount).map_or(Ok(()), |amount| self.reward(amount))?,
@@ -168,11 +175,15 @@ impl Turn<'_, '_> {
         let name = self.symbol(call.action);
         let started = self.arguments(call).and_then(|arguments| self.step.start(name, arguments));
         let problem = match started {
-            Ok(action) => return Some((action, name)),
+            Ok(action) => {
+                self.note(|turn| turn.action_note(action));
+                return Some((action, name));
+            }
             Err(problem) => problem,
         };
         let message = format!("I could not {}: {}", self.step.symbols.name(name), problem.message);
         self.say(|_| format!("  {message}"));
+        self.note(|turn| turn.deed_note("steps", message.clone()));
         let warning =
             Diagnostic::warning(message).help("add a condition that makes sure of the value, such as `is known`");
         self.step.warnings.push(warning.at(self.program.source.locate(call.place.clone())));

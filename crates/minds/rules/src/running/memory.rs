@@ -1,5 +1,6 @@
 //! Remembering and forgetting. What a memory is about is kept here, and how strong it is in the kernel.
 
+use super::explaining::thing_link;
 use super::state::{Found, Identity, Memory, Thing};
 use super::working::is_same;
 use super::{Outcome, Turn};
@@ -51,6 +52,9 @@ impl Turn<'_, '_> {
         let fades = used.and_then(|()| self.kernel.fades_at(place as u32, sort.threshold));
         let fades = self.learnt(fades)?;
         self.say(|turn| format!("  remembers {}, until {:.3} s", turn.describe(&new), fades.seconds()));
+        self.note(|turn| {
+            turn.deed_note("memory", format!("remembers {}", turn.describe(&new))).making(thing_link(new.identity))
+        });
         let memory =
             Memory { thing: Some(new), kind, last_use: self.now, fades, activation: None, prompts: Vec::new() };
         match self.state.memories.get_mut(place) {
@@ -71,6 +75,7 @@ impl Turn<'_, '_> {
             return Ok(());
         }
         self.say(|turn| format!("  forgets {}", turn.describe(&thing)));
+        self.note(|turn| turn.deed_note("memory", format!("forgets {}", turn.describe(&thing))));
         Ok(())
     }
 

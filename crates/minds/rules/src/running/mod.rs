@@ -4,6 +4,7 @@
 
 mod choosing;
 mod doing;
+mod explaining;
 mod keepsake;
 mod matching;
 mod memory;
@@ -14,6 +15,7 @@ mod working;
 
 use crate::program::{Name, Program};
 use mindwright_actr::Kernel;
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     Adoption, Blueprint, Diagnostic, Keepsake, Limits, Mind, Random, Share, Step, Symbol, Time, saved,
 };
@@ -53,6 +55,8 @@ struct Turn<'a, 'b> {
     has_changed: bool,
     /// Whether it has started an action or come to rest, which ends a turn with a pace.
     has_acted: bool,
+    /// Whether the rule that is asked about has been followed, or has lost to a rival or by chance.
+    is_accounted_for: bool,
 }
 
 impl Character {
@@ -72,9 +76,7 @@ impl Character {
         let Character { program, state, kernel, scratch } = self;
         state.learn_names(program, step.symbols);
         kernel.set_clock(step.now);
-        let (now, work, trigger, rule) = (step.now, 0, 0, 0);
-        let (has_changed, has_acted) = (false, false);
-        Turn { program, state, kernel, scratch, step, now, wake: None, work, trigger, rule, has_changed, has_acted }
+        Turn::new(program, state, kernel, scratch, step)
     }
 }
 
@@ -92,6 +94,10 @@ impl Blueprint for Loaded {
     fn adopt(&self, adoption: &mut Adoption<'_>) -> Outcome<Box<dyn Mind>> {
         let mut character = Box::new(Character::new(&self.0, adoption.seed));
         character.adopt(adoption).map(|()| character as Box<dyn Mind>)
+    }
+
+    fn outline(&self, outline: &mut Outline) {
+        self.0.outline(outline);
     }
 }
 
@@ -128,18 +134,51 @@ impl Mind for Character {
         saved::encode(&(&self.state, &self.kernel))
     }
 
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.show(inspection);
+    }
+
     fn keepsake(&self) -> Keepsake {
         self.keep()
     }
 }
 
-impl Turn<'_, '_> {
+impl<'a, 'b> Turn<'a, 'b> {
+    fn new(
+        program: &'a Program,
+        state: &'a mut State,
+        kernel: &'a mut Kernel,
+        scratch: &'a mut Scratch,
+        step: &'a mut Step<'b>,
+    ) -> Self {
+        let (now, (wake, work, trigger, rule, has_changed, has_acted, is_accounted_for)) =
+            (step.now, Default::default());
+        Turn {
+            program,
+            state,
+            kernel,
+            scratch,
+            step,
+            now,
+            wake,
+            work,
+            trigger,
+            rule,
+            has_changed,
+            has_acted,
+            is_accounted_for,
+        }
+    }
+
     fn run(&mut self) -> Outcome<()> {
         let (state, now) = (&mut *self.state, self.now);
         state.rounds = if std::mem::replace(&mut state.last_step, now) == now { state.rounds + 1 } else { 0 };
         state.steps += 1;
         if state.began.is_none() {
             (state.began, state.mode_since) = (Some(now), now);
+            if let Some(mode) = state.mode {
+                self.note(|turn| turn.mode_note("starts", mode));
+            }
         }
         self.take_news()?;
         let is_paced = self.step.waiting_since.is_some();
@@ -150,6 +189,9 @@ impl Turn<'_, '_> {
         self.carry_on(false)?;
         while self.step.verdict.is_none() {
             self.take_notes()?;
+            if self.step.trace.is_some() {
+                self.account_for_note();
+            }
             self.has_changed = false;
             if is_paced || now >= self.state.ready_at {
                 self.choose()?;
@@ -174,7 +216,7 @@ impl Turn<'_, '_> {
 
     /// Writes a line of the trace, if anyone is reading.
     fn say(&mut self, line: impl FnOnce(&Self) -> String) {
-        if self.step.trace.is_some() {
+        if self.step.trace.as_ref().is_some_and(|trace| trace.wants.text) {
             let (line, seconds) = (line(self), self.now.seconds());
             self.step.trace.iter_mut().for_each(|trace| _ = writeln!(trace, "{seconds:9.3}  {line}"));
         }

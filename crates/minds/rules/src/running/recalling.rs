@@ -23,6 +23,9 @@ impl Turn<'_, '_> {
                 let latency = if was_on_its_way { Time(0) } else { self.latency(at)? };
                 if latency.0 > 0 {
                     self.say(|_| format!("  takes {} seconds to recall", latency.seconds()));
+                    self.note(|turn| {
+                        turn.deed_note("memory", format!("takes {} seconds to recall", latency.seconds()))
+                    });
                     (activity.until, activity.is_recalling) = (Some(self.now + latency), true);
                     self.wake_at(self.now + latency);
                     return Ok(false);

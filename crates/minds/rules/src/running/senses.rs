@@ -3,6 +3,7 @@
 use super::state::{Happening, Identity, Thing};
 use super::{Outcome, Turn};
 use crate::program::Sense;
+use mindwright_core::explain::Note;
 use mindwright_core::{ActionId, Change, Ending, ObjectId, Symbol, Value};
 
 /// Beyond this many things that pass, the oldest are missed.
@@ -40,6 +41,7 @@ impl Turn<'_, '_> {
         if self.program.noticed.iter().any(|(wanted, name)| *wanted == sense && self.symbol(*name) == kind) {
             let identity = Identity::Passing(self.state.new_identity());
             let thing = Thing { identity, kind, object, attributes: values.iter().cloned().collect() };
+            self.note(|turn| turn.happening_note(sense, &thing));
             let ends = self.now + self.program.attention_span;
             self.state.happenings.push(Happening { thing, sense, ends, is_new: true, has_switched: false });
         }
@@ -70,6 +72,7 @@ impl Turn<'_, '_> {
         let rewarded: mindwright_core::Set<u32> = traced.map(|(production, _)| *production).collect();
         let result = self.kernel.reward(reward);
         self.say(|_| format!("gets a reward of {reward}"));
+        self.note(|_| Note::new("senses", format!("gets a reward of {reward}")));
         let rules = rewarded.into_iter().map(|production| (production, &self.program.rules[production as usize]));
         for (production, rule) in rules.filter(|(_, rule)| rule.has_rivals) {
             self.say(|turn| format!("  {} is now worth {:.3}", rule.title(), turn.kernel.utility(production)));

@@ -38,7 +38,9 @@ fn a_character_passes_the_battery() {
     {
         let stage = yard::stage(yard::Options { timing, open, fragile: false });
         for pace in [Pace::Own, Pace::Gumbel { location: 120.0, scale: 20.0 }] {
-            check(&cast_all(&stage, blueprint(WORKER, stage.interface(), &[]), pace, Time::from_millis(3000)));
+            let setup = cast_all(&stage, blueprint(WORKER, stage.interface(), &[]), pace, Time::from_millis(3000));
+            check(&setup);
+            mindwright_battery::check_explaining(&setup);
         }
     }
 }

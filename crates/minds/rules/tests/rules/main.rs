@@ -1,5 +1,6 @@
 //! Rules for designers: what sentences do, what is said of wrong ones, learning, reloading, and whole games.
 
+mod explaining;
 mod games;
 mod house;
 mod hybrid;

@@ -30,7 +30,10 @@ pub(crate) struct Program {
 
 pub(crate) struct Rule {
     pub name: String,
+    /// Its name, with a number if an earlier rule has that too.
+    pub id: String,
     pub place: Range<usize>,
+    pub clauses: Vec<(Clause, Range<usize>)>,
     /// The variables that its patterns bind, by slot.
     pub variables: Vec<String>,
     pub plan: Plan,
@@ -64,6 +67,14 @@ pub(crate) struct Conditions {
     pub tests: Vec<Test>,
     pub bound: usize,
     pub slots: usize,
+    /// All of these again, with their places, in the order that they were written.
+    pub clauses: Vec<(Clause, Range<usize>)>,
+}
+
+pub(crate) enum Clause {
+    Pattern(Vec<Term>),
+    Negation(Vec<Vec<Term>>),
+    Test(Test),
 }
 
 /// Takes the list of bindings, and leaves some of them.

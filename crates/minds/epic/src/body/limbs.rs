@@ -92,6 +92,11 @@ impl Limbs {
         self.limbs[modality as usize].begun.iter().find(|job| !job.only_prepares).is_some_and(|job| job.is_muted)
     }
 
+    /// The action whose movement is being made, if the mind still waits for it.
+    pub fn performing(&self, modality: Modality) -> Option<ActionId> {
+        self.limbs[modality as usize].begun.iter().find(|job| !job.only_prepares)?.action
+    }
+
     pub fn is_idle(&self) -> bool {
         self.limbs.iter().all(|limb| limb.waiting.is_empty() && limb.begun.is_empty())
     }

@@ -4,9 +4,11 @@
 //! The world answers an input before anything later happens.
 
 use super::Plan;
+use super::explaining::{keep_actions_inside, note_input, note_item, note_order};
 use super::limbs::{Limbs, MOST_WAITING};
 use super::picture::Picture;
 use crate::processors::{Act, Body, Modality, Output};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     Action, ActionId, Adoption, Blueprint, Change, Cue, Device, Diagnostic, Ending, Keepsake, Mind, ObjectId, Order,
     Random, Set, Share, Step, Symbols, Time, saved,
@@ -144,6 +146,10 @@ impl Blueprint for Embodiment {
         Ok(self.join(state, inner))
     }
 
+    fn outline(&self, outline: &mut Outline) {
+        self.0.inner.outline(outline);
+    }
+
     fn watches(&self) -> bool {
         true
     }
@@ -197,10 +203,14 @@ impl Embodied {
         loop {
             match state.body.advance(&plan.parameters, step.now) {
                 Ok(Some(Output::Add(item))) => {
+                    note_item(step, state.body.now(), &item, true);
                     state.limbs.notice(&item);
                     state.picture.take(plan, &item, true);
                 }
-                Ok(Some(Output::Delete(item))) => state.picture.take(plan, &item, false),
+                Ok(Some(Output::Delete(item))) => {
+                    note_item(step, state.body.now(), &item, false);
+                    state.picture.take(plan, &item, false);
+                }
                 Ok(Some(Output::Mark)) => state.limbs.confirm(),
                 Ok(Some(output @ (Output::Ready(modality) | Output::Done(modality)))) => {
                     let action = state.limbs.finish(modality, matches!(output, Output::Ready(_)));
@@ -232,10 +242,14 @@ impl Embodied {
     ) -> Result<T, Diagnostic> {
         let State { inbox, symbols, next_action, .. } = &mut self.state;
         let (changes, role) = (if has_news { &inbox[..] } else { &[] }, &self.plan.interface.roles[0]);
+        let noted = step.trace.as_ref().map(|trace| trace.notes.len());
         let mut inside = Step { changes, role, symbols, orders: &mut self.orders, next_action, ..step.relay() };
         let answer = call(&mut *self.inner, &mut inside)?;
         let Step { has_halted, verdict, .. } = inside;
         (self.state.has_halted, step.verdict) = (self.state.has_halted || has_halted, verdict);
+        if let Some((trace, noted)) = step.trace.as_mut().zip(noted) {
+            keep_actions_inside(&mut trace.notes[noted..]);
+        }
         if has_news {
             self.state.inbox.clear();
         }
@@ -283,15 +297,21 @@ impl State {
         let modality = if act.device == Device::Speech { Modality::Vocal } else { Modality::Manual };
         // The eyes have seen the cursor move, so the world must always hear of that.
         let is_heard = act.device == Device::Cursor || !self.limbs.is_muted(modality);
-        let Some((name, arguments)) = act.action(&plan.console).filter(|_| is_heard) else { return Ok(false) };
-        self.outside.push((step.start(name, arguments)?, None));
-        Ok(true)
+        let input = act.action(&plan.console).filter(|_| is_heard);
+        let started = input.map(|(name, arguments)| step.start(name, arguments)).transpose()?;
+        self.outside.extend(started.map(|action| (action, None)));
+        if let Some(trace) = &mut step.trace {
+            note_input(trace, act, self.limbs.performing(modality), started);
+        }
+        Ok(started.is_some())
     }
 
     fn start(&mut self, plan: &Plan, action: &Action, step: &mut Step<'_>) -> Result<(), Diagnostic> {
         let Some(movement) = plan.movements.read(action, &self.picture, &self.symbols) else {
             let arguments = plan.passage.carry_all(&action.arguments, &self.symbols);
-            self.outside.push((step.start(action.name, arguments)?, Some(action.id)));
+            let started = step.start(action.name, arguments)?;
+            self.outside.push((started, Some(action.id)));
+            note_order(step, action.id, Some(started), || format!("passes on {}", self.symbols.name(action.name)));
             return Ok(());
         };
         let name = self.symbols.name(action.name);
@@ -301,7 +321,10 @@ impl State {
                 Diagnostic::warning(format!("`{name}` failed, as {MOST_WAITING} movements were waiting before it"))
                     .help("wait for a movement to end before starting the next"),
             ),
-            Err(cause) => note(step, format_args!("`{name}` fails: {cause}")),
+            Err(cause) => {
+                note(step, format_args!("`{name}` fails: {cause}"));
+                note_order(step, action.id, None, || format!("cannot {name}: {cause}"));
+            }
         }
         self.end(Some(action.id), Ending::Failed);
         Ok(())
@@ -347,6 +370,13 @@ impl Mind for Embodied {
         self.state.limbs.mute();
         self.state.due = Some(step.now);
         Ok(())
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        let mut inside = Inspection::new(&self.state.symbols);
+        self.inner.inspect(&mut inside);
+        inspection.stores.extend(inside.stores);
+        inspection.active.extend(inside.active);
     }
 
     fn warm(&self) {

@@ -3,6 +3,7 @@
 //! The mind inside has a role and names of its own: what the eyes and ears make of the console, and movements in place
 //! of the world's actions. Its names begin with the game's, so what a hybrid adds to the role passes straight through.
 
+mod explaining;
 mod limbs;
 mod mind;
 mod movements;

@@ -1,6 +1,7 @@
 //! Expected times are sums of EPIC's default parameters.
 
 use mindwright_battery::{Dabbler, Rig, cast_all, yard};
+use mindwright_core::explain::{Detail, Link, Note, Stretch, Wants};
 use mindwright_core::{
     Blueprint, Change, Control, Cue, Data, Device, Diagnostic, Diagnostics, Entry, Mind, MindLoader, MindRequest,
     ObjectId, Percepts, Setting, Sight, Sound, Source, Stage, Step, Time, Value,
@@ -81,7 +82,10 @@ impl Mind for Script {
                 "halt" => step.has_halted = true,
                 _ => {
                     let arguments = table(rest).table()?.iter().map(|it| (symbol(&it.key), argument(it))).collect();
-                    step.start(symbol(name), arguments)?;
+                    let action = step.start(symbol(name), arguments)?;
+                    if let Some(trace) = &mut step.trace {
+                        trace.note(|| Note::new("script", &order).making(Link::Action(action)));
+                    }
                 }
             }
         }
@@ -134,6 +138,22 @@ fn a_random_mind_in_a_body_passes_the_battery() {
         let blueprint = embody(&*stage, "", |_, _| Some(Arc::new(Dabbler)), "").unwrap();
         mindwright_battery::check(&cast_all(&stage, blueprint, Pace::Own, Time::from_millis(2500)));
     }
+}
+
+#[test]
+fn a_key_press_is_traced_to_its_own_order_though_another_has_been_given() {
+    let stage = choice("");
+    let blueprint = embody(&*stage, "noise=false", script, "600 punch key=j; 610 punch key=k").unwrap();
+    let mut game = Game::new(&cast_all(&stage, blueprint, Pace::Own, Time::from_millis(2500)), 1);
+    game.start_observing(Wants::notes(Detail::Notes), None);
+    game.play();
+    let notes: Vec<Note> = game.take_thoughts().into_iter().flat_map(|thought| thought.trace.notes).collect();
+    let first = Link::Action(mindwright_core::ActionId(0));
+    let [press] = notes.iter().filter(|note| note.makes.contains(&first)).collect::<Vec<_>>()[..] else { panic!() };
+    let causes: Vec<_> = notes.iter().filter(|note| note.makes == press.uses).map(|note| &*note.text).collect();
+    assert_eq!((&*press.lane, causes), ("manual", vec!["punch key=j"]));
+    let bars: Vec<_> = notes.iter().filter(|note| note.lane == "manual").map(|note| note.stretch).collect();
+    assert_eq!((bars[0], bars[bars.len() - 1]), (Stretch::Begins, Stretch::Ends));
 }
 
 #[test]

@@ -69,7 +69,7 @@ pub(super) struct Lookup {
 
 impl Network {
     pub fn add_rule(&mut self, rule: u32, conditions: Conditions) -> Plan {
-        let Conditions { patterns, negations, mut tests, bound, slots } = conditions;
+        let Conditions { patterns, negations, mut tests, bound, slots, .. } = conditions;
         let mut plan = Plan { bound, slots, ..Plan::default() };
         let mut known = vec![false; slots];
         for lookup in self.chain(patterns, &mut known) {

@@ -32,6 +32,9 @@ impl Turn<'_, '_> {
             return Err(problem.at(program.source.locate(program.rules[self.busiest_rule()].place.clone())));
         }
 
+        if self.step.trace.is_some() {
+            self.account_for_cycle(now);
+        }
         self.fire_all(now)?;
         self.drop_passing();
 
@@ -73,6 +76,9 @@ impl Turn<'_, '_> {
             let binding;
             (binding, rest) = rest.split_at(rule.variables.len());
             self.trace_firing(now, rule, binding);
+            if self.wants_notes() {
+                self.note_firing(now, rule, binding);
+            }
             self.room.budget.spend(1).map_err(|Spent| self.too_much_work(index))?;
             for (action, at) in rule.actions.iter().zip(0..) {
                 let is_inward =
@@ -94,6 +100,7 @@ impl Turn<'_, '_> {
 
     fn perform(&mut self, now: Time, action: &Action, origin: (u32, u32), binding: &[Word]) -> Result<(), Diagnostic> {
         let item: Words = action.terms.iter().map(|term| term.value(binding)).collect();
+        let given = self.step.orders.len();
         match &action.deed {
             Deed::Add => {
                 self.trace_action(now, "Add", &item);
@@ -121,6 +128,10 @@ impl Turn<'_, '_> {
             }
             Deed::SendToWorld { action, arguments } => self.send_to_world(now, action, arguments, &item)?,
             Deed::CancelInWorld { action } => self.cancel_in_world(action),
+        }
+        if self.wants_notes() && !matches!(action.deed, Deed::Add | Deed::Delete) {
+            let words: Words = action.terms.iter().map(|term| term.value(binding)).collect();
+            self.note_command(now, &action.deed, &words, given);
         }
         Ok(())
     }
@@ -160,7 +171,7 @@ impl Turn<'_, '_> {
     }
 
     fn trace_firing(&mut self, now: Time, rule: &Rule, binding: &[Word]) {
-        if self.step.trace.is_some() {
+        if self.step.trace.as_ref().is_some_and(|trace| trace.wants.text) {
             self.spell(binding);
             let pairs = rule.variables.iter().zip(&self.room.atoms).map(|(name, value)| format!(" {name}={value}"));
             let pairs: String = pairs.collect();
@@ -169,7 +180,7 @@ impl Turn<'_, '_> {
     }
 
     fn trace_action(&mut self, now: Time, name: &str, words: &[Word]) {
-        if self.step.trace.is_some() {
+        if self.step.trace.as_ref().is_some_and(|trace| trace.wants.text) {
             self.spell(words);
             let terms = Spaced(&self.room.atoms).to_string();
             self.say(now, format_args!("  {name} ({terms})"));

@@ -4,6 +4,8 @@
 //! A cycle in which nothing can fire is never stepped for, and with nothing under way the mind sleeps until there is news.
 
 mod cycle;
+mod explaining;
+mod findings;
 mod keeping;
 mod world;
 
@@ -11,6 +13,7 @@ use crate::matching::{Budget, Memory, Scratch};
 use crate::processors::{Act, Atom, Body, Output, Stroke};
 use crate::program::Program;
 use crate::words::{Lexicon, Word, Words};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     Adoption, Blueprint, Change, Cue, Device, Diagnostic, Keepsake, Limits, Map, Mind, ObjectId, Random, Sight, Step,
     Time, saved,
@@ -142,6 +145,10 @@ impl Blueprint for Rules {
         Ok(self.mind(state))
     }
 
+    fn outline(&self, outline: &mut Outline) {
+        self.0.outline(outline);
+    }
+
     fn watches(&self) -> bool {
         self.0.console.is_some()
     }
@@ -181,6 +188,10 @@ impl Mind for Epic {
 
     fn save(&self) -> Vec<u8> {
         saved::encode(&self.state)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.state.inspect(&self.program, inspection);
     }
 
     fn keepsake(&self) -> Keepsake {
@@ -296,6 +307,9 @@ impl Turn<'_, '_> {
         let work = if is_added { memory.add(network, &item) } else { memory.delete(network, &item) };
         if work.is_some() {
             self.say(now, format_args!("{} ({})", if is_added { '+' } else { '-' }, Spaced(atoms)));
+            if self.wants_notes() {
+                self.note_item(now, atoms, is_added);
+            }
         }
         item
     }
@@ -309,10 +323,14 @@ impl Turn<'_, '_> {
             (Device::Speech, Stroke::Tap) => "say",
         };
         self.say(now, format_args!("{verb} {}", act.name));
-        match self.program.console.as_ref().and_then(|console| act.action(console)) {
-            Some((action, arguments)) => self.start(now, action, arguments).map_err(|fault| self.blame(fault)),
-            None => Ok(()),
+        let given = self.step.orders.len();
+        if let Some((action, arguments)) = self.program.console.as_ref().and_then(|console| act.action(console)) {
+            self.start(now, action, arguments).map_err(|fault| self.blame(fault))?;
         }
+        if self.wants_notes() {
+            self.note_act(now, act, given);
+        }
+        Ok(())
     }
 
     fn say(&mut self, now: Time, line: fmt::Arguments<'_>) {

@@ -7,6 +7,7 @@ mod agenda;
 mod atom;
 mod body;
 mod command;
+mod explaining;
 mod geometry;
 mod hearing;
 mod motor;
@@ -19,6 +20,7 @@ mod vision;
 pub use atom::{Atom, Item};
 pub use body::Body;
 pub use command::Command;
+pub(crate) use explaining::{item_note, item_text};
 pub use parameters::Parameters;
 
 use mindwright_core::{Arguments, Console, Control, Device, Diagnostic, Input, ObjectId, Symbol};

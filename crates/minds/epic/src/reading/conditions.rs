@@ -2,7 +2,7 @@
 
 use super::forms::Form;
 use super::{LONGEST, Reader, Tested, is_variable, is_wildcard};
-use crate::program::{Comparison, Conditions, Term, Test};
+use crate::program::{Clause, Comparison, Conditions, Term, Test};
 use mindwright_core::{Diagnostic, Set};
 use std::cmp::Ordering::{Equal, Greater, Less};
 
@@ -43,19 +43,26 @@ impl<'a> Reader<'a> {
             return (conditions, variables);
         }
         for form in forms.iter().filter(|form| !is_negation(form) && operands_of(form).is_none()) {
-            conditions.patterns.extend(self.pattern(form, &mut variables));
+            let pattern = self.pattern(form, &mut variables);
+            conditions.clauses.extend(pattern.clone().map(|terms| (Clause::Pattern(terms), form.place.clone())));
+            conditions.patterns.extend(pattern);
         }
         (conditions.bound, conditions.slots) = (variables.len(), variables.len());
         let are_known = self.errors == before;
         for form in forms {
             if is_negation(&form) {
-                conditions.negations.extend(self.negation(form, &mut variables));
+                let negation = self.negation(form, &mut variables);
+                conditions.clauses.extend(negation.clone().map(|all| (Clause::Negation(all), form.place.clone())));
+                conditions.negations.extend(negation);
                 conditions.slots = conditions.slots.max(variables.len());
                 variables.truncate(conditions.bound);
             } else if let Some(operands) = operands_of(form).filter(|_| are_known) {
-                conditions.tests.extend(self.test(form, operands, &variables));
+                let test = self.test(form, operands, &variables);
+                conditions.clauses.extend(test.map(|test| (Clause::Test(test), form.place.clone())));
+                conditions.tests.extend(test);
             }
         }
+        conditions.clauses.sort_by_key(|(_, place)| place.start);
         if let Some(then) = rest.first().filter(|_| self.errors == before) {
             self.error(&then.place, "this is still inside the list of conditions", "a `)` is missing before it");
         }

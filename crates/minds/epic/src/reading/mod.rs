@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
             return self.unknown(&form.parts[0], "keyword", &["Define"]);
         }
         let before = self.errors;
-        let (conditions, variables) = self.section(form, 1, "If").map(|list| self.conditions(list))?;
+        let (mut conditions, variables) = self.section(form, 1, "If").map(|list| self.conditions(list))?;
         if self.errors > before && form.parts.get(3).is_none_or(|part| part.word != Some("Then")) {
             return None;
         }
@@ -131,13 +131,16 @@ impl<'a> Reader<'a> {
             return self.refuse(extra, format!("the rule `{name}` should end here"), help);
         }
         let place = form.parts[0].place.clone();
+        let mut id = name.to_owned();
         if !self.names.insert(name) {
+            id = format!("{name}({})", self.rules.iter().filter(|rule| rule.name == name).count() + 1);
             self.warn(&place, format!("there is already a rule `{name}`"), "both will fire; give one another name");
         }
         if self.errors == 0 {
+            let clauses = std::mem::take(&mut conditions.clauses);
             let plan = self.network.add_rule(self.rules.len() as u32, conditions);
             let variables = variables.iter().map(|name| name.to_string()).collect();
-            self.rules.push(Rule { name: name.to_owned(), place, variables, plan, actions });
+            self.rules.push(Rule { name: name.to_owned(), id, place, clauses, variables, plan, actions });
         }
         Some(())
     }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod conformance;
+mod explaining;
 mod loading;
 mod matching;
 mod minds;

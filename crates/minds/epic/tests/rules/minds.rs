@@ -10,7 +10,7 @@ const WORKER: &str = "
      Then ((Send_to_world open target ?crate)))
     (Cheer If ((World_action open Result ?weight) (Greater_than ?weight 3)) Then ((Send_to_world shout words ?weight)))";
 
-fn setup(line: &str, has_noise: bool) -> Setup {
+pub fn setup(line: &str, has_noise: bool) -> Setup {
     let Case::InWorld(setup) = Case::read(line, has_noise) else { panic!("{line} has no world") };
     setup
 }
@@ -20,7 +20,9 @@ fn minds_pass_the_battery() {
     let stage = yard::stage(yard::Options::default());
     let worker = load_with(mindwright_epic::load, "a.prs", WORKER, stage.interface()).unwrap();
     for pace in [Pace::Own, Pace::Gumbel { location: 80.0, scale: 20.0 }] {
-        check(&cast_all(&stage, worker.clone(), pace, Time::from_millis(3000)));
+        let setup = cast_all(&stage, worker.clone(), pace, Time::from_millis(3000));
+        check(&setup);
+        mindwright_battery::check_explaining(&setup);
     }
     check(&setup("_ choice.prs world=choice memory=Respond,Manual trials=2 x=500", true));
     check(&setup("_ choice.prs world=choice memory=Respond,Vocal stimulus=tone trials=2 jitter_ms=99", true));

@@ -231,7 +231,7 @@ impl Mind for Instance {
         }
         let result = engine.take_turn(lisp, step);
         if step.trace.is_some() {
-            engine.end_watch(step);
+            engine.end_watch(lisp, step);
         }
         engine.running = false;
         if let Some((trace, text)) = step.trace.as_mut().zip(engine.output.captured.take()) {

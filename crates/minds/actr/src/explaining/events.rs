@@ -40,7 +40,8 @@ impl Engine {
     }
 
     #[cold]
-    pub fn end_watch(&mut self, step: &mut Step<'_>) {
+    pub fn end_watch(&mut self, lisp: &Lisp, step: &mut Step<'_>) {
+        self.watching(|engine, watch| engine.account_for_unused_memory(lisp, watch));
         if let Some((watch, trace)) = self.watch.0.take().zip(step.trace.as_deref_mut()) {
             *trace = watch.trace;
         }

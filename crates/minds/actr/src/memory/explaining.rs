@@ -22,14 +22,26 @@ struct Retrieval<'a> {
 }
 
 impl Engine {
+    fn asked_chunk(&self, lisp: &Lisp, watch: &Watch) -> Option<ChunkId> {
+        let id = watch.trace.why_not()?;
+        self.model.chunks.find(match id.strip_prefix("chunk:") {
+            Some(name) => symbol_of(lisp, name)?,
+            None => symbol_of(lisp, id).filter(|name| self.model.rules.find(*name).is_none())?,
+        })
+    }
+
+    /// Accounts for the chunk that is asked about, if a step ends with no retrieval ever having been made.
+    #[cold]
+    pub fn account_for_unused_memory(&self, lisp: &Lisp, watch: &mut Watch) {
+        if self.model.memory.last.is_none() && self.asked_chunk(lisp, watch).is_some() {
+            watch.miss(self.clock, "no retrieval has been requested yet".into(), Vec::new(), None);
+        }
+    }
+
     /// Accounts for the chunk that is asked about, and gives the reason if that is wanted.
     #[cold]
     pub fn account_for_retrieval(&self, lisp: &Lisp, watch: &mut Watch) -> Option<Reason> {
-        let asked = watch.trace.why_not().and_then(|id| match id.strip_prefix("chunk:") {
-            Some(name) => symbol_of(lisp, name),
-            None => symbol_of(lisp, id).filter(|name| self.model.rules.find(*name).is_none()),
-        });
-        let asked = asked.and_then(|name| self.model.chunks.find(name));
+        let asked = self.asked_chunk(lisp, watch);
         if asked.is_none() && !watch.trace.wants_reasons() {
             return None;
         }

@@ -41,7 +41,13 @@ fn run(text: &str, asked: &str) -> (Rig, Vec<(u64, Note)>, Vec<Miss>) {
 }
 
 fn nearest(text: &str, asked: &str) -> Miss {
-    run(text, asked).2.into_iter().rev().max_by_key(Miss::nearness).unwrap_or_else(|| panic!("{asked} has no miss"))
+    run(text, asked)
+        .2
+        .into_iter()
+        .rev()
+        .filter(|miss| !miss.conditions.is_empty())
+        .max_by_key(Miss::nearness)
+        .unwrap_or_else(|| panic!("{asked} has no miss"))
 }
 
 fn scores(note: &Note) -> Vec<(&str, f64, bool)> {
@@ -102,8 +108,9 @@ fn why_not_points_at_each_planted_bug() {
         let place = miss.conditions.last().unwrap().at.as_ref().unwrap();
         assert_eq!((&*miss.summary, place.line, miss.blame.as_deref()), (summary, line, blame));
     }
-    assert_eq!(run(ADDER, "strong").2, []);
-    assert_eq!(nearest(ADDER, "wiat").summary, "it is a chunk, but it is not in declarative memory");
+    let [early] = &run(ADDER, "strong").2[..] else { panic!("it wins the only retrieval") };
+    assert_eq!(early.summary, "no retrieval has been requested yet");
+    assert_eq!(run(ADDER, "wiat").2[1].summary, "it is a chunk, but it is not in declarative memory");
     let again =
         ADDER.replace("=left =goal>", "=left :recently-retrieved nil =goal>").replace("state done)", "state start)");
     let summary = "the request asked for `:recently-retrieved nil`, but it was recently retrieved";
@@ -124,8 +131,8 @@ fn scores_that_a_large_retrieval_skips_are_given_with_their_terms() {
         assert!(terms[..2] == [3.0, mismatch] && terms[2].abs() < 0.2, "{candidate:?}");
         assert!((terms.iter().sum::<f64>() - candidate.score.unwrap()).abs() < 1e-3, "{candidate:?}");
     }
-    assert_eq!(misses[0].conditions[0].actual, "key is 1000, a partial match");
-    assert_eq!(misses[0].blame, candidates[0].part);
+    assert_eq!(misses[1].conditions[0].actual, "key is 1000, a partial match");
+    assert_eq!(misses[1].blame, candidates[0].part);
 }
 
 #[test]

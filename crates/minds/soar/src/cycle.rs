@@ -69,6 +69,9 @@ impl Agent {
                 (self.cycle.work_before, self.cycle.timetag_before) = (self.work(), self.memory.timetag);
                 self.chunking.begin_cycle();
                 self.settle();
+                if self.is_witnessed() {
+                    self.witness_memory();
+                }
                 Phase::Propose
             }
             Phase::Propose | Phase::Apply if !self.elaborate(one_wave) => phase,
@@ -118,6 +121,9 @@ impl Agent {
             (self.cycle.waves, self.cycle.elaborations) = (self.cycle.waves + 1, self.cycle.elaborations + 1);
             self.cycle.applications += u64::from(self.cycle.wave.applies);
             self.tidy();
+            if self.is_witnessed() {
+                self.witness_memory();
+            }
             goes_on = self.plan_wave();
             if goes_on && (one_wave || self.cycle.halt.is_some()) {
                 return false;
@@ -129,6 +135,9 @@ impl Agent {
 
     fn after_decision(&mut self) {
         self.reduce_exploration();
+        if self.is_witnessed() {
+            self.witness_decided();
+        }
         if self.trace.follows_decisions {
             self.trace_decision();
         }

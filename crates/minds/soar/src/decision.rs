@@ -147,6 +147,12 @@ impl Agent {
                 }
             }
         }
+        if is_new && self.is_witnessed() {
+            match verdict {
+                Ok(winner) => self.witness_selection(level, winner),
+                Err(impasse) => self.witness_impasse(level, impasse, &candidates, is_open),
+            }
+        }
         is_new
     }
 
@@ -157,6 +163,9 @@ impl Agent {
             Some(forced) => (candidates.push(forced), Verdict::Winner).1,
             None => self.weigh_operators(level, candidates, reasons.as_mut()),
         };
+        if self.is_witnessed() {
+            self.witness_ballot(level, candidates, !matches!(verdict, Verdict::Impasse(_)));
+        }
         let winner = match verdict {
             Verdict::Impasse(impasse) => Err(impasse),
             _ => Ok(self.choose(level, candidates)),

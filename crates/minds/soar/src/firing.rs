@@ -85,6 +85,9 @@ impl Agent {
             self.trace_firing(instance);
         }
         if self.rules[rule].is_template {
+            if self.is_witnessed() {
+                self.witness_firing(instance, rule);
+            }
             return self.instantiate_template(instance, rule);
         }
         for index in 0..self.rules[rule].acts.len() {
@@ -96,6 +99,9 @@ impl Agent {
         }
         if self.trace.follows_rules {
             self.trace_fired(instance);
+        }
+        if self.is_witnessed() {
+            self.witness_firing(instance, rule);
         }
         if level > TOP {
             self.learn_from(instance);

@@ -14,6 +14,7 @@ mod cycle;
 mod decision;
 mod dependencies;
 mod episodic;
+mod explaining;
 mod fingerprint;
 mod firing;
 mod functions;

@@ -3,8 +3,10 @@
 
 use crate::functions::FunctionId;
 use crate::value::Val;
-use mindwright_core::Location;
+use mindwright_core::{Location, Source};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A place in [`Production::variables`].
 pub(crate) type Variable = u32;
@@ -144,6 +146,26 @@ pub(crate) struct Production {
     /// They run in this order.
     pub actions: Vec<Action>,
     pub location: Option<Box<Location>>,
+    /// A rule that was learnt has none. It is not saved, as a mind's loaded rules are not.
+    #[serde(skip)]
+    pub written: Option<Arc<Written>>,
+}
+
+/// How a rule's conditions stood in its text, for explaining them.
+#[derive(Debug)]
+pub(crate) struct Written {
+    pub source: Arc<Source>,
+    /// Each pattern, by what its three fields equal.
+    pub patterns: Vec<([Term; 3], Range<usize>)>,
+    /// The variables that shorthand stands for, in order.
+    pub implied: Vec<Variable>,
+}
+
+impl Written {
+    pub fn locate(&self, pattern: &Pattern) -> Option<Location> {
+        let terms = pattern.fields.each_ref().map(|field| field.term);
+        self.patterns.iter().find(|(known, _)| *known == terms).map(|(_, range)| self.source.locate(range.clone()))
+    }
 }
 
 impl Production {
@@ -159,6 +181,7 @@ impl Production {
                 *value = map(*value);
             }
         }
+        self.written = None;
         self.variables.iter_mut().chain([&mut self.name]).for_each(|name| *name = map(*name));
         let mut conditions = Vec::from_iter(&mut self.conditions);
         while let Some(condition) = conditions.pop() {

@@ -47,6 +47,9 @@ impl Agent {
     /// Gives an answer to the state at `level`; memory follows when it is next settled. The caller keeps the instance
     /// that is returned, as a root, for [`Agent::take_back`].
     pub fn answer(&mut self, level: Level, port: Port, answer: &Answer) -> InstanceId {
+        if self.is_witnessed() {
+            self.witness_answer(level, port, answer);
+        }
         let status = self.recall(level, port, &answer.cue, &answer.status);
         self.recall(level, port, &answer.cue, &answer.content);
         status

@@ -191,6 +191,9 @@ impl Agent {
 
     fn end_lowest_state(&mut self) {
         let level = self.depth();
+        if self.is_witnessed() {
+            self.witness_end_of_state();
+        }
         self.reinforce_at_end(level);
         for instance in std::mem::take(&mut self.state_mut(level).instances) {
             self.withdraw_made(instance, true);

@@ -1,6 +1,9 @@
 //! Agents as minds in a world.
 
-use mindwright_battery::{cast_all, check, meadow, yard};
+#[path = "embodied/explaining.rs"]
+mod explaining;
+
+use mindwright_battery::{cast_all, check, check_explaining, meadow, yard};
 use mindwright_core::explain::{Trace, Wants};
 use mindwright_core::{
     ActionId, Blueprint, Change, Count, Data, Diagnostics, Ending, Entry, Interface, Limits, Mind, MindRequest,
@@ -126,6 +129,7 @@ fn an_agent_passes_the_battery_in_every_timing_and_in_the_middle_of_substates() 
         let stage = yard::stage(yard::Options { timing, open: timing == Timing::Immediate, fragile: false });
         for pace in [Pace::Own, Pace::Gumbel { location: 150.0, scale: 20.0 }] {
             check(&setup(&stage, WORKER, &[], pace));
+            check_explaining(&setup(&stage, WORKER, &[], pace));
         }
     }
     let (outcome, trace) = play(WORKER, &[], Pace::Own);
@@ -137,6 +141,7 @@ fn an_agent_passes_the_battery_in_every_timing_and_in_the_middle_of_substates() 
 fn an_agent_that_learns_and_remembers_passes_the_battery() {
     let learner = format!("chunk always\nwm activation --set activation on\n{WORKER}");
     check(&setup(&yard(), &learner, &[], Pace::Own));
+    check_explaining(&setup(&yard(), &format!("epmem --enable\nsmem --enable\n{learner}"), &[], Pace::Own));
     check(&setup(&meadow::stage(3, 30), include_str!("forager.soar"), &[], Pace::Own));
 }
 

@@ -7,6 +7,8 @@ use super::output::Output;
 use super::wiring::{Wired, Words};
 use crate::agent::Agent;
 use crate::cycle::{Halt, Phase};
+use crate::memory::TOP;
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{Adoption, Blueprint, Diagnostic, Keepsake, Mind, Severity, Share, Step, Time, saved};
 use std::sync::Arc;
 
@@ -55,14 +57,22 @@ impl Blueprint for Loaded {
         agent.adopt(&self.0, adoption)?;
         Ok(Box::new(Instance { agent, image: self.0.clone() }))
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        self.0.agent.outline(outline);
+    }
 }
 
 impl Mind for Instance {
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
         let (agent, image) = (&mut self.agent, &*self.image);
-        if let Some(trace) = step.trace.as_mut().filter(|trace| trace.wants.text) {
-            agent.trace.capture(Some(std::mem::take(&mut trace.text)));
+        if let Some(trace) = &mut step.trace {
+            if trace.wants.text {
+                agent.trace.capture(Some(std::mem::take(&mut trace.text)));
+            }
+            agent.call_witness(trace);
         }
+        let before = agent.is_witnessed().then(|| (agent.memory.timetag, agent.body.running.clone()));
         let mut wired = Wired { agent, words: &image.words };
         if wired.agent.body.inherited.is_some() {
             wired.take_over(step);
@@ -70,19 +80,31 @@ impl Mind for Instance {
             step.changes.iter().for_each(|change| wired.sense(change, step.role, step.symbols));
             wired.wake(image, step);
         }
+        if let Some((timetag, running)) = before {
+            wired.agent.witness_input(timetag, &running);
+        }
         match step.waiting_since {
             Some(_) => wired.take_turn(image, step),
             None => wired.keep_time(image, step),
         }
-        if let Some(trace) = step.trace.as_mut().filter(|trace| trace.wants.text) {
-            agent.start_line();
-            trace.text = agent.trace.capture(None).unwrap_or_default();
+        if let Some(trace) = &mut step.trace {
+            let wait = step.waiting_since.map_or(0, |since| step.now.0.saturating_sub(since.0));
+            agent.dismiss_witness(trace, image.decision_time, Time(wait));
+            if trace.wants.text {
+                agent.start_line();
+                trace.text = agent.trace.capture(None).unwrap_or_default();
+            }
         }
         agent.conclude(step)
     }
 
     fn interrupt(&mut self, step: &mut Step<'_>) -> Result<(), Diagnostic> {
+        step.trace.iter_mut().for_each(|trace| self.agent.call_witness(trace));
         self.agent.break_off(step.now + self.image.decision_time);
+        if let Some(trace) = &mut step.trace {
+            self.agent.witness_last_operator(TOP, "its task is called off");
+            self.agent.dismiss_witness(trace, Time::ZERO, Time::ZERO);
+        }
         Ok(())
     }
 
@@ -114,6 +136,10 @@ impl Mind for Instance {
 
     fn keepsake(&self) -> Keepsake {
         self.agent.keepsake(&self.image)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.agent.inspect(self.image.agent.rules.firings.len(), inspection);
     }
 }
 
@@ -160,8 +186,17 @@ impl Wired<'_> {
         }
     }
 
-    /// Runs one whole cycle. An interrupt has no one to stop for, so it changes nothing.
+    #[inline]
     fn decide(&mut self, image: &Image, step: &mut Step<'_>) -> Output {
+        let output = self.run_cycle(image, step);
+        if self.agent.is_witnessed() {
+            self.agent.witness_cycle();
+        }
+        output
+    }
+
+    /// An interrupt has no one to stop for, so it changes nothing.
+    fn run_cycle(&mut self, image: &Image, step: &mut Step<'_>) -> Output {
         let agent = &mut *self.agent;
         let progress = |agent: &Agent| (agent.memory.timetag, agent.memory.removals, agent.cycle.elaborations);
         let before = progress(agent);

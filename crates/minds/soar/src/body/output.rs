@@ -22,6 +22,9 @@ impl Wired<'_> {
     /// Cancels the actions whose commands have gone, and starts those of the new commands, oldest first.
     #[inline]
     pub fn give_orders(&mut self, step: &mut Step<'_>) -> Output {
+        if self.agent.is_witnessed() {
+            self.agent.witness_cancellations(&self.agent.body.running.clone());
+        }
         let (memory, body) = (&self.agent.memory, &mut self.agent.body);
         for (action, _) in body.running.extract_if(.., |(_, command)| !memory.wmes[*command].is_present()) {
             step.cancel(action);
@@ -42,7 +45,11 @@ impl Wired<'_> {
         if value.id().is_some_and(|id| self.agent.memory.values(id, word::STATUS).next().is_some()) {
             return Output::Nothing;
         }
-        match self.read(attribute, value, step).and_then(|(name, arguments)| step.start(name, arguments)) {
+        let outcome = self.read(attribute, value, step).and_then(|(name, arguments)| step.start(name, arguments));
+        if self.agent.is_witnessed() {
+            self.agent.witness_command(command, outcome.as_ref().copied().map_err(|problem| &*problem.message));
+        }
+        match outcome {
             Ok(action) => {
                 self.agent.body.running.push((action, command));
                 Output::Started

@@ -56,6 +56,9 @@ impl Agent {
         self.chunking.counts.chunks += 1;
         self.chunking.counts.repairs += u64::from(!loose.is_empty());
         self.announce_chunk(chunk);
+        if self.is_witnessed() {
+            self.witness_learning(chunk, trail.maker);
+        }
         if self.shell.is_driven {
             let is_justified = trail.instances.iter().any(|instance| self.as_justification(*instance).is_some());
             let rules = self.rules_behind(trail);

@@ -105,7 +105,7 @@ impl Agent {
     }
 
     /// The rule that an instance matches, or whose results it justifies.
-    pub(super) fn origin(&self, instance: InstanceId) -> Option<RuleId> {
+    pub fn origin(&self, instance: InstanceId) -> Option<RuleId> {
         self.instance_at(instance).rule.or_else(|| self.as_justification(instance)?.origin)
     }
 

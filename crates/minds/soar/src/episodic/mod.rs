@@ -10,6 +10,7 @@ mod query;
 mod recorder;
 mod request;
 mod settings;
+mod showing;
 mod store;
 mod structure;
 mod surface;
@@ -26,6 +27,7 @@ use crate::memory::{Level, Source, TOP, WmeId};
 use crate::recall::Seen;
 use crate::trace::Topic;
 use crate::value::{Id, word};
+use mindwright_core::explain::Note;
 use mindwright_core::{Set, Shared, share};
 use recorder::Recorder;
 use serde::{Deserialize, Serialize};
@@ -131,6 +133,9 @@ impl Agent {
     fn record_episode(&mut self) {
         if self.trace.shows(Topic::Episodic) {
             self.trace_line(&format!("New episodic memory recorded for time {}.", self.episodic.present_id()));
+        }
+        if self.is_witnessed() {
+            self.tell(|agent| Note::new("episodic memory", format!("records episode {}", agent.episodic.present_id())));
         }
         let top = self.state(TOP).id;
         let (Episodic { recorder, store, settings, .. }, memory) = (&mut self.episodic, &mut self.memory);

@@ -22,6 +22,7 @@ pub(crate) use agenda::{Agenda, Instance, InstanceId, Pending, Queue, Stage, Tes
 pub(crate) use matching::Matching;
 pub(crate) use network::{Network, NodeId, Persistence, Reach, Terminal};
 pub(crate) use plan::{Flaw, Plan, plan};
+pub(crate) use relations::{holds, is_memory};
 pub(crate) use steps::{Depth, Place};
 
 use crate::arena::{Arena, handle};

@@ -6,7 +6,7 @@ use crate::value::{Atom, Symbols, Val};
 use std::cmp::Ordering;
 
 #[inline(always)]
-pub(super) fn holds(memory: &Memory, symbols: &Symbols, left: Val, relation: Relation, right: Val) -> bool {
+pub(crate) fn holds(memory: &Memory, symbols: &Symbols, left: Val, relation: Relation, right: Val) -> bool {
     let order = || match (left.small_int(), right.small_int()) {
         (Some(left), Some(right)) => left.cmp(&right),
         _ => compare(memory, symbols, left, right),
@@ -51,7 +51,7 @@ fn long_term(value: Val, memory: &Memory) -> u64 {
     value.id().map_or(0, |id| memory.objects[id].memory)
 }
 
-pub(super) fn is_memory(value: Val, memory: &Memory) -> bool {
+pub(crate) fn is_memory(value: Val, memory: &Memory) -> bool {
     long_term(value, memory) != 0
 }
 

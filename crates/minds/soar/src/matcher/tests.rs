@@ -193,6 +193,8 @@ fn matches_are_those_that_trying_everything_finds() {
                 expected.sort();
                 found.sort();
                 assert_eq!(found, expected, "seed {seed}, step {step}: {conditions:?}");
+                let is_found = agent.matches_on_trial(&agent.rules[rule].production);
+                assert_eq!(is_found, !expected.is_empty(), "\"why not\", seed {seed}, step {step}: {conditions:?}");
                 compared += found.len();
             }
         }

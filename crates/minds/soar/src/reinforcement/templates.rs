@@ -144,12 +144,15 @@ impl Agent {
         }
         if let (Ok(made), true) = (self.add_planned_rule(production, plan), self.shell.is_driven) {
             self.body.lineage.note_rule(made, &[template], false);
+            if self.is_witnessed() {
+                self.witness_learning(made, instance);
+            }
         }
     }
 
     /// The template with this match's constants in place of its variables, and one variable for each identifier.
     fn specialise(&self, instance: InstanceId, template: RuleId) -> Production {
-        let written = Production::clone(&self.rules[template].production);
+        let written = Production { written: None, ..Production::clone(&self.rules[template].production) };
         let mut production =
             Production { class: Class::User, documentation: None, persists: None, interrupts: false, ..written };
         let mut bindings = Bindings((0..production.variables.len() as Variable).map(Term::Variable).collect());

@@ -4,6 +4,7 @@ use super::store::{ConceptId, Fact, Term};
 use crate::agent::Agent;
 use crate::syntax::exact_float;
 use mindwright_core::Map;
+use mindwright_core::explain::{Inspection, Item};
 use std::collections::BTreeMap;
 
 /// Deeper levels are indented no further, so that a long chain does not take quadratic space.
@@ -20,6 +21,20 @@ impl Agent {
             "  ".repeat(depth.min(MOST_INDENTED) as usize) + &self.concept_text(concept)
         };
         concepts.into_iter().map(line).collect()
+    }
+
+    pub fn inspect_concepts(&self, inspection: &mut Inspection<'_>) {
+        let (semantic, store) = (&self.semantic, &self.semantic.store);
+        let line = |fact: &Fact| {
+            Item::new(format!("^{}", self.value_words(fact.attribute)), self.term_text(fact.value, exact_float))
+        };
+        if semantic.is_on || store.concept_count() > 0 {
+            inspection.store("semantic memory", (0..store.concept_count()).rev(), |it| {
+                let activation = semantic.activation_with_spread(it).unwrap_or_else(|| semantic.usage.activation(it));
+                let children = store[it].facts.iter().take(Inspection::MOST_ITEMS).map(line).collect();
+                Item { children, ..Item::new(format!("@{}", store[it].number), format!("activation {activation:.3}")) }
+            });
+        }
     }
 
     pub(super) fn concept_named(&self, name: &str) -> Option<ConceptId> {

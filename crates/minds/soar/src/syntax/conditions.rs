@@ -135,6 +135,7 @@ impl Parser<'_> {
     fn attributes(&mut self, head: &Head, conditions: &mut Vec<Condition>) -> Parsed<()> {
         let first = conditions.len();
         while !self.close(&Token::Close)? {
+            let from = self.lexer.range.start;
             let (start, is_negated) = (conditions.len(), self.lexer.take(&Token::Minus)?);
             if !self.lexer.take(&Token::Caret)? {
                 let subtracts = is_negated && matches!(self.lexer.token, Token::Int(_) | Token::Float(_));
@@ -143,8 +144,8 @@ impl Parser<'_> {
                 }
                 return Err(self.unexpected("`^` before an attribute", "write each attribute as `^name value`"));
             }
-            let (id, attribute) = self.path(head.id.term, conditions)?;
-            self.values(id, attribute, conditions)?;
+            let (id, attribute) = self.path(head.id.term, from, conditions)?;
+            self.values(id, attribute, from, conditions)?;
             if is_negated {
                 negate(conditions, start);
             }
@@ -164,10 +165,13 @@ impl Parser<'_> {
     }
 
     /// Adds a condition for each step of a path but the last, whose identifier and attribute it gives.
-    fn path(&mut self, mut id: Term, conditions: &mut Vec<Condition>) -> Parsed<(Term, Field)> {
+    /// It was written `from` that place on.
+    fn path(&mut self, mut id: Term, from: usize, conditions: &mut Vec<Condition>) -> Parsed<(Term, Field)> {
         let mut attribute = self.field('a')?;
-        while self.lexer.take(&Token::Dot)? {
+        while self.lexer.token == Token::Dot {
             let next = self.implied(self.initial(attribute.term));
+            self.place_pattern([id, attribute.term, next], from);
+            self.lexer.advance()?;
             conditions.push(has(id, attribute, next.into(), false));
             (id, attribute) = (next, self.field('a')?);
         }
@@ -175,10 +179,12 @@ impl Parser<'_> {
     }
 
     /// Adds a condition for each value of an attribute, or for any value if none is written.
-    fn values(&mut self, id: Term, mut attribute: Field, conditions: &mut Vec<Condition>) -> Parsed<()> {
+    fn values(&mut self, id: Term, mut attribute: Field, from: usize, conditions: &mut Vec<Condition>) -> Parsed<()> {
         let letter = self.initial(attribute.term);
         if self.is_past_values() {
-            conditions.push(has(id, attribute, self.implied(letter).into(), false));
+            let value = self.implied(letter);
+            self.place_pattern([id, attribute.term, value], from);
+            conditions.push(has(id, attribute, value.into(), false));
             return Ok(());
         }
         while !self.is_past_values() {
@@ -189,7 +195,9 @@ impl Parser<'_> {
                 self.warn_of_infix(COMPUTE_FIRST);
             }
             let tests = Field { term: attribute.term, checks: std::mem::take(&mut attribute.checks) };
-            conditions.insert(place, has(id, tests, value, self.lexer.take(&Token::Plus)?));
+            let acceptable = self.lexer.take(&Token::Plus)?;
+            self.place_pattern([id, attribute.term, value.term], from);
+            conditions.insert(place, has(id, tests, value, acceptable));
         }
         Ok(())
     }

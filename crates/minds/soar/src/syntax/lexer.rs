@@ -4,9 +4,10 @@
 
 use crate::production::Relation;
 use crate::value::{Symbols, Val};
-use mindwright_core::{Diagnostic, Location, Span};
+use mindwright_core::{Diagnostic, Location, Source, Span};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Token<'a> {
@@ -66,6 +67,8 @@ pub(crate) struct Lexer<'a> {
     pub token: Token<'a>,
     /// Where the token is in the text.
     pub range: Range<usize>,
+    /// Where the token before it ends.
+    pub previous_end: usize,
     /// What was doubtful in the text so far.
     pub warnings: Vec<Diagnostic>,
     text: &'a str,
@@ -152,19 +155,20 @@ impl<'a> Lexer<'a> {
     }
 
     pub(super) fn pieced(text: &'a str, span: &'a Span, pieces: &'a [(usize, usize)]) -> Result<Lexer<'a>, Diagnostic> {
-        let mut lexer = Lexer { token: Token::End, range: 0..0, warnings: Vec::new(), text, span, pieces };
+        let mut lexer =
+            Lexer { token: Token::End, range: 0..0, previous_end: 0, warnings: Vec::new(), text, span, pieces };
         lexer.advance().map(|_| lexer)
     }
 
     /// Moves on, and gives the token that it stood on. At the end it stays on [`Token::End`].
     pub fn advance(&mut self) -> Result<Token<'a>, Diagnostic> {
-        let previous_end = self.range.end;
+        self.previous_end = self.range.end;
         loop {
             let start = self.skip_blanks(self.range.end);
             self.range = start..start;
             if let Some(next) = self.scan()? {
                 if next == Token::End {
-                    self.range = previous_end..previous_end;
+                    self.range = self.previous_end..self.previous_end;
                 }
                 return Ok(std::mem::replace(&mut self.token, next));
             }
@@ -195,10 +199,19 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn locate(&self, range: Range<usize>) -> Location {
+        self.span.source.locate(self.in_source(range))
+    }
+
+    pub fn source(&self) -> Arc<Source> {
+        self.span.source.clone()
+    }
+
+    /// Where a stretch of the text is in its source.
+    pub fn in_source(&self, range: Range<usize>) -> Range<usize> {
         let piece = self.pieces.iter().rfind(|(start, _)| *start <= range.start);
         let offset = piece.map_or(range.start, |(start, written)| written + (range.start - start));
         let start = (self.span.range.start + offset).min(self.span.range.end);
-        self.span.source.locate(start..(start + range.len()).min(self.span.range.end))
+        start..(start + range.len()).min(self.span.range.end)
     }
 
     /// An error at the token.

@@ -2,10 +2,11 @@
 
 use super::{Lexer, Token};
 use crate::agent::Agent;
-use crate::production::{Class, Production, Term, Variable};
+use crate::production::{Class, Production, Term, Variable, Written};
 use crate::value::word;
 use mindwright_core::{Diagnostic, Limits, Map};
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
@@ -33,6 +34,8 @@ pub(super) struct Parser<'a> {
     variables: Map<Name<'a>, Range<usize>>,
     /// Where each bracket that is still open stands.
     brackets: Vec<Range<usize>>,
+    /// As in [`Written`].
+    patterns: Vec<([Term; 3], Range<usize>)>,
 }
 
 impl<'a> Parser<'a> {
@@ -45,6 +48,7 @@ impl<'a> Parser<'a> {
             name_range,
             variables: Map::default(),
             brackets: Vec::new(),
+            patterns: Vec::new(),
         }
     }
 
@@ -64,7 +68,15 @@ impl<'a> Parser<'a> {
             self.action()?;
         }
         self.name_variables();
+        let implied = self.variables.keys().zip(0..).filter(|(name, _)| matches!(name, Name::Implied(..)));
+        let (implied, patterns) = (implied.map(|(_, variable)| variable).collect(), std::mem::take(&mut self.patterns));
+        self.rule.written = Some(Arc::new(Written { source: self.lexer.source(), patterns, implied }));
         Ok(())
+    }
+
+    /// Notes that the pattern with these terms was written from `start` up to the token.
+    pub fn place_pattern(&mut self, terms: [Term; 3], start: usize) {
+        self.patterns.push((terms, self.lexer.in_source(start..self.lexer.previous_end)));
     }
 
     fn name(&mut self) -> Parsed<()> {

@@ -100,6 +100,14 @@ impl Agent {
         printer.conditions(std::slice::from_ref(condition), 0);
         printer.text.trim_start().into()
     }
+
+    /// The tests of one of a rule's fields, in braces if there are several.
+    pub fn show_tests(&self, rule: &Production, term: Option<Term>, checks: &[Check]) -> String {
+        let printer = Printer::new(self, rule, RuleStyle { exact: true, internal: false });
+        let all = term.map(|term| printer.term(term)).into_iter().chain(checks.iter().map(|it| printer.check(it)));
+        let all = Vec::from_iter(all);
+        if all.len() > 1 { format!("{{{}}}", all.join(" ")) } else { all.concat() }
+    }
 }
 
 struct Printer<'a> {

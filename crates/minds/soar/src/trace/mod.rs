@@ -83,6 +83,9 @@ pub(crate) struct Trace {
     pub follows_memory: bool,
     #[serde(skip)]
     audience: Audience,
+    /// It is there only during a step whose notes or misses are wanted.
+    #[serde(skip)]
+    pub witness: Option<Box<crate::explaining::Witness>>,
     /// A bit for each [`Topic`].
     topics: u32,
     detail: Detail,
@@ -103,6 +106,7 @@ share!(Trace {
         follows_phases,
         follows_rules,
         follows_memory,
+        witness,
         topics,
         detail,
         closed_channels,
@@ -121,6 +125,7 @@ impl Default for Trace {
             follows_rules: false,
             follows_memory: false,
             audience: Audience::default(),
+            witness: None,
             topics: topics.into_iter().map(Topic::bit).sum(),
             detail: Detail::Nothing,
             watches: Shared::default(),

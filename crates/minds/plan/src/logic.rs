@@ -156,6 +156,10 @@ impl<'a> Wording<'a> {
         bracket(self.model.tasks.name(task[0]), task[1..].iter().map(|object| self.object(*object)))
     }
 
+    pub fn fact(&self, fact: &[u32]) -> String {
+        bracket(self.model.predicates.name(fact[0]), fact[1..].iter().map(|object| self.object(*object)))
+    }
+
     /// A term, as its value if its variable has one.
     pub fn term(&self, term: Term, scope: &Scope, values: &[Option<u32>]) -> String {
         match term {

@@ -100,7 +100,7 @@ impl Planning<'_> {
             Progress::Limited(name) => Err(self.search.refuse(program, name, &words).into()),
             Progress::Impossible => {
                 let mut reasons = Diagnostics::default();
-                self.search.explain(program, &words).into_iter().for_each(|reason| reasons.push(reason));
+                self.search.failure(program, &words).diagnostics.into_iter().for_each(|reason| reasons.push(reason));
                 Err(reasons)
             }
         }

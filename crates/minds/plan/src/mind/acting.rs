@@ -82,7 +82,8 @@ impl<'a, 'b> Turn<'a, 'b> {
     }
 
     pub fn trace(&mut self, line: impl FnOnce(&State, &Wording) -> String) {
-        let line = self.step.trace.is_some().then(|| self.with_words(|words| line(self.state, words)));
+        let is_wanted = self.step.trace.as_ref().is_some_and(|trace| trace.wants.text);
+        let line = is_wanted.then(|| self.with_words(|words| line(self.state, words)));
         if let (Some(trace), Some(line)) = (&mut self.step.trace, line) {
             trace.push_str(&(line + "\n"));
         }
@@ -117,6 +118,12 @@ impl<'a, 'b> Turn<'a, 'b> {
     }
 
     fn end(&mut self, running: Running, ending: &Ending) {
+        if self.is_watched() {
+            self.tell_of_end(
+                if matches!(ending, Ending::Done(_)) { "finishes" } else { "fails at" },
+                Some(running.action),
+            );
+        }
         let Ending::Done(value) = ending else {
             self.trace_action("failed:");
             return self.fail(&running.undo);
@@ -165,6 +172,9 @@ impl<'a, 'b> Turn<'a, 'b> {
     pub fn cancel(&mut self) {
         if let Some(running) = self.state.running.take() {
             self.trace_action("cancel");
+            if self.is_watched() {
+                self.tell_of_end("cancels", Some(running.action));
+            }
             self.step.cancel(running.action);
             self.leave(&running.undo);
         }
@@ -205,27 +215,8 @@ impl<'a, 'b> Turn<'a, 'b> {
         state.room = 2 * state.senses.things.0.len() as u64;
     }
 
-    /// How things stand, but as if the running action had not yet changed anything.
     pub fn situation(&mut self) -> Situation {
-        let (model, state, count) = (self.model, &*self.state, self.model.predicates.count());
-        let (types, sensed): (Vec<&Tuple>, Vec<&Tuple>) = state.senses.facts.iter().partition(|fact| fact[0] >= count);
-        let undo = state.running.iter().flat_map(|running| &running.undo);
-        // An object that is out of sight is still there for as long as the memory speaks of it.
-        let remembered =
-            state.memory.iter().flat_map(|fact| fact[1..].iter().zip(model.predicates[fact[0]].parameters()));
-        let remembered =
-            remembered.filter(|(object, _)| **object >= model.objects.count()).map(|(object, it)| (*object, it.kind));
-        // So are the arguments of the task that it serves.
-        let own = state
-            .course
-            .nodes
-            .first()
-            .map(|node| node.task[1..].iter().zip(model.tasks[node.task[0]].scope.parameters()));
-        let remembered = remembered.chain(own.into_iter().flatten().map(|(object, it)| (*object, it.kind)));
-        let facts: Set<Tuple> = sensed.into_iter().chain(&state.memory).cloned().collect();
-        let mut situation =
-            Situation::new(model, facts, types.iter().map(|fact| (fact[1], fact[0] - count)).chain(remembered));
-        situation.apply(undo);
+        let situation = self.state.situation(self.model);
         self.slice = self.slice.saturating_sub(situation.facts.len() as u64);
         situation
     }
@@ -281,7 +272,11 @@ impl<'a, 'b> Turn<'a, 'b> {
 
     /// Starts the next action, or ends the plan.
     fn proceed(&mut self) {
-        let Some(at) = self.state.course.next_action(self.model) else { return self.complete() };
+        let next = self.state.course.next_action(self.model);
+        if self.is_watched() {
+            self.tell_of_tasks(self.state.course.next..next.unwrap_or(self.state.course.nodes.len()));
+        }
+        let Some(at) = next else { return self.complete() };
         self.state.course.next = at;
         let (situation, action, mut changes) =
             (self.situation(), self.state.course.nodes[at].task.clone(), Changes::new());
@@ -289,6 +284,9 @@ impl<'a, 'b> Turn<'a, 'b> {
         let undo: Changes = changes.iter().map(|(fact, _)| (fact.clone(), situation.is_true(fact))).collect();
         let Some(deed) = &self.design.binding.deeds[action[0] as usize] else {
             self.trace_action("in the mind:");
+            if self.is_watched() {
+                self.tell_of_start(None);
+            }
             self.state.has_acted |= changes.iter().any(|(fact, is_true)| !is_true && self.is_signal(fact));
             return self.finish(&changes, undo);
         };
@@ -298,10 +296,14 @@ impl<'a, 'b> Turn<'a, 'b> {
         let arguments = self.state.senses.arguments(self.model, deed, &action[1..], self.step.symbols);
         match arguments.and_then(|arguments| self.step.start(name, arguments)) {
             Ok(action) => {
+                if self.is_watched() {
+                    self.tell_of_start(Some(action));
+                }
                 (self.state.running, self.state.has_acted) = (Some(Running { action, name, changes, undo }), true)
             }
             Err(refusal) => {
                 self.warn(refusal.at(self.model.locate(self.model.tasks[action[0]].scope.at)));
+                self.tell_of_end("is refused", None);
                 self.fail(&undo);
             }
         }
@@ -316,6 +318,9 @@ impl<'a, 'b> Turn<'a, 'b> {
 
     fn complete(&mut self) {
         self.trace(|_, _| "the plan is done".into());
+        if self.is_watched() {
+            self.tell_of_no_plan("the plan is done");
+        }
         let has_acted = self.state.has_acted;
         self.step.verdict = Some(Ending::Done(None));
         self.start_over();
@@ -324,5 +329,31 @@ impl<'a, 'b> Turn<'a, 'b> {
         } else if !has_acted {
             self.state.phase = Phase::Waiting;
         }
+    }
+}
+
+impl State {
+    /// How things stand, but as if the running action had not yet changed anything.
+    pub fn situation(&self, model: &Model) -> Situation {
+        let count = model.predicates.count();
+        let (types, sensed): (Vec<&Tuple>, Vec<&Tuple>) = self.senses.facts.iter().partition(|fact| fact[0] >= count);
+        let undo = self.running.iter().flat_map(|running| &running.undo);
+        // An object that is out of sight is still there for as long as the memory speaks of it.
+        let remembered =
+            self.memory.iter().flat_map(|fact| fact[1..].iter().zip(model.predicates[fact[0]].parameters()));
+        let remembered =
+            remembered.filter(|(object, _)| **object >= model.objects.count()).map(|(object, it)| (*object, it.kind));
+        // So are the arguments of the task that it serves.
+        let own = self
+            .course
+            .nodes
+            .first()
+            .map(|node| node.task[1..].iter().zip(model.tasks[node.task[0]].scope.parameters()));
+        let remembered = remembered.chain(own.into_iter().flatten().map(|(object, it)| (*object, it.kind)));
+        let facts: Set<Tuple> = sensed.into_iter().chain(&self.memory).cloned().collect();
+        let mut situation =
+            Situation::new(model, facts, types.iter().map(|fact| (fact[1], fact[0] - count)).chain(remembered));
+        situation.apply(undo);
+        situation
     }
 }

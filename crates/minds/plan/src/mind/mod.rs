@@ -3,6 +3,7 @@
 mod acting;
 mod binding;
 mod course;
+mod explaining;
 mod keepsake;
 mod senses;
 mod sensor;
@@ -15,6 +16,7 @@ use crate::model::{At, Atom, Model, ROOT, Scope, Term, Tuple};
 use crate::search::Search;
 use binding::Binding;
 use course::{Attempt, Course};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     ActionId, Adoption, Blueprint, Data, Diagnostic, Diagnostics, Keepsake, Limits, Mind, MindRequest, Random, Set,
     Setting, Shelf, Step, Symbol, Time, saved,
@@ -201,6 +203,10 @@ impl Blueprint for Plans {
     fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
         Ok(Box::new(Planner { design: self.0.clone(), state: keepsake::adopt(&self.0, adoption)? }))
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        explaining::outline(&self.0.program.model, outline);
+    }
 }
 
 impl Mind for Planner {
@@ -212,6 +218,7 @@ impl Mind for Planner {
         let mut turn = acting::Turn::new(&self.design, &mut self.state, step);
         turn.listen();
         turn.start_over();
+        turn.tell_of_no_plan("its task is called off");
         Ok(())
     }
 
@@ -234,5 +241,9 @@ impl Mind for Planner {
 
     fn keepsake(&self) -> Keepsake {
         keepsake::make(&self.design, &self.state)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        explaining::inspect(&self.design, &self.state, inspection);
     }
 }

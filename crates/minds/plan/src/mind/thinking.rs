@@ -28,7 +28,11 @@ impl Turn<'_, '_> {
             let situation = self.situation();
             let flaw = self.flaw(None, situation);
             if flaw.is_some() || self.state.course.misfit.is_some() {
-                self.trace(|_, _| format!("replan: {}", flaw.as_deref().unwrap_or("a method has changed")));
+                if self.is_watched() {
+                    let flaw = flaw.as_deref().unwrap_or("a method has changed");
+                    self.trace(|_, _| format!("replan: {flaw}"));
+                    self.tell_of_flaw(flaw);
+                }
                 (self.state.attempts, self.state.is_sound) = (self.state.course.repairs(), false);
                 return;
             }
@@ -105,7 +109,7 @@ impl Turn<'_, '_> {
         let tasks: Vec<Tuple> = course.rest(from).map(|node| node.task.clone()).collect();
         self.slice = self.slice.saturating_sub((4 * situation.facts.len() + course.nodes.len() - from) as u64);
         let before = course.nodes[from].method.filter(|_| way == Way::Better);
-        let request = Request { tasks, banned: self.state.banned.clone(), before, keeps_values: true };
+        let request = Request { tasks, banned: self.state.banned.clone(), before, only: None, keeps_values: true };
         Search::new(&self.design.program, &situation, request, self.design.manner.is_ordered)
     }
 
@@ -121,7 +125,11 @@ impl Turn<'_, '_> {
                 return false;
             }
         }
+        if self.is_watched() {
+            self.account_for_plan(&course.nodes);
+        }
         let (model, old) = (self.model, &self.state.course);
+        let mends = way != Way::Better && old.nodes[0].method.is_some();
         let is_same = |at: &usize| self.state.running.is_some() && course.nodes[*at].task == old.nodes[old.next].task;
         match course.next_action(model).filter(is_same) {
             Some(at) => course.next = at,
@@ -129,15 +137,11 @@ impl Turn<'_, '_> {
         }
         self.state.course = course;
         self.add_bustle(PLAN);
-        self.trace(|state, words| {
-            let course = &state.course;
-            let mut actions =
-                course.actions(model, course.next..course.nodes.len()).map(|at| words.task(&course.nodes[at].task));
-            let shown: Vec<String> = actions.by_ref().take(SHOWN).collect();
-            let method = course.nodes[from..].iter().filter_map(|node| node.method).find(|method| *method != ROOT);
-            let method = method.map(|method| format!(" by {}", model.methods.name(method))).unwrap_or_default();
-            format!("plan{method}: {}{}", shown.join(" "), if actions.next().is_some() { " ..." } else { "" })
-        });
+        if self.is_watched() {
+            self.trace(|state, words| describe(&state.course, from, words));
+            self.tell_of_plan(|turn| turn.with_words(|words| describe(&turn.state.course, from, words)), mends);
+            self.tell_of_tasks(from..self.state.course.next);
+        }
         let state = &mut *self.state;
         state.attempts.clear();
         (state.since_planned, state.is_sound, state.phase, state.pardon) = (state.fresh, false, Phase::Reviewing, None);
@@ -148,13 +152,19 @@ impl Turn<'_, '_> {
     fn pass_over(&mut self, attempt: Attempt, failed: Option<&Search>) {
         self.state.attempts.pop();
         if attempt.way == Way::Better {
+            if self.is_watched() {
+                self.account_for_keeping(attempt.from);
+            }
             return;
         }
         // The last attempt from the state as it is gives the reasons.
         let is_last = attempt.way == Way::Anew && self.state.attempts.iter().all(|it| it.way != Way::Anew);
         let should_warn = !self.state.has_warned && self.state.banned.is_empty();
         if let Some(search) = failed.filter(|_| is_last && (should_warn || self.step.trace.is_some())) {
-            let reasons = self.with_words(|words| search.explain(&self.design.program, words));
+            let failure = self.with_words(|words| search.failure(&self.design.program, words));
+            self.account_for_failure(search, &failure);
+            let reasons = failure.diagnostics;
+            reasons.iter().for_each(|reason| self.tell_of_search(&reason.message));
             reasons.iter().for_each(|reason| self.trace(|_, _| reason.brief()));
             if should_warn {
                 self.state.has_warned = true;
@@ -169,6 +179,7 @@ impl Turn<'_, '_> {
 
     fn give_up(&mut self) {
         self.cancel();
+        self.tell_of_no_plan("there is no plan");
         self.step.verdict = Some(Ending::Failed);
         if self.design.served.is_some() {
             self.start_over();
@@ -180,4 +191,15 @@ impl Turn<'_, '_> {
             self.state.pardon.get_or_insert(self.step.now + self.design.manner.retry);
         }
     }
+}
+
+/// A plan that is new from the node `from` on.
+fn describe(course: &Course, from: usize, words: &Wording) -> String {
+    let model = words.model;
+    let mut actions =
+        course.actions(model, course.next..course.nodes.len()).map(|at| words.task(&course.nodes[at].task));
+    let shown: Vec<String> = actions.by_ref().take(SHOWN).collect();
+    let method = course.nodes[from..].iter().filter_map(|node| node.method).find(|method| *method != ROOT);
+    let method = method.map(|method| format!(" by {}", model.methods.name(method))).unwrap_or_default();
+    format!("plan{method}: {}{}", shown.join(" "), if actions.next().is_some() { " ..." } else { "" })
 }

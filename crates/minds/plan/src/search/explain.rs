@@ -4,7 +4,7 @@ use super::Search;
 use super::join::{Found, Join, Query};
 use super::run::{NONE, Place, Run};
 use crate::compile::{Check, Program, Stage};
-use crate::logic::{Fuel, Truth, Wording};
+use crate::logic::{Fuel, Situation, Truth, Wording};
 use crate::model::{At, ROOT, Tuple, bracket};
 use mindwright_core::{Diagnostic, Limits};
 
@@ -12,12 +12,21 @@ const EFFORT: u64 = 5_000_000;
 const MOST_METHODS: usize = 12;
 const MOST_TASKS: usize = 6;
 
+/// Why there is no plan.
+pub struct Failure {
+    /// The task that failed, and then each reason.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The innermost task or action that could not be done, unless that is the first that was asked for.
+    pub culprit: Option<u32>,
+}
+
 /// A condition that stops a stage.
 struct Obstacle {
     condition: String,
     at: At,
     /// The subtask that has it, and where that is written. The goal is a subtask with no name.
     subtask: Option<(Option<String>, At)>,
+    head: Option<u32>,
 }
 
 struct Explainer<'a> {
@@ -42,8 +51,19 @@ impl Search {
         error.help(Limits::how_to_raise(name))
     }
 
-    /// After [`Progress::Impossible`](super::Progress): the task that failed, and then each reason.
-    pub fn explain(&self, program: &Program, words: &Wording) -> Vec<Diagnostic> {
+    /// The first task of this kind that needed a method, and how things stood then.
+    pub fn opening(&self, head: u32) -> Option<(Tuple, Situation)> {
+        let run = &self.runs[self.current()];
+        run.items.keys().find_map(|item| match item.place {
+            Place::Open(task) if run.tuples[task as usize][0] == head => {
+                Some((run.tuples[task as usize].clone(), run.facts.view(item.state).situation()))
+            }
+            _ => None,
+        })
+    }
+
+    /// After [`Progress::Impossible`](super::Progress).
+    pub fn failure(&self, program: &Program, words: &Wording) -> Failure {
         let (model, run) = (&program.model, &self.runs[self.current()]);
         let explainer = Explainer { program, run, words };
         let last = run.furthest(program);
@@ -52,10 +72,13 @@ impl Search {
         open.retain(|(task, _)| task[0] != ROOT);
         let mut failed = open.last().map(|(task, at)| (Some(words.task(task)), *at));
         let (mut reasons, view) = (Vec::new(), run.facts.view(item.state));
+        let mut culprit =
+            open.first().map(|(task, _)| *task).filter(|task| **task != self.request.tasks[0]).map(|it| it[0]);
         let mut blame = |stage: &Stage, values: Tuple| {
-            let Some(Obstacle { condition, at, subtask }) = explainer.obstacle(stage, values, item.state) else {
+            let Some(Obstacle { condition, at, subtask, head }) = explainer.obstacle(stage, values, item.state) else {
                 return;
             };
+            culprit = head.filter(|_| reasons.is_empty()).or(culprit);
             let method = format!("the method `{}`", model.methods.name(stage.method));
             let who = match (&subtask, stage.method) {
                 (Some((None, _)), _) => "the goal".to_owned(),
@@ -71,7 +94,8 @@ impl Search {
             Place::Stage(stage, values) => blame(&program.stages[stage as usize], run.tuples[values as usize].clone()),
             Place::Open(task) => {
                 let task = &run.tuples[task as usize];
-                for &method in model.tasks[task[0]].methods.iter().take(MOST_METHODS) {
+                let allowed = model.tasks[task[0]].methods.iter().filter(|it| run.allows(&self.request, last, **it));
+                for &method in allowed.take(MOST_METHODS) {
                     let stage = &program.stages[program.first_stages[method as usize] as usize];
                     Run::start_values(program, method, task).into_iter().for_each(|values| blame(stage, values));
                 }
@@ -79,7 +103,7 @@ impl Search {
             Place::Listed(at) => {
                 let task = &self.request.tasks[at as usize];
                 let scope = &model.tasks[task[0]].scope;
-                failed = Some((Some(words.task(task)), scope.at));
+                (failed, culprit) = (Some((Some(words.task(task)), scope.at)), Some(task[0]));
                 reasons.extend(view.unmet(scope, &task[1..], &mut Fuel(EFFORT)).map(|it| {
                     model.error(it.at, format!("it needs `{}`, which is false", words.condition(it, scope, &task[1..])))
                 }));
@@ -118,7 +142,7 @@ impl Search {
             help.push("of each partial order, only one order was tried".to_owned());
         }
         first.help = Some(help.join("; ")).filter(|help| !help.is_empty());
-        [first].into_iter().chain(reasons).collect()
+        Failure { diagnostics: [first].into_iter().chain(reasons).collect(), culprit }
     }
 }
 
@@ -180,7 +204,7 @@ impl<'a> Explainer<'a> {
             Check::Each(variable, kind) | Check::Inhabited(variable, kind) => {
                 let (variable, kind) = (&scope.variables[*variable as usize].name, model.types.name(*kind));
                 let condition = format!("an object of the type `{kind}` for `{variable}`, and there is none");
-                return Some(Obstacle { condition, at: scope.at, subtask: None });
+                return Some(Obstacle { condition, at: scope.at, subtask: None, head: None });
             }
             Check::OfMethod(at) => {
                 let condition = &scope.conditions[*at as usize];
@@ -194,6 +218,7 @@ impl<'a> Explainer<'a> {
                 (words.condition(condition, scope, &action[1..]), condition.at, Some(stage.position))
             }
         };
+        let head = subtask.and_then(|at| method.subtasks.get(at as usize)).map(|it| it.head);
         let subtask = subtask.map(|at| match method.subtasks.get(at as usize) {
             Some(it) => {
                 let terms = it.terms.iter().map(|term| words.term(*term, scope, &known));
@@ -201,6 +226,6 @@ impl<'a> Explainer<'a> {
             }
             None => (None, model.goal.at),
         });
-        Some(Obstacle { condition: format!("`{condition}`, which is false"), at, subtask })
+        Some(Obstacle { condition: format!("`{condition}`, which is false"), at, subtask, head })
     }
 }

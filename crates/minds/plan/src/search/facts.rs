@@ -109,6 +109,11 @@ impl View<'_> {
         bit == ALWAYS || self.words.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
     }
 
+    pub fn situation(&self) -> Situation {
+        let facts = self.facts.all.iter().filter(|(_, bit)| self.has(**bit)).map(|(fact, _)| fact.clone()).collect();
+        Situation { facts, members: self.facts.members.clone() }
+    }
+
     /// The fact of this number, if it is true.
     pub fn fact(&self, number: u32) -> Option<&[u32]> {
         self.facts.all.get_index(number as usize).filter(|(_, bit)| self.has(**bit)).map(|(fact, _)| &fact[..])

@@ -8,6 +8,8 @@ mod join;
 mod run;
 mod taste;
 
+pub use explain::Failure;
+
 use crate::compile::Program;
 use crate::logic::{Fuel, Situation};
 use crate::model::Tuple;
@@ -42,6 +44,9 @@ pub struct Request {
     pub banned: Set<Tuple>,
     /// The first task may use only the methods that are written before this one.
     pub before: Option<u32>,
+    /// Or only this one, in a search that explains a choice. Such a search is never saved.
+    #[serde(skip)]
+    pub only: Option<u32>,
     /// Whether the plan's nodes are to have their `values`.
     pub keeps_values: bool,
 }

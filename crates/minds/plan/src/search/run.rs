@@ -195,10 +195,11 @@ impl Run {
     }
 
     /// Whether the request lets an open item use this method.
-    fn allows(&self, request: &Request, number: u32, method: u32) -> bool {
+    pub fn allows(&self, request: &Request, number: u32, method: u32) -> bool {
         // The first item after the start, or after the first wait, opens the request's first task.
         let opens_first = number == if request.tasks.len() == 1 { 1 } else { 2 };
-        !opens_first || request.before.is_none_or(|before| method < before)
+        !opens_first
+            || request.before.is_none_or(|before| method < before) && request.only.is_none_or(|it| it == method)
     }
 
     /// Finds the entry's next binding and follows it, leaving the entry on the agenda if it may have more.

@@ -28,6 +28,7 @@ fn it_passes_the_battery_whether_or_not_a_search_spans_steps() {
             let blueprint = crate::minds::load(WORKER, stage.interface(), &[("slice", Data::Number(slice))]).unwrap();
             let setup = cast_all(&stage, blueprint, pace, Time::from_millis(2000));
             check(&setup);
+            mindwright_battery::check_explaining(&setup);
             let opened = Game::new(&setup, 1).play().measures.metrics[1];
             assert!(opened >= 2.0 || timing == Timing::Lockstep, "{timing:?}, {pace:?}, {slice}: {opened}");
         }

@@ -1,6 +1,7 @@
 //! The planner, its checker and its mind, on domains that were written for these tests.
 
 mod brute_force;
+mod explaining;
 mod games;
 mod minds;
 mod mistakes;

@@ -18,24 +18,24 @@ pub fn load(text: &str, interface: &Interface, settings: &[(&str, Data)]) -> Res
     mindwright_plan::load(&request, &mut problems).ok_or(problems)
 }
 
-fn open() -> Interface {
+pub fn open() -> Interface {
     Interface { roles: vec![Role { open: true, ..Role::default() }], ..Interface::default() }
 }
 
-fn rig(text: &str, interface: &Interface, settings: &[(&str, Data)]) -> Rig {
+pub fn rig(text: &str, interface: &Interface, settings: &[(&str, Data)]) -> Rig {
     Rig::new(&*load(text, interface, settings).unwrap(), interface, 1)
 }
 
-fn done(action: u64) -> Change {
+pub fn done(action: u64) -> Change {
     Change::Ended { action: ActionId(action), ending: Ending::Done(None) }
 }
 
-fn failed(action: u64) -> Change {
+pub fn failed(action: u64) -> Change {
     Change::Ended { action: ActionId(action), ending: Ending::Failed }
 }
 
 /// Tells of an object and one of its attributes.
-fn see(rig: &mut Rig, object: u32, kind: &str, attribute: &str, value: Value) -> Vec<Change> {
+pub fn see(rig: &mut Rig, object: u32, kind: &str, attribute: &str, value: Value) -> Vec<Change> {
     let (object, kind, attribute) = (ObjectId(object), rig.symbols.intern(kind), rig.symbols.intern(attribute));
     vec![Change::Appear { object, kind }, Change::Set { object, attribute, value }]
 }
@@ -44,7 +44,7 @@ fn said(rig: &mut Rig, millis: u64, changes: &[Change]) -> String {
     rig.step(millis, changes).unwrap().said
 }
 
-const VISIT: &str = "(define (domain visit) (:predicates (has-key) (self-alarm) (gate-shut))
+pub const VISIT: &str = "(define (domain visit) (:predicates (has-key) (self-alarm) (gate-shut))
     (:task enter) (:task visit)
     (:method flee :task (visit) :precondition (self-alarm) :subtasks (run))
     (:method call :task (visit) :ordered-subtasks (and (wave) (enter) (bye)))

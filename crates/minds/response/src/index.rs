@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 /// In billionths: a criterion's weight in millionths times a fact's in thousandths.
 pub type Score = i128;
 
-const LEAST_TO_WIN: Score = 1_000_000;
+pub const LEAST_TO_WIN: Score = 1_000_000;
 const DEEPEST: usize = 6;
 /// The most places that one rule hangs in.
 const WIDEST: usize = 8;
@@ -96,6 +96,11 @@ impl Found {
         }
         sum
     }
+}
+
+/// What a criterion adds to a score, if it holds.
+pub fn worth(book: &Book, criterion: &Criterion, facts: &impl Facts) -> Option<Score> {
+    Found::default().test(book, criterion, false, facts)
 }
 
 /// Tries every rule, each as far as its first required criterion that fails.

@@ -4,6 +4,7 @@
 
 use super::actions::input_named;
 use super::deeds::Refusal;
+use super::explaining::Winner;
 use super::news::Notes;
 use super::senses::{Cause, Senses};
 use super::{Deed, Design, Job, Lane, Running, State};
@@ -77,6 +78,9 @@ impl Turn<'_, '_> {
     }
 
     pub fn stop_all(&mut self) {
+        if let Some(trace) = &mut self.step.trace {
+            self.state.running.iter().for_each(|running| self.state.tell_of_end(trace, running.id, "is cancelled"));
+        }
         self.state.running.drain(..).for_each(|running| self.step.cancel(running.id));
         self.state.agenda.clear();
         self.state.open_asks.clear();
@@ -85,7 +89,7 @@ impl Turn<'_, '_> {
     }
 
     pub fn trace(&mut self, line: impl FnOnce(&mindwright_core::Symbols) -> String) {
-        if let Some(trace) = &mut self.step.trace {
+        if let Some(trace) = self.step.trace.as_mut().filter(|trace| trace.wants.text) {
             _ = writeln!(trace, "{:.3} {}", self.step.now.seconds(), line(self.step.symbols));
         }
     }
@@ -101,6 +105,9 @@ impl Turn<'_, '_> {
             self.state.muse_at = None;
             for (concept, needs_leisure) in [(design.concept("think"), false), (Some(&design.idle), true)] {
                 let Some(concept) = concept.filter(|_| !(needs_leisure && self.state.is_busy(Lane::Main))) else {
+                    if needs_leisure && self.step.trace.is_some() {
+                        self.tell_of_being_busy();
+                    }
                     continue;
                 };
                 let count = self.state.mused.len();
@@ -196,6 +203,15 @@ impl Turn<'_, '_> {
         if is_musing && (is_fleeting || chosen.is_some() && !is_going_on) {
             self.muse_by(now + design.beat);
         }
+        if self.step.trace.is_some() {
+            let winner = chosen.as_ref().map(|(deed, .., choice)| {
+                let again =
+                    self.state.mused.contains(&choice.rule).then_some("it had already answered at this instant");
+                let waiver = is_going_on.then_some("its action was already under way").or(again);
+                Winner { choice, deed, waiver: waiver.filter(|_| is_musing) }
+            });
+            self.tell_of_concept(cause, salt, winner, is_musing);
+        }
         let Some((deed, updates, rule, choice)) = chosen.filter(|_| !(is_musing && is_going_on)) else {
             return Ok(Raised::Nothing);
         };
@@ -277,6 +293,9 @@ impl Turn<'_, '_> {
             Some(value) => format!("remembers {} = {}", context.name, spell(value, symbols)),
             None => format!("forgets {}", context.name),
         });
+        if self.step.trace.is_some() {
+            self.tell_of_context(&context.name, value.as_ref());
+        }
         if !(rule.is_for_world && self.share(context, update, &value)) {
             self.state.memory.contexts.put(&context.name, value, context.lifetime.map(|lifetime| now + lifetime));
         }
@@ -290,18 +309,25 @@ impl Turn<'_, '_> {
         self.call_off_waiting(deed.lane);
         if let Some(at) = self.state.running.iter().position(|it| deed.lane == Lane::Main && it.deed.lane == Lane::Main)
         {
+            if let Some(trace) = &mut self.step.trace {
+                self.state.tell_of_end(trace, self.state.running[at].id, "is cancelled");
+            }
             self.step.cancel(self.state.running.remove(at).id);
         }
         if let Some(verdict) = self.design.verdict(&deed) {
+            self.tell_of_deed(&Deed { action: None, ..deed }, None);
             self.stop_all();
             self.step.verdict = Some(verdict);
             return Ok(());
         }
-        match self.design.order(&mut deed, self.step.symbols) {
-            Some(action) => {
-                let id = self.step.start(action, deed.arguments.clone()).map_err(|it| it.at(entry.span.locate()))?;
-                self.state.running.push(Running { id, deed });
-            }
+        let action = self.design.order(&mut deed, self.step.symbols);
+        let started = action.map(|action| self.step.start(action, deed.arguments.clone()));
+        let started = started.transpose().map_err(|it| it.at(entry.span.locate()))?;
+        if self.step.trace.is_some() {
+            self.tell_of_deed(&deed, started);
+        }
+        match started {
+            Some(id) => self.state.running.push(Running { id, deed }),
             None => self.state.finish(deed, self.step.now),
         }
         Ok(())
@@ -321,8 +347,9 @@ impl Turn<'_, '_> {
             )),
             Err(_) => return,
         };
-        if let Err(problem) = order.and_then(|(action, arguments)| self.step.start(action, arguments)) {
-            self.step.warnings.push(Diagnostic::warning(format!("`{input}` was not fired: {}", problem.message)));
+        match order.and_then(|(action, arguments)| self.step.start(action, arguments)) {
+            Ok(action) => self.tell_of_message(action, "fires", input, Some("fire")),
+            Err(it) => self.step.warnings.push(Diagnostic::warning(format!("`{input}` was not fired: {}", it.message))),
         }
     }
 }

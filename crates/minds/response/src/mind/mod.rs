@@ -4,6 +4,7 @@ mod acting;
 mod actions;
 mod checking;
 mod deeds;
+mod explaining;
 mod keeping;
 mod news;
 mod senses;
@@ -14,6 +15,7 @@ use crate::book::{Book, EntryId, RuleId};
 use crate::choosing::Memory;
 use crate::matcher::{compare_text, counted, text};
 use crate::reading::{self, Report};
+use mindwright_core::explain::{Inspection, Outline};
 use mindwright_core::{
     ActionId, Adoption, Arguments, Blueprint, Data, Diagnostic, Diagnostics, Entry, Keepsake, Limits, Map, Mind,
     MindRequest, ObjectId, Percepts, Random, Set, Step, Symbol, Time, Value, saved,
@@ -203,15 +205,21 @@ impl Blueprint for Rules {
     fn adopt(&self, adoption: &mut Adoption<'_>) -> Result<Box<dyn Mind>, Diagnostic> {
         keeping::adopt(&self.0, adoption)?.map_or_else(|| self.spawn(adoption.seed), |state| Ok(self.mind(state)))
     }
+
+    fn outline(&self, outline: &mut Outline) {
+        self.0.outline(outline);
+    }
 }
 
 impl Mind for Talker {
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
+        step.trace.iter_mut().for_each(|trace| self.state.tell_of_endings(trace, step.changes));
         let notes = news::Reader::new(self, step).read(step.changes);
         acting::Turn { design: &self.design, state: &mut self.state, step }.run(&notes)
     }
 
     fn interrupt(&mut self, step: &mut Step<'_>) -> Result<(), Diagnostic> {
+        step.trace.iter_mut().for_each(|trace| self.state.tell_of_endings(trace, step.changes));
         news::Reader::new(self, step).read(step.changes);
         acting::Turn { design: &self.design, state: &mut self.state, step }.stop_all();
         self.state.has_started = false;
@@ -244,6 +252,10 @@ impl Mind for Talker {
 
     fn keepsake(&self) -> Keepsake {
         keeping::keepsake(&self.design, &self.state)
+    }
+
+    fn inspect(&self, inspection: &mut Inspection<'_>) {
+        self.design.inspect(&self.state, inspection);
     }
 }
 

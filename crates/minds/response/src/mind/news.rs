@@ -13,6 +13,7 @@ pub struct Note<'a> {
     event: Option<(Symbol, &'a [(Symbol, Value)])>,
     gone: Option<Object>,
     detail: Option<(&'static str, Value)>,
+    ended: Option<ActionId>,
 }
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Note<'_> {
     pub fn cause(&self) -> Cause<'_> {
         let passing = self.event.or(self.gone.as_ref().map(|gone| (gone.kind, &gone.attributes[..])));
         let detail = self.detail.as_ref().map(|(name, value)| (*name, value));
-        Cause { concept: self.concept.clone(), subject: self.subject, passing, detail, call: None }
+        Cause { concept: self.concept.clone(), subject: self.subject, passing, detail, call: None, ended: self.ended }
     }
 }
 
@@ -130,7 +131,12 @@ impl<'a> Reader<'a> {
         let (what, result) =
             if let Ending::Done(result) = ending { ("done", result.clone()) } else { ("failed", None) };
         let (subject, detail) = (deed.objects.first().copied(), result.map(|value| ("result", value)));
-        notes.concepts.extend(self.note(deed.action.as_slice(), what).map(|note| Note { subject, detail, ..note }));
+        notes.concepts.extend(self.note(deed.action.as_slice(), what).map(|note| Note {
+            subject,
+            detail,
+            ended: Some(id),
+            ..note
+        }));
         notes.has_news |= deed.lane != Lane::Voice;
         if matches!(ending, Ending::Done(_)) {
             self.state.finish(deed, self.now);
@@ -139,5 +145,5 @@ impl<'a> Reader<'a> {
 }
 
 fn plain<'c>(concept: Value) -> Note<'c> {
-    Note { concept, subject: None, event: None, gone: None, detail: None }
+    Note { concept, subject: None, event: None, gone: None, detail: None, ended: None }
 }

@@ -3,7 +3,7 @@
 use super::sources::{BuiltIn, Hop, Picker, Root};
 use super::{Call, Design, Lane, State};
 use crate::matcher::{Atom, Facts, Key, Values};
-use mindwright_core::{ObjectId, Random, Symbol, Symbols, Time, Value};
+use mindwright_core::{ActionId, ObjectId, Random, Symbol, Symbols, Time, Value};
 use smallvec::{SmallVec, smallvec};
 use std::cell::{Cell, RefCell};
 
@@ -15,11 +15,13 @@ pub struct Cause<'a> {
     pub passing: Option<(Symbol, &'a [(Symbol, Value)])>,
     pub detail: Option<(&'static str, &'a Value)>,
     pub call: Option<&'a Call>,
+    /// The action whose ending it is.
+    pub ended: Option<ActionId>,
 }
 
 impl Cause<'_> {
     pub fn of(concept: Value) -> Self {
-        Cause { concept, subject: None, passing: None, detail: None, call: None }
+        Cause { concept, subject: None, passing: None, detail: None, call: None, ended: None }
     }
 
     /// The agent whose follow-up or message it is.

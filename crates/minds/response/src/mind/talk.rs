@@ -11,7 +11,7 @@ use crate::book::{Context, WORLD};
 use crate::choosing::Choice;
 use crate::contexts::{Update, items, seconds};
 use crate::matcher::{number, spell, text};
-use mindwright_core::{Arguments, Role, Symbol, Symbols, Type, Value};
+use mindwright_core::{ActionId, Arguments, Role, Symbol, Symbols, Type, Value};
 use std::sync::Arc;
 
 pub const HOW_TO_DECLARE: &str = r#"give its team `messages.talk = { concept = "text", facts = "text" }`"#;
@@ -70,11 +70,11 @@ impl Message {
 
 impl Turn<'_, '_> {
     /// Nothing waits for the action's end, which comes at once.
-    fn send(&mut self, concept: &Arc<String>, facts: String, to: Option<i64>) {
-        let Some(channel) = &self.design.actions.talk else { return };
+    fn send(&mut self, concept: &Arc<String>, facts: String, to: Option<i64>) -> Option<ActionId> {
+        let channel = self.design.actions.talk.as_ref()?;
         let given = [(channel.concept, Value::Text(concept.clone())), (channel.facts, Value::Text(Arc::new(facts)))];
         let arguments = given.into_iter().chain(to.map(|agent| (channel.to, Value::Whole(agent)))).collect();
-        _ = self.step.start(channel.send, arguments);
+        self.step.start(channel.send, arguments).ok()
     }
 
     fn own_name(&self) -> Option<String> {
@@ -101,7 +101,9 @@ impl Turn<'_, '_> {
         let facts = call.facts.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let facts = facts.chain(name.map(|name| ("from", text(&name)))).chain(route);
         let facts = facts.map(|(name, value)| format!("{name}:{}", Update::Set(value).spell(self.step.symbols)));
-        self.send(&call.concept, facts.collect::<Vec<_>>().join(","), to);
+        if let Some(action) = self.send(&call.concept, facts.collect::<Vec<_>>().join(","), to) {
+            self.tell_of_message(action, "passes on", &call.concept, Some("then"));
+        }
     }
 
     /// Passes on a change to a context of the world. Gives true if a blackboard now holds it.
@@ -111,13 +113,17 @@ impl Turn<'_, '_> {
             let field = entries.get(context.name.as_str())?;
             Some((*action, Arguments::from_iter([(field.name, fit(field, value.clone()?, self.step.symbols).ok()?)])))
         });
-        if write.is_some_and(|(action, arguments)| self.step.start(action, arguments).is_ok()) {
+        if let Some(action) = write.and_then(|(action, arguments)| self.step.start(action, arguments).ok()) {
+            self.tell_of_message(action, "writes", &context.name, Some("context"));
             self.state.memory.contexts.put(&context.name, None, None);
             return true;
         }
         if self.design.actions.talk.is_some() {
             let lifetime = context.lifetime.map_or(String::new(), |lifetime| format!(":{}", lifetime.seconds()));
-            self.send(&Arc::default(), format!("{}:{}{lifetime}", context.name, update.spell(self.step.symbols)), None);
+            let facts = format!("{}:{}{lifetime}", context.name, update.spell(self.step.symbols));
+            if let Some(action) = self.send(&Arc::default(), facts, None) {
+                self.tell_of_message(action, "shares", &context.name, Some("context"));
+            }
         }
         false
     }
@@ -151,7 +157,9 @@ impl Turn<'_, '_> {
             if let Some(at) = self.state.open_asks.iter().position(|open| *open == ask) {
                 self.state.open_asks.remove(at);
                 let facts: Vec<_> = bid.plain_facts().map(|(name, value)| format!("{name}:{value}")).collect();
-                self.send(&bid.concept, facts.join(","), bid.sender);
+                if let Some(action) = self.send(&bid.concept, facts.join(","), bid.sender) {
+                    self.tell_of_message(action, "takes the best offer for", &bid.concept, Some("then"));
+                }
             }
         }
         has_changed
@@ -186,8 +194,10 @@ impl Turn<'_, '_> {
             .choose(book, &found.rules, self.step.now, &mut random)
             .as_ref()
             .is_some_and(Choice::takes_effect)
+            && let Some(action) =
+                self.send(&ask.concept, format!("{},@bid:{}", ask.facts, found.score as f64 / 1e9), ask.sender)
         {
-            self.send(&ask.concept, format!("{},@bid:{}", ask.facts, found.score as f64 / 1e9), ask.sender);
+            self.tell_of_message(action, "offers to answer", &ask.concept, None);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Response rules: as files, as queries, as minds and as a team.
 
+mod explaining;
 mod games;
 mod index;
 mod loading;

@@ -24,9 +24,9 @@ rule Cheer { concept open.done required response Cheer applyContext "opened:++1:
 rule Boast { concept boast required response Boast }
 "#;
 
-struct Yard {
+pub struct Yard {
     stage: Arc<dyn Stage>,
-    rig: Rig,
+    pub rig: Rig,
 }
 
 fn blueprint(text: &str, stage: &Arc<dyn Stage>) -> Arc<dyn Blueprint> {
@@ -40,12 +40,12 @@ impl Yard {
         Yard { rig: Rig::new(&*blueprint(text, &stage), stage.interface(), seed), stage }
     }
 
-    fn new(text: &str) -> Yard {
+    pub fn new(text: &str) -> Yard {
         Yard::with(text, 1, false)
     }
 
     /// From such as `+1 crate; 1 weight=5; 1 label+wet; 1 label~wet; -1; !noise words=hi; done 0 7; failed 1; reward 2`.
-    fn changes(&mut self, news: &str) -> Vec<Change> {
+    pub fn changes(&mut self, news: &str) -> Vec<Change> {
         let symbols = std::cell::RefCell::new(&mut self.rig.symbols);
         let name = |name: &str| symbols.borrow_mut().intern(name);
         let id = |text: &str| ObjectId(text[1..].parse().unwrap());
@@ -102,7 +102,9 @@ fn it_passes_the_battery() {
     for timing in [Timing::Immediate, Timing::Clock(Time::from_millis(30)), Timing::Lockstep] {
         for (pace, open) in [(Pace::Own, false), (Pace::Gumbel { location: 120.0, scale: 20.0 }, true)] {
             let stage = yard::stage(yard::Options { timing, open, ..Default::default() });
-            mindwright_battery::check(&cast_all(&stage, blueprint(WORKER, &stage), pace, Time::from_millis(3000)));
+            let setup = cast_all(&stage, blueprint(WORKER, &stage), pace, Time::from_millis(3000));
+            mindwright_battery::check(&setup);
+            mindwright_battery::check_explaining(&setup);
         }
     }
 }

@@ -233,6 +233,9 @@ impl Lisp {
     }
 
     fn compare_slowly(&self, a: Val, b: Val) -> Res<Ordering> {
+        if let (Kind::Single(a), Kind::Single(b)) = (a.kind(), b.kind()) {
+            return Ok(a.partial_cmp(&b).unwrap_or(Ordering::Equal));
+        }
         let (a, b) = (self.need_number(a)?, self.need_number(b)?);
         let exact = |number: &Number| number.is_float() || matches!(number, Number::Int(n) if n.abs() < 1 << 53);
         Ok(match exact(&a) && exact(&b) {

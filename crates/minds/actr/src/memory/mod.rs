@@ -121,8 +121,7 @@ pub(crate) struct Memory {
     by_content: LayeredMap<u64, ChunkId>,
     similarities: Shared<Relations>,
     associations: Shared<Relations>,
-    /// A similarity hook, and the cache of its results.
-    cache: Option<Box<(Val, [Val; 3])>>,
+    cache: Option<Box<relations::HookCache>>,
     scores: LayeredMap<EntryId, Score>,
     /// By time.
     history: Shared<Map<i64, Episode>>,
@@ -183,7 +182,7 @@ impl Memory {
         self.similarities.roots(roots);
         self.associations.roots(roots);
         self.history.values().for_each(|episode| episode.roots(roots));
-        roots.extend(self.cache.as_deref().into_iter().flat_map(|(hook, cache)| [*hook, cache[0]]));
+        roots.extend(self.cache.as_deref().into_iter().flat_map(relations::HookCache::roots));
         roots.extend(self.last.iter().flat_map(|last| &last.spec).map(|constraint| constraint.value));
         self.deferred.iter().for_each(|deferred| deferred.context.roots(roots));
     }

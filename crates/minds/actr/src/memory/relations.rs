@@ -47,6 +47,22 @@ impl Relations {
     }
 }
 
+/// The results of a similarity hook.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct HookCache {
+    hook: Val,
+    /// A Lisp table of them all, and the functions that read and write it.
+    access: [Val; 3],
+    /// Those that have been used since the last reset and have no part in the heap. What is no number is `nil`.
+    at_hand: Map<(Val, Val), Val>,
+}
+
+impl HookCache {
+    pub fn roots(&self) -> [Val; 2] {
+        [self.hook, self.access[0]]
+    }
+}
+
 impl Engine {
     /// Sets a similarity, or else a strength of association.
     pub fn relate(&mut self, lisp: &mut Lisp, similarity: bool, cue: ChunkId, target: ChunkId, value: Val) -> Res<()> {
@@ -149,28 +165,62 @@ impl Engine {
             }
         }
         let (chunks, settings) = (&self.model.chunks, &self.model.settings);
-        let set =
-            || self.model.memory.similarities.get(chunks.find(wanted)?, chunks[chunks.find(held)?].heritage.relations?);
         let usual = || if chunks.same(lisp, wanted, held) { settings.most_similar } else { settings.most_different };
-        Ok((set().unwrap_or_else(usual), false))
+        Ok((self.set_similarity(wanted, held).unwrap_or_else(usual), false))
+    }
+
+    /// Whether two symbols have the greatest difference, as far as that can be told without calling a hook.
+    #[inline]
+    pub fn are_known_unlike(&self, wanted: Val, held: Val) -> bool {
+        let (hook, chunks) = (self.model.settings.similarity_hook, &self.model.chunks);
+        let has_declined = || {
+            self.model.memory.settings.caches_similarities && self.result_at_hand(hook, wanted, held) == Some(Val::NIL)
+        };
+        (hook.is_nil() || has_declined())
+            && self.set_similarity(wanted, held).is_none()
+            && chunks.true_name(wanted) != chunks.true_name(held)
+    }
+
+    #[inline]
+    fn set_similarity(&self, wanted: Val, held: Val) -> Option<Val> {
+        let (chunks, similarities) = (&self.model.chunks, &self.model.memory.similarities);
+        if similarities.by_cue.is_empty() {
+            return None;
+        }
+        similarities.get(chunks.find(wanted)?, chunks[chunks.find(held)?].heritage.relations?)
+    }
+
+    #[inline]
+    fn result_at_hand(&self, hook: Val, wanted: Val, held: Val) -> Option<Val> {
+        self.model.memory.cache.as_deref().filter(|cache| cache.hook == hook)?.at_hand.get(&(wanted, held)).copied()
     }
 
     fn cached_similarity(&mut self, lisp: &mut Lisp, hook: Val, wanted: Val, held: Val) -> Res<Val> {
-        let [table, get, set] = self.similarity_cache(lisp, hook)?;
-        let key = lisp.cons(wanted, held);
-        let known = lisp.call(self, get, &[key, table, table])?;
-        if known != table {
+        if let Some(known) = self.result_at_hand(hook, wanted, held) {
             return Ok(known);
         }
-        let similarity = self.call_hook(lisp, hook, &[wanted, held])?;
-        lisp.call(self, set, &[similarity, key, table]).map(|_| similarity)
+        let [table, get, set] = self.similarity_cache(lisp, hook)?;
+        let key = lisp.cons(wanted, held);
+        let mut similarity = lisp.call(self, get, &[key, table, table])?;
+        if similarity == table {
+            similarity = self.call_hook(lisp, hook, &[wanted, held])?;
+            lisp.call(self, set, &[similarity, key, table])?;
+        }
+        let similarity = if lisp.is_number(similarity) { similarity } else { Val::NIL };
+        if [wanted, held, similarity].iter().all(|value| !value.is_object() && !value.is_cons())
+            && let Some(cache) = self.model.memory.cache.as_deref_mut().filter(|cache| cache.hook == hook)
+        {
+            lisp.account(48)?;
+            cache.at_hand.insert((wanted, held), similarity);
+        }
+        Ok(similarity)
     }
 
     /// The table of a hook's results, and the functions that read and write it. It outlives resets, so it is kept in a
     /// variable that no program can name, with the hook and the model's definition that it is valid for.
     fn similarity_cache(&mut self, lisp: &mut Lisp, hook: Val) -> Res<[Val; 3]> {
-        if let Some(&(_, cache)) = self.model.memory.cache.as_deref().filter(|(owner, _)| *owner == hook) {
-            return Ok(cache);
+        if let Some(cache) = self.model.memory.cache.as_deref().filter(|cache| cache.hook == hook) {
+            return Ok(cache.access);
         }
         let variable = lisp.internal(&format!("%similarities-of-{}", lisp.name(self.model_name())));
         let definition = Val::int(self.agenda.model.into());
@@ -184,8 +234,8 @@ impl Engine {
         };
         let kept = lisp.list(&[table, hook, definition]);
         lisp.set_global(variable, kept);
-        let cache = [table, lisp.intern("GETHASH"), lisp.intern("(SETF GETHASH)")];
-        self.model.memory.cache = Some(Box::new((hook, cache)));
-        Ok(cache)
+        let access = [table, lisp.intern("GETHASH"), lisp.intern("(SETF GETHASH)")];
+        self.model.memory.cache = Some(Box::new(HookCache { hook, access, at_hand: Map::default() }));
+        Ok(access)
     }
 }

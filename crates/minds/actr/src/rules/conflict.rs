@@ -157,10 +157,15 @@ impl Engine {
         }
         lisp.spend(book.rules.len() / 4)?;
         let sorted = explained && !self.sorting_buffers().is_empty();
+        let mut unlike = None;
         for rule in &book.rules {
-            if self.model.rules.merits.get(rule.id as usize).is_none_or(|merit| merit.disabled) {
+            if !explained && self.is_ruled_out(rule, &mut unlike)
+                || self.model.rules.merits.get(rule.id as usize).is_none_or(|merit| merit.disabled)
+            {
                 continue;
             }
+            // The rule's Lisp, or a hook, may set a similarity.
+            unlike = None;
             let start = scratch.bindings.len();
             scratch.bindings.resize(start + rule.variables.len(), Val::NIL);
             let bindings = &mut scratch.bindings[start..];

@@ -1,9 +1,9 @@
 //! Procedural partial matching: a slot that holds something like what a rule wants passes, at a cost in utility.
 
-use super::{Rule, RuleId, SlotName};
+use super::{Rule, RuleId, SlotName, Term, Test};
 use crate::buffers::BufferId;
 use crate::engine::Engine;
-use crate::spec::Token;
+use crate::spec::{Relation, Token};
 use mindwright_lisp::{Lisp, Res, Val};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,34 @@ impl Engine {
         }
         self.model.rules.mismatches.clear();
         Ok(())
+    }
+
+    /// Whether `rule` would fail before it did anything that a program could see, as most do at a test of a symbol.
+    /// `unlike` is a pair that is known to differ wholly, and becomes the latest such pair.
+    #[inline]
+    pub(super) fn is_ruled_out(&self, rule: &Rule, unlike: &mut Option<[Val; 2]>) -> bool {
+        for test in &rule.tests {
+            match *test {
+                Test::Holds { buffer, full } if self.model.buffers[buffer].chunk.is_some() != full => return true,
+                Test::Holds { .. } | Test::Shape { .. } => {}
+                Test::Compare {
+                    buffer,
+                    slot: slot @ SlotName::Fixed(_),
+                    relation: Relation::Is,
+                    value: Term::Constant(wanted),
+                } if wanted.is_symbol() => {
+                    let Some(held) = self.read(buffer, slot, &[]) else { return true };
+                    if held != wanted {
+                        let fails = *unlike == Some([wanted, held])
+                            || held.is_symbol() && self.are_known_unlike(wanted, self.visible(held));
+                        *unlike = fails.then_some([wanted, held]);
+                        return fails;
+                    }
+                }
+                _ => return false,
+            }
+        }
+        false
     }
 
     /// Whether what a slot holds is near enough to what `rule` wants. If so, that is noted.

@@ -237,7 +237,7 @@ impl Engine {
                 }
             }
             Content::Doubtful(given) => return self.place_doubtful(lisp, id, given, requested, false),
-            Content::Spec(spec) => {
+            Content::Spec(spec) | Content::Listed(spec) => {
                 spec.iter().try_for_each(|constraint| self.ensure_chunk(lisp, constraint.value))?;
                 let slots = spec.iter().map(|constraint| (constraint.slot, constraint.value)).collect();
                 self.agenda.recycle(spec);

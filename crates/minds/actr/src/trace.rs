@@ -12,7 +12,12 @@ impl Engine {
     /// A line of the trace. With several models it has a column for them, in which no `model` shows as a rule.
     #[cold]
     pub fn trace_line(&self, lisp: &Lisp, time: Option<i64>, model: Option<&str>, module: &str, text: &str) -> String {
-        let mut line = time.map_or(" ".into(), |time| format!("{:>10} ", clock_text(time)));
+        let (mut line, clock) = (String::with_capacity(48 + text.len()), time.map(clock_text));
+        if let Some(clock) = clock {
+            line.extend(std::iter::repeat_n(' ', 10usize.saturating_sub(clock.len())));
+            line.push_str(&clock);
+        }
+        line.push(' ');
         if self.roster.len() > 1 {
             let width = self.model_names().iter().map(|name| lisp.name(*name).chars().count()).max().unwrap_or(0);
             line += &format!(" {:<width$} ", model.unwrap_or(&"------"[..width.min(6)]));
@@ -20,7 +25,10 @@ impl Engine {
             line.push(' ');
         }
         let width = self.customs.iter().map(|custom| lisp.word(custom.name).len()).fold(MODULE_WIDTH, usize::max);
-        line + &format!(" {module:<width$} {text}\n")
+        line.extend([" ", module]);
+        line.extend(std::iter::repeat_n(' ', width.saturating_sub(module.chars().count())));
+        line.extend([" ", text, "\n"]);
+        line
     }
 
     /// The line of an event of the current model, which has a time if it is `placed` on the agenda.
@@ -39,7 +47,9 @@ impl Engine {
             let flag = if requested { "" } else { " NIL" };
             match content {
                 Content::Chunk(name) | Content::Doubtful(name @ Val::NIL) => of(&on(verb, buffer), *name) + flag,
-                Content::Spec(_) | Content::Doubtful(_) => on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag,
+                Content::Spec(_) | Content::Listed(_) | Content::Doubtful(_) => {
+                    on(&format!("{verb}-FROM-SPEC"), buffer) + " " + flag
+                }
             }
         };
         by_task! { &event.action, step => step.text(self, lisp),

@@ -87,3 +87,11 @@ fn an_error_in_a_body_leaves_no_model_and_loading_goes_on() {
     );
     assert_eq!(Vec::from_iter(session.take_problems().iter().map(Diagnostic::brief)), ["m.lisp:2:2: Boom"]);
 }
+
+/// The reference prints a style warning here, which is false.
+#[test]
+fn check_counts_the_slots_of_a_goal_that_a_list_describes() {
+    let model = "(define-model m (chunk-type task step left) (goal-focus (step 1))\n(p a =goal> step 1 left 2 ==>))";
+    let problems = checked(model);
+    assert!(matches!(&problems[..], [only] if only.contains("no rule sets the slot `left`")), "{problems:?}");
+}

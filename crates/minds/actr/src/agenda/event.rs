@@ -92,6 +92,8 @@ pub(crate) enum Content {
     Spec(Spec),
     /// A list or chunk-spec that may not describe a chunk.
     Doubtful(Val),
+    /// What a program gave as a list of slots and values. Only style warnings tell it from a chunk-spec.
+    Listed(Spec),
 }
 
 /// An event that a program scheduled.
@@ -236,7 +238,7 @@ impl Event {
             Action::Set { content, .. } | Action::Overwrite(_, content) | Action::OverwriteRequested(_, content) => {
                 match content {
                     Content::Chunk(chunk) => roots.push(*chunk),
-                    Content::Spec(spec) => roots.extend(values(spec)),
+                    Content::Spec(spec) | Content::Listed(spec) => roots.extend(values(spec)),
                     Content::Doubtful(given) => roots.push(*given),
                 }
             }

@@ -140,9 +140,9 @@ fn parameters_of(engine: &Engine, lisp: &mut Lisp, event: &Event) -> Val {
     if let Action::Modify(_, spec)
     | Action::RequestChange(_, spec)
     | Action::Request(_, spec)
-    | Action::Set { content: Content::Spec(spec), .. }
-    | Action::Overwrite(_, Content::Spec(spec))
-    | Action::OverwriteRequested(_, Content::Spec(spec)) = &event.action
+    | Action::Set { content: Content::Spec(spec) | Content::Listed(spec), .. }
+    | Action::Overwrite(_, Content::Spec(spec) | Content::Listed(spec))
+    | Action::OverwriteRequested(_, Content::Spec(spec) | Content::Listed(spec)) = &event.action
     {
         words.insert(words.len().min(1), engine.spec_value(lisp, spec));
     }

@@ -25,13 +25,15 @@ pub(super) struct Usage {
     declared: Vec<(BufferId, Slot)>,
     /// The slots of the chunks that buffers start with.
     initial: Vec<(BufferId, Slot)>,
+    /// Those of the chunks that were described by lists, which the reference overlooks.
+    listed: Vec<(BufferId, Slot)>,
 }
 
-/// The reference's warning, and ours.
+/// The reference's warning, and ours unless that is false.
 struct Remark {
     warning: String,
     position: Position,
-    problem: Diagnostic,
+    problem: Option<Diagnostic>,
 }
 
 /// The slots that some kind of statement names, by buffer. Each slot stands where it was named last.
@@ -79,7 +81,7 @@ impl Engine {
         if !self.model.settings.style_warnings || !self.output.is_read() && !self.keep_going {
             return Ok(());
         }
-        self.model.rules.usage.initial = self.initial_slots();
+        [self.model.rules.usage.initial, self.model.rules.usage.listed] = self.initial_slots();
         self.model.rules.usage.checked = true;
         self.model.rules.merits.iter_mut().for_each(|merit| merit.styled = !merit.removed);
         if self.minds_style() { self.remark_on(lisp, &self.model.rules.live().collect::<Vec<_>>()) } else { Ok(()) }
@@ -99,8 +101,9 @@ impl Engine {
         usage.initial.append(&mut usage.declared);
     }
 
-    fn initial_slots(&self) -> Vec<(BufferId, Slot)> {
-        let (chunks, mut found) = (&self.model.chunks, Vec::new());
+    /// Those that the reference counts, and those that were given in lists.
+    fn initial_slots(&self) -> [Vec<(BufferId, Slot)>; 2] {
+        let (chunks, mut found, mut listed) = (&self.model.chunks, Vec::new(), Vec::new());
         let of = |buffer: BufferId, chunk: Option<ChunkId>| {
             chunk.into_iter().flat_map(|id| chunks[id].slots.iter()).map(move |(slot, _)| (buffer, slot))
         };
@@ -109,14 +112,15 @@ impl Engine {
                 Action::Set { buffer, content: Content::Chunk(name), .. } => {
                     found.extend(of(*buffer, chunks.find(*name)))
                 }
-                Action::Set { buffer, content: Content::Spec(spec), .. } => {
-                    found.extend(spec.iter().filter(|it| it.value.is_true()).map(|it| (*buffer, it.slot)));
+                Action::Set { buffer, content: content @ (Content::Spec(spec) | Content::Listed(spec)), .. } => {
+                    let slots = if matches!(content, Content::Listed(_)) { &mut listed } else { &mut found };
+                    slots.extend(spec.iter().filter(|it| it.value.is_true()).map(|it| (*buffer, it.slot)));
                 }
                 _ => {}
             }
         }
         found.extend(self.model.buffers.iter().enumerate().flat_map(|(id, buffer)| of(id, buffer.chunk)));
-        found
+        [found, listed]
     }
 
     /// Remarks on each of `rules`, and then on all rules together.
@@ -125,7 +129,7 @@ impl Engine {
         rules.iter().for_each(|id| self.check_rule(lisp, *id, &mut remarks));
         self.check_slot_usage(lisp, &mut remarks);
         for Remark { warning, position, problem } in remarks {
-            if self.keep_going {
+            if let Some(problem) = problem.filter(|_| self.keep_going) {
                 self.report(lisp, position, problem);
             }
             self.caution(lisp, &literal(&warning), &[])?;
@@ -139,7 +143,7 @@ impl Engine {
             let buffer = self.model.buffers[statement.buffer].name;
             let warning =
                 format!("Production {} {}.", lisp.show(rule.name.value), warning.replace('_', &lisp.show(buffer)));
-            let problem = Diagnostic::warning(message.replace('_', &written(lisp, buffer)));
+            let problem = Some(Diagnostic::warning(message.replace('_', &written(lisp, buffer))));
             remarks.push(Remark { warning, position: statement.head.position, problem });
         };
         for read in rule.conditions.iter().filter(|condition| condition.sign == '=' && condition.patterns.is_empty()) {
@@ -238,6 +242,7 @@ impl Engine {
         ];
         for (table, is_fine, [deed, place, end, missing]) in checks {
             for (buffer, slot, position) in table.iter().filter(|(buffer, slot, _)| !is_fine(*buffer, *slot)) {
+                let is_false = missing == "sets" && usage.listed.contains(&(buffer, slot));
                 let (slot, buffer) = (self.model.schema.name(slot), self.model.buffers[buffer].name);
                 let warning =
                     format!("Productions {deed} {} slot {place} {} buffer{end}.", lisp.show(slot), lisp.show(buffer));
@@ -245,7 +250,7 @@ impl Engine {
                 let problem =
                     Diagnostic::warning(format!("no rule {missing} the slot `{slot}` of the `{buffer}` buffer"))
                         .help(format!("if that is meant, say `(declare-buffer-usage {buffer} TYPE {slot})`"));
-                remarks.push(Remark { warning, position, problem });
+                remarks.push(Remark { warning, position, problem: (!is_false).then_some(problem) });
             }
         }
     }

@@ -24,7 +24,8 @@ impl Engine {
             unwrap(lisp, given)
         };
         let spec = terms.and_then(|terms| self.contents(lisp, &terms));
-        Ok(Some(spec.map_or(Content::Doubtful(given), Content::Spec)))
+        let sound = if given.is_cons() { Content::Listed } else { Content::Spec };
+        Ok(Some(spec.map_or(Content::Doubtful(given), sound)))
     }
 
     /// The content that a rule's action describes.

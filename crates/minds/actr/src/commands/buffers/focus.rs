@@ -34,7 +34,9 @@ fn goal_focus(engine: &mut Engine, lisp: &mut Lisp, arguments: &[Val]) -> Res<Va
         if engine.is_threaded(GOAL) {
             return engine.focus_thread(lisp, given);
         }
-        return match engine.content(lisp, given)? {
+        // Unlike the commands that set any buffer, it takes no chunk-spec.
+        let content = if given.is_symbol() || given.is_cons() { engine.content(lisp, given)? } else { None };
+        return match content {
             Some(Content::Doubtful(_))
                 if given.is_cons() && engine.define_spec(lisp, given, false, true)?.is_none() =>
             {

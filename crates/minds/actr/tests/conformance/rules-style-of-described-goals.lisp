@@ -1,0 +1,15 @@
+;; The slots of a first chunk count as set if a chunk-spec gives them, but not if a list does.
+(dolist (start '((goal-focus (isa task step go))
+                 (schedule-set-buffer-chunk 'goal '(step go) 0)
+                 (schedule-set-buffer-chunk 'goal (define-chunk-spec step go) 0)
+                 (set-buffer-chunk 'goal '(step go))
+                 (goal-focus-fct 7)))
+  (format t "~a~%" (first start))
+  (clear-all)
+  (eval `(define-model starter
+           (sgp :trace-detail low)
+           (chunk-type task step)
+           (define-chunks go)
+           (p leave =goal> step go ==> -goal>)
+           ,start))
+  (run 1))

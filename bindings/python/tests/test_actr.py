@@ -49,7 +49,7 @@ def in_thread(work):
     return lambda: (thread.join(60), results[0])[1]
 
 
-@pytest.mark.parametrize("name", ["lookout", "tour", "traders"])
+@pytest.mark.parametrize("name", ["lookout", "nested", "tour", "traders"])
 def test_an_experiment_prints_what_it_does_with_the_reference(name):
     done = python("-m", "mindwright.actr", EXPERIMENTS / f"{name}.py")
     assert (done.returncode, done.stdout) == (0, (EXPERIMENTS / f"{name}.out").read_text()), done.stderr

@@ -55,7 +55,7 @@ impl Lisp {
     }
 
     pub fn keyword(&mut self, name: &str) -> Val {
-        self.by_key(&format!(":{name}"))
+        self.by_key(&[":", name].concat())
     }
 
     pub fn make_symbol(&mut self, name: &str) -> Val {
@@ -65,11 +65,9 @@ impl Lisp {
     /// The symbol that the implementation writes as `text`, in any letter case.
     /// One that starts with `%` cannot be named by a program, so a macro can bind it freely.
     pub fn internal(&mut self, text: &str) -> Val {
-        let text = text.to_ascii_uppercase();
-        match text.strip_prefix('%') {
-            Some(name) => self.by_key(&format!("#0:{name}")),
-            None => self.by_key(&text),
-        }
+        let mut key = text.strip_prefix('%').map_or_else(|| text.to_owned(), |name| ["#0:", name].concat());
+        key.make_ascii_uppercase();
+        self.by_key(&key)
     }
 
     /// A variable for a macro's own use, unlike any other in the form being compiled.

@@ -1,39 +1,49 @@
 //! Builds the forms that macros expand into.
 
 use crate::{Lisp, Val, known};
+use smallvec::SmallVec;
+
+/// The items of the lists that are open, the innermost's last.
+type Items = SmallVec<[Val; 32]>;
 
 impl Lisp {
     /// The form that `text` spells, with `$n` standing for `holes[n]` and `@n` for the items of that list.
     /// A template holds only lists, quotes, small integers and symbols as [`Lisp::internal`] reads them.
     pub fn template(&mut self, text: &str, holes: &[Val]) -> Val {
-        let items = self.template_items(&mut { text }, holes);
+        let mut items = Items::new();
+        self.template_items(&mut { text }, holes, &mut items);
         items[0]
     }
 
-    fn template_items(&mut self, text: &mut &str, holes: &[Val]) -> Vec<Val> {
-        let (mut items, mut quoted) = (Vec::new(), false);
+    /// Adds to `items` those that come before the next closing bracket.
+    fn template_items(&mut self, text: &mut &str, holes: &[Val], items: &mut Items) {
+        let mut quoted = false;
         loop {
-            *text = text.trim_start();
-            let length = text.find([' ', '\n', '(', ')', '\'']).unwrap_or(text.len()).max(1).min(text.len());
+            *text = text.trim_ascii_start();
+            let end = text.bytes().position(|byte| matches!(byte, b' ' | b'\n' | b'(' | b')' | b'\''));
             let token;
-            (token, *text) = text.split_at(length);
+            (token, *text) = text.split_at(end.map_or(text.len(), |end| end.max(1)));
             let hole = || token.get(1..)?.parse().ok().map(|index: usize| holes[index]);
-            let item = match token {
-                "" | ")" => return items,
-                "'" => {
+            let item = match token.as_bytes().first() {
+                None | Some(b')') => return,
+                Some(b'\'') => {
                     quoted = true;
                     continue;
                 }
-                "(" => {
-                    let inner = self.template_items(text, holes);
-                    self.list(&inner)
+                Some(b'(') => {
+                    let start = items.len();
+                    self.template_items(text, holes, items);
+                    let inner = self.list(&items[start..]);
+                    items.truncate(start);
+                    inner
                 }
-                _ if token.starts_with('@') => {
+                Some(b'@') => {
                     items.extend(self.iter(hole().into()));
                     continue;
                 }
-                _ if token.starts_with('$') => hole().into(),
-                _ => token.parse().map_or_else(|_| self.internal(token), Val::int),
+                Some(b'$') => hole().into(),
+                Some(b'a'..=b'z') => self.internal(token),
+                Some(_) => token.parse().map_or_else(|_| self.internal(token), Val::int),
             };
             items.push(if std::mem::take(&mut quoted) { self.list(&[known::QUOTE, item]) } else { item });
         }

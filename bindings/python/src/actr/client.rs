@@ -121,8 +121,7 @@ impl Interpreter {
     }
 
     fn carry_out(&self, py: Python<'_>, parameters: &[Value]) -> PyResult<Answer> {
-        let parameters = wire::each_to_python(py, parameters)?.to_tuple();
-        let result = self.host.bind(py).call_method1(intern!(py, "carry_out"), parameters)?;
+        let result = self.host.bind(py).call_method1(intern!(py, "carry_out"), wire::as_tuple(py, parameters)?)?;
         Ok(match result.cast::<PyString>() {
             Ok(reason) => Err(reason.to_string_lossy().into_owned()),
             Err(_) => Ok(wire::each_from_python(&result)?),

@@ -15,7 +15,12 @@ pub fn each_from_python(values: &Bound<'_, PyAny>) -> PyResult<Vec<Value>> {
 }
 
 fn items(values: &Bound<'_, PyAny>, depth: usize) -> PyResult<Vec<Value>> {
-    values.try_iter()?.map(|item| from_python(&item?, depth + 1)).collect()
+    // Not `collect`, which would call Python's `length_hint`.
+    let mut all = Vec::with_capacity(8);
+    for item in values.try_iter()? {
+        all.push(from_python(&item?, depth + 1)?);
+    }
+    Ok(all)
 }
 
 /// Takes what `json.dumps` does, and also paths and NumPy's arrays and numbers.
@@ -53,7 +58,24 @@ fn from_python(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
 }
 
 pub fn each_to_python<'py>(py: Python<'py>, values: &[Value]) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(py, values.iter().map(|value| to_python(py, value)).collect::<PyResult<Vec<_>>>()?)
+    PyList::new(py, values.iter().map(Sent))
+}
+
+pub fn as_tuple<'py>(py: Python<'py>, values: &[Value]) -> PyResult<Bound<'py, PyTuple>> {
+    PyTuple::new(py, values.iter().map(Sent))
+}
+
+/// A value on its way to Python.
+struct Sent<'a>(&'a Value);
+
+impl<'py> IntoPyObject<'py> for Sent<'_> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, self.0)
+    }
 }
 
 fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {

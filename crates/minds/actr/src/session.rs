@@ -149,8 +149,13 @@ impl Session {
     }
 
     pub(crate) fn evaluate(&mut self, form: Val) -> Res<Val> {
+        self.as_one_form(|lisp, engine| lisp.eval(engine, form))
+    }
+
+    /// Gives `task` the work that a top-level form may use, and writes out the models' files afterwards.
+    pub(crate) fn as_one_form<T>(&mut self, task: impl FnOnce(&mut Lisp, &mut Engine) -> Res<T>) -> Res<T> {
         self.engine.reserve = self.lisp.limits().load_work.saturating_mul(RESERVE);
-        let result = self.lisp.eval(&mut self.engine, form);
+        let result = task(&mut self.lisp, &mut self.engine);
         self.engine.each_model(&mut self.lisp, Engine::flush_streams).and(result)
     }
 }

@@ -14,13 +14,14 @@ pub(super) const TABLE: &[Command] = &[
     function("run-full-time", 1, 2, |e, l, a| run_for(e, l, a, Span::Exactly)).anytime().miscounted(real_time_keyword),
     function("run-until-time", 1, 2, |e, l, a| run_for(e, l, a, Span::Until)).anytime().miscounted(real_time_keyword),
     function("run-n-events", 1, 2, |e, l, a| match l.as_f64(a[0]).filter(|count| *count > 0.0) {
+        None if e.running => may_run(e, l).map(Val::from),
         Some(most) => run_until(e, l, a, "event limit reached", |_, _, _, count| Ok(count as f64 >= most)),
         None => e.refuse(l, "event-count must be a number greater than zero.", &[]),
     })
     .anytime()
     .miscounted(real_time_keyword),
     function("run-until-condition", 1, 2, |e, l, a| {
-        if !e.is_callable(l, a[0]) {
+        if !e.running && !e.is_callable(l, a[0]) {
             return e.refuse(l, "condition must be a function or valid dispatch command string.", &[]);
         }
         run_until(e, l, a, "condition is true", |e, l, time, _| Ok(e.ask_condition(l, a[0], time)?.is_true()))

@@ -10,10 +10,10 @@ use std::sync::LazyLock;
 /// The signals that carry what is printed.
 pub(crate) const TRACES: [&str; 4] = ["model-trace", "command-trace", "warning-trace", "general-trace"];
 
-/// The rest of each line of the table, by the command's name.
-static SIGNATURES: LazyLock<Map<&'static str, &'static str>> = LazyLock::new(|| {
+/// Each line of the table, by the command's name.
+static SIGNATURES: LazyLock<Map<&'static str, Signature>> = LazyLock::new(|| {
     let lines = include_str!("signatures.txt").lines().filter(|line| !line.is_empty() && !line.starts_with(';'));
-    lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect()
+    lines.map(Signature::new).map(|signature| (signature.name, signature)).collect()
 });
 
 /// Each signal, and the faculty that sends it.
@@ -26,22 +26,41 @@ struct Signature {
     name: &'static str,
     /// The name of the Lisp function or macro that does the work.
     operator: &'static str,
-    parameters: &'static str,
+    /// The symbols that may hold its function. A macro stands for its `-fct` function.
+    symbols: [String; 2],
+    parameters: Vec<Parameter>,
     result: &'static str,
 }
 
+struct Parameter {
+    written: &'static str,
+    /// Without its braces or square brackets.
+    bare: &'static str,
+    takes_rest: bool,
+    /// Those of an options list.
+    keys: Vec<&'static str>,
+}
+
+impl Parameter {
+    fn new(written: &'static str) -> Parameter {
+        let bare = written.trim_matches(['{', '}', '[', ']']);
+        let keys = bare.strip_prefix('<').into_iter().flat_map(|keys| keys.trim_end_matches('>').split(',')).collect();
+        Parameter { written, bare, takes_rest: written.contains('*'), keys }
+    }
+}
+
 impl Signature {
-    fn new(name: &'static str, text: &'static str) -> Signature {
+    fn new(line: &'static str) -> Signature {
+        let (name, text) = line.split_once(' ').unwrap_or((line, ""));
         let (text, operator) = text.rsplit_once("is ").filter(|(text, _)| is_whole(text)).unwrap_or((text, name));
         let (parameters, result) = text.split_once("->").unwrap_or((text, ""));
-        Signature { name, operator, parameters: parameters.trim(), result: result.trim() }
+        let symbols = ["", "-FCT"].map(|ending| operator.to_uppercase() + ending);
+        let parameters = parameters.split_whitespace().map(Parameter::new).collect();
+        Signature { name, operator, symbols, parameters, result: result.trim() }
     }
 
-    /// A macro stands for its `-fct` function.
     fn function(&self, lisp: &Lisp) -> Option<Val> {
-        let find = |name: &str| lisp.function(lisp.find_symbol(name)?);
-        let name = self.operator.to_uppercase();
-        find(&name).or_else(|| find(&(name + "-FCT")))
+        self.symbols.iter().find_map(|name| lisp.function(lisp.find_symbol(name)?))
     }
 }
 
@@ -51,8 +70,7 @@ fn is_whole(text: &str) -> bool {
 }
 
 pub(super) fn find(engine: &Engine, lisp: &Lisp, name: &str) -> Option<Body> {
-    let built_in =
-        SIGNATURES.get_full(name).filter(|(_, name, text)| Signature::new(name, text).function(lisp).is_some());
+    let built_in = SIGNATURES.get_full(name).filter(|(.., signature)| signature.function(lisp).is_some());
     let signal = || SIGNALS.get(name).filter(|faculty| engine.is_on(faculty)).map(|_| Body::Signal);
     built_in.map(|(index, ..)| Body::BuiltIn(index as u32)).or_else(signal)
 }
@@ -67,9 +85,9 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn documentation(name: &str) -> String {
-    let Some((name, text)) = SIGNATURES.get_key_value(name) else { return "A signal to monitor.".into() };
-    let Signature { operator, parameters, .. } = Signature::new(name, text);
-    let operator = operator.trim_start_matches('%');
+    let Some(signature) = SIGNATURES.get(name) else { return "A signal to monitor.".into() };
+    let operator = signature.operator.trim_start_matches('%');
+    let parameters = Vec::from_iter(signature.parameters.iter().map(|parameter| parameter.written)).join(" ");
     match parameters.replace(['@', '$', '[', ']'], "") {
         parameters if parameters.is_empty() => format!("Does what {operator} does in Lisp. No params."),
         parameters => format!("Does what {operator} does in Lisp. Params: {parameters}."),
@@ -77,12 +95,12 @@ pub(super) fn documentation(name: &str) -> String {
 }
 
 pub(super) fn call(engine: &mut Engine, lisp: &mut Lisp, index: u32, given: &[Val]) -> Res<Val> {
-    let signature = SIGNATURES.get_index(index as usize).map(|(name, text)| Signature::new(name, text));
+    let signature = SIGNATURES.get_index(index as usize).map(|(_, signature)| signature);
     let Some((function, signature)) = signature.and_then(|signature| Some((signature.function(lisp)?, signature)))
     else {
         return fail("the function of this command is no longer defined");
     };
-    let Some(mut arguments) = convert_all(engine, lisp, &signature, given)? else {
+    let Some(mut arguments) = convert_all(engine, lisp, signature, given)? else {
         return lisp.return_values(&[Val::NIL]);
     };
     super::adapters::adapt(engine, lisp, signature.name, &mut arguments)?;
@@ -98,12 +116,11 @@ pub(super) fn call(engine: &mut Engine, lisp: &mut Lisp, index: u32, given: &[Va
 
 /// The arguments for the Lisp function; nothing, after a warning, if the options are wrong.
 fn convert_all(engine: &mut Engine, lisp: &mut Lisp, signature: &Signature, given: &[Val]) -> Res<Option<Vec<Val>>> {
-    let (mut arguments, mut given) = (Vec::new(), given.iter().copied());
-    for parameter in signature.parameters.split_whitespace() {
-        let bare = parameter.trim_matches(['{', '}', '[', ']']);
-        if parameter.contains('*') {
+    let (mut arguments, mut given) = (Vec::with_capacity(given.len()), given.iter().copied());
+    for &Parameter { written, bare, takes_rest, ref keys } in &signature.parameters {
+        if takes_rest {
             let rest = given.by_ref().map(|value| convert(engine, lisp, bare, value)).collect::<Res<Vec<_>>>()?;
-            if parameter.starts_with('[') {
+            if written.starts_with('[') {
                 arguments.push(lisp.list(&rest))
             } else {
                 arguments.extend(rest)
@@ -111,9 +128,8 @@ fn convert_all(engine: &mut Engine, lisp: &mut Lisp, signature: &Signature, give
             continue;
         }
         let Some(value) = given.next() else { break };
-        if let Some(keys) = bare.strip_prefix('<') {
-            let keys: Vec<&str> = keys.trim_end_matches('>').split(',').collect();
-            let Some(options) = convert_options(engine, lisp, signature.name, &keys, value)? else { return Ok(None) };
+        if !keys.is_empty() {
+            let Some(options) = convert_options(engine, lisp, signature.name, keys, value)? else { return Ok(None) };
             arguments.extend(options);
             continue;
         }
@@ -142,7 +158,14 @@ pub(super) fn convert_options(
     keys: &[&str],
     list: Val,
 ) -> Res<Option<Vec<Val>>> {
-    let valid: Vec<Val> = keys.iter().map(|key| lisp.keyword(&key.trim_matches(['@', '\'']).to_uppercase())).collect();
+    let mut word = String::with_capacity(32);
+    let keyword = |key: &&str| {
+        word.clear();
+        word.extend([":", key.trim_matches(['@', '\''])]);
+        word.make_ascii_uppercase();
+        lisp.symbol_for(&word)
+    };
+    let valid: Vec<Val> = keys.iter().map(keyword).collect();
     let command = lisp.internal(name);
     let Some(mut options) = engine.options(lisp, list, command, &valid)? else { return Ok(None) };
     for pair in options.chunks_exact_mut(2) {

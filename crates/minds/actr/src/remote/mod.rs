@@ -75,6 +75,8 @@ pub(crate) struct Link {
     pending: Vec<Arc<Offer>>,
     /// How many requests are being carried out, each inside the last.
     depth: usize,
+    /// The command that a client is running the models with.
+    runner: Option<&'static str>,
     /// How the latest run keeps to the wall clock, if it does.
     pacing: Option<pacing::Pacing>,
 }
@@ -84,11 +86,7 @@ impl Session {
     pub fn serve(&mut self, clients: Arc<dyn Clients>, task: impl FnOnce(&mut Service<'_>)) -> Result<(), Halt> {
         self.engine.dispatcher.edit().link.clients = Some(clients);
         self.lisp.refuel(Budget::Load);
-        // Any form grants work before it runs, and writes out the models' files afterwards.
-        self.evaluate(Val::NIL)?;
-        Service::during(&mut self.engine, &mut self.lisp, task)?;
-        self.lisp.refuel(Budget::Load);
-        Ok(self.evaluate(Val::NIL).map(drop)?)
+        Ok(self.as_one_form(|lisp, engine| Service::during(engine, lisp, task).map(|()| lisp.refuel(Budget::Load)))?)
     }
 }
 

@@ -20,6 +20,9 @@ const METHODS: [&str; 9] = [
     "list-commands",
 ];
 
+const RUNNERS: [&str; 6] =
+    ["run", "run-full-time", "run-until-time", "run-n-events", "run-until-condition", "run-until-action"];
+
 /// How many requests may be in progress, each inside the last.
 const DEEPEST: usize = 200;
 
@@ -98,7 +101,12 @@ impl Engine {
         use Value::String as Text;
         let is_text_or_false = |index| parameters.get(index).is_none_or(|value| is_false(value) || value.is_string());
         let (name, refusal) = match (method, parameters) {
-            ("evaluate", [Text(name), rest @ ..]) => return self.evaluate_for_client(lisp, name, rest),
+            ("evaluate", [Text(name), rest @ ..]) => {
+                return match RUNNERS.into_iter().find(|runner| runner == name) {
+                    Some(runner) => self.run_for_client(lisp, runner, rest),
+                    None => self.evaluate_for_client(lisp, name, rest),
+                };
+            }
             ("check", [Text(name)]) => return Ok(Ok(self.check_command(lisp, name, Some(client)))),
             ("list-commands", []) => return Ok(Ok(vec![self.list_commands(lisp)])),
             ("list-connections", []) => return Ok(Ok(vec![self.list_connections(lisp)?])),
@@ -142,6 +150,18 @@ impl Engine {
             self.add_local_name(lisp, name, local, !is_false(encodes))?;
         }
         Ok(refusal)
+    }
+
+    /// A request for the very command that is running the models fails. One for another of them only warns.
+    fn run_for_client(&mut self, lisp: &mut Lisp, name: &'static str, rest: &[Value]) -> Res<Reply> {
+        let outer = self.dispatcher.link.runner;
+        if outer == Some(name) {
+            return Ok(Err(format!("The command {} cannot be called again until its run has ended.", quoted(name))));
+        }
+        self.dispatcher.edit().link.runner = outer.or(Some(name));
+        let reply = self.evaluate_for_client(lisp, name, rest);
+        self.dispatcher.edit().link.runner = outer;
+        reply
     }
 
     /// `rest` is the model, if any, and then the arguments. A model that does not exist is ignored.

@@ -1,0 +1,2 @@
+(clear-all)
+(define-model idler (sgp :v nil))

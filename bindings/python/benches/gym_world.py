@@ -35,7 +35,7 @@ def ours(jobs: int | None) -> float:
 
 def main() -> None:
     times: list[float] = []
-    for name, play in [("plain loop", plain), ("one thread", lambda: ours(1)), ("two threads", lambda: ours(2))]:
+    for name, play in [("plain loop", plain), ("playtest", lambda: ours(None)), ("two threads", lambda: ours(2))]:
         start = time.perf_counter()
         assert play() == EPISODES * STEPS, "the pole has fallen"
         times.append((time.perf_counter() - start) / EPISODES / STEPS)

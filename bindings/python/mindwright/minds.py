@@ -135,8 +135,13 @@ class Me:
 
     def _starter(self, name: str) -> Callable[..., Action]:
         def start(*unnamed: object, **named: object) -> Action:
-            given = [*((None, value) for value in unnamed), *(it for it in named.items() if it[1] is not None)]
-            number = self._seam.start(name, [(key, plain(value, _link)) for key, value in given])
+            given: list[tuple[str | None, object]] = []
+            for value in unnamed:
+                given.append((None, plain(value, _link)))
+            for key, value in named.items():
+                if value is not None:
+                    given.append((key, value if type(value) is str else plain(value, _link)))
+            number = self._seam.start(name, given)
             action = self._picture.running[number] = Action(self, name, number)
             return action
 

@@ -138,7 +138,7 @@ def playtest(  # type: ignore[misc]
         human: People's results to hold it against: a CSV file, a DataFrame or a dict of columns.
         runs: Games at each point. By default, the scenario's.
         seed: That of the first game at each point. By default, the scenario's.
-        jobs: Threads to play on, by default one for each core, or one in all for a live world or mind. The results do not depend on it.
+        jobs: Threads to play on, by default one for each core, or one in all for a world or mind in Python. The results do not depend on it.
         cluster: A Dask client, or its scheduler's address, to play on instead. Nor do they depend on that.
         shard: `"3/16"` or `(3, 16)` plays only the third of 16 parts, for `merge`, and gives a `ShardResult`.
         out: The folder. By default `results/NAME`, numbered if that holds other results.

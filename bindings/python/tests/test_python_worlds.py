@@ -6,7 +6,9 @@ import json
 import subprocess
 import sys
 import threading
+import time
 import traceback
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,6 +16,7 @@ from tools import ROOT, need, samples
 
 import mindwright
 from mindwright import World
+from mindwright._guest.values import line
 
 
 @pytest.fixture(autouse=True)
@@ -186,6 +189,41 @@ def test_a_world_is_held_to_its_declaration(members, words):
     with pytest.raises(mindwright.Error) as caught:
         scenario(type("Wrong", (Line,), members), walker).run()
     assert words in str(caught.value)
+
+
+def test_a_frame_says_what_pythons_own_json_does():
+    plain = {
+        'é"\\\n\x00😀': [1, -(2**63), 0.1, 1e-7, 1e300, -0.0, 2.0, True, None, (), {}],
+        "pair": (1, [2, {"a": ""}]),
+    }
+    unusual = [2**70, {1: 2}, "\ud800", type("Word", (str,), {})("a"), OrderedDict(b=1, a=2)]
+    for value in (plain, *unusual):
+        assert repr(json.loads(line({"it": value}))) == repr(json.loads(json.dumps({"it": value})))
+    plain["pair"][1].append(plain)
+    with pytest.raises(ValueError, match="`pair` is"):
+        line(plain)
+
+
+@pytest.mark.parametrize("part", ["world", "mind"])
+def test_files_in_python_play_on_one_thread_unless_more_are_asked_for(part, monkeypatch):
+    threads = set()
+    monkeypatch.setattr(sys, "note", lambda: (threads.add(threading.get_ident()), time.sleep(0.001)), raising=False)
+    files = {
+        "hall.py": "import sys, mindwright\nclass Hall(mindwright.World):\n"
+        "    roles, metrics = ['hero'], {'seconds': 'number'}\n"
+        "    def step(self):\n        sys.note()\n        self.end()",
+        "east.py": "import sys\ndef mind(me):\n    sys.note()\n    me.act.move('east')",
+        "idle.lua": "function main() end",
+    }
+    study = scenario({"python": "hall.py"}, "idle.lua", files=files)
+    if part == "mind":
+        agents = [{"role": "pacman", "mind": "east.py"}, {"role": "ghost", "mind": "idle.lua"}]
+        study = mindwright.Scenario({"world": {"name": "pacman", "board": "P.#G"}, "agents": agents}, files=files)
+    mindwright.playtest(study, runs=130, out="usual")
+    assert len(threads) == 1
+    threads.clear()
+    mindwright.playtest(study, runs=130, jobs=2, out="two")
+    assert len(threads) >= 2
 
 
 def test_a_value_that_cannot_be_sent_is_named():

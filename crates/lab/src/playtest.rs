@@ -52,7 +52,7 @@ impl Scenario {
             scenario: self,
             runs: self.runs,
             seed: self.seed,
-            pool: Pool::new(),
+            pool: Pool::new(self),
             out: None,
             overwrite: false,
             progress: Box::new(|_| {}),

@@ -95,7 +95,10 @@ def _strays(owns: Callable[[str], bool]) -> set[int]:
 
 def is_given_up(origin: str) -> bool:
     """Whether the game on this thread has had an exception that its call will raise, so that it need not go on."""
-    return any(get_ident() in watch.raised and watch.owns(origin) for watch in _watches.copy())
+    for watch in _watches.copy():
+        if watch.raised and get_ident() in watch.raised and watch.owns(origin):
+            return True
+    return False
 
 
 def explain(origin: str, error: BaseException) -> tuple[str, str | None, Place | None]:

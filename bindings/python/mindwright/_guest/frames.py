@@ -7,6 +7,7 @@ import json
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from random import Random
+from types import GeneratorType
 from typing import Any
 
 from ..world import World
@@ -18,6 +19,8 @@ Json = dict[str, Any]
 
 _INSTANT = 1e-7
 """Times that are closer than this are the same, whatever rounding has done."""
+
+_decode = json.JSONDecoder().raw_decode
 
 
 def _word(name: str) -> str:
@@ -100,21 +103,25 @@ class Frames:
     def __call__(self, said: str) -> str:
         if is_given_up(self.origin):
             raise Mistake("the game was stopped by an earlier exception")
-        message = json.loads(said)
+        message, _ = _decode(said)
         frame: Json = {}
         if self._world is None or "start" in message:
             world = self._start(message["start"])
-            frame = {"backdrop": world.backdrop()} if self._draws else {}
+            if self._draws:
+                frame["backdrop"] = world.backdrop()
         else:
             world = self._world
             self._advance(world, message["orders"])
         for agent in list(world.agents):
             if (percepts := world.sense(agent)) is not None:
-                world._news_of(agent).update(percepts=percepts, whole=True)
-        frame.update(time=world.time, agents=world._news, metrics=world.measure(), places=world._marks)
+                news = world._news_of(agent)
+                news["percepts"], news["whole"] = percepts, True
+        frame["time"], frame["agents"] = world.time, world._news
+        frame["metrics"], frame["places"] = world.measure(), world._marks
         if self._draws:
             frame.update(sprites=list(world.sprites()), labels=list(world.labels()))
-        reply = line({**frame, "over": world._is_over})
+        frame["over"] = world._is_over
+        reply = line(frame)
         world._news, world._marks = {}, {}
         if world._is_over:
             self.close()
@@ -150,7 +157,7 @@ class Frames:
         for key, action in list(self._lasting.items()):
             if key[0] in world.agents and action.due <= world.time + _INSTANT:
                 self._resume(world, key, action)
-        for key in [key for key in self._lasting if key[0] not in world.agents]:
+        for key in [key for key in self._lasting if key[0] not in world.agents] if self._lasting else ():
             self._lasting.pop(key).steps.close()
 
     def _begin(self, world: World, order: Json) -> None:
@@ -158,8 +165,11 @@ class Frames:
         if (method := getattr(world, name, None)) is None:
             known = [it[3:] for it in dir(world) if it.startswith("do_")]
             raise Mistake(f"{self._class.__name__} has no action `{order['do']}`", advice(order["do"], known))
-        result = method(order["agent"], **{_word(argument): it for argument, it in order["with"].items()})
-        if not inspect.isgenerator(result):
+        given = order["with"]
+        if "-" in "".join(given):
+            given = {_word(argument): it for argument, it in given.items()}
+        result = method(order["agent"], **given)
+        if not isinstance(result, GeneratorType):
             _finish(world, key, result)
         elif order.get("lasts"):
             self._resume(world, key, self._lasting.setdefault(key, _Lasting(result)))
@@ -175,7 +185,7 @@ class Frames:
             result = ending.value
         else:
             try:
-                action.due = world.time + seconds(0 if wait is None else wait, "what an action yields")
+                action.due = world.time if wait is None else world.time + seconds(wait, "what an action yields")
             except ValueError as error:
                 action.steps.throw(error)
             return
@@ -187,7 +197,8 @@ def _finish(world: World, key: tuple[str, int], result: Any) -> None:
     agent, number = key
     if agent not in world.agents:
         return
-    result = result.tolist() if hasattr(result, "tolist") else result
+    if result is not True and hasattr(result, "tolist"):
+        result = result.tolist()
     if result is False:
         world._news_of(agent).setdefault("failed", []).append(number)
     else:

@@ -32,7 +32,7 @@ class Picture:
 
     def see(self, name: str) -> list[Thing] | Thing | None:
         name = name.replace("-", "_")
-        kind, things = self._kinds.get(name), self._by_kind.get(name, {}).values()
+        kind, things = self._kinds.get(name), self._by_kind[name].values() if name in self._by_kind else ()
         if kind is None and not self._is_open:
             raise AttributeError(unknown("this role perceives no", name, self._kinds))
         if kind and kind.count == "event":
@@ -56,7 +56,7 @@ class Picture:
         del self._things[number]
 
     def set(self, number: int, attribute: str, value: object) -> None:
-        self.thing(number)._values[attribute.replace("-", "_")] = [value]
+        (self._things.get(number) or self.thing(number))._values[attribute.replace("-", "_")] = [value]
 
     def add(self, number: int, attribute: str, value: object) -> None:
         self.thing(number)._values.setdefault(attribute.replace("-", "_"), []).append(value)

@@ -75,15 +75,17 @@ class Turns:
 
     def think(self, now: int) -> Thought:
         me, picture = self._me, self.picture
-        if (self._awaited is not None and self._awaited.running) or (self._alarm is not None and now < self._alarm):
-            return self._alarm, None, None, ""
+        awaited, alarm = self._awaited, self._alarm
+        if (awaited is not None and awaited.status == "running") or (alarm is not None and now < alarm):
+            return alarm, None, None, ""
         me.now, me.events, me.reward, picture.events, picture.reward = now / 1e6, picture.events, picture.reward, [], 0
         was_waiting = self._steps is not None
         result = self._run(now)
         if was_waiting and self._steps is None and (_verdict(result)[0] is None or not self._serves):
             me.events, me.reward = [], 0.0
             result = self._run(now)
-        return (self._alarm, *_verdict(result), self._trace())
+        is_done, value = (None, None) if result is None else _verdict(result)
+        return self._alarm, is_done, value, self._trace() if me._lines else ""
 
     def interrupt(self, now: int) -> Thought:
         steps, self._steps, self._awaited, self._alarm = self._steps, None, None, None
@@ -121,8 +123,8 @@ class Turns:
 
     def _wait_for(self, wait: object, now: int) -> bool:
         if isinstance(wait, Action):
-            self._awaited = wait if wait.running else None
-            return wait.running
+            self._awaited = wait if wait.status == "running" else None
+            return self._awaited is not None
         try:
             self._alarm = None if wait is None else now + max(1000, round(seconds(wait, "a wait") * 1e6))
         except ValueError:

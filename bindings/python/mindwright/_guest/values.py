@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from .._native import plain_line
+
 
 def plain(value: Any, other: Callable[[object], object]) -> object:
     """Numbers, flags, text and lists, from those or from arrays such as NumPy's. `other` converts all else."""
@@ -19,6 +21,8 @@ def plain(value: Any, other: Callable[[object], object]) -> object:
 
 def seconds(value: Any, what: str) -> float:
     """A time that a user gave as `what`."""
+    if type(value) is float and 0 <= value < 1e12:
+        return value
     if isinstance(value, bool) or not hasattr(type(value), "__float__") or not 0 <= value < 1e12:
         raise ValueError(f"{what} must be a number of seconds from 0, not {value!r}")
     return float(value)
@@ -40,7 +44,7 @@ _encode = json.JSONEncoder(allow_nan=False, default=_simpler, separators=(",", "
 def line(message: Mapping[str, Any]) -> str:
     """A message of the game protocol. An error says which part of it cannot be sent."""
     try:
-        return _encode(message)
+        return plain_line(message) or _encode(message)
     except (TypeError, ValueError):
         path, value = _culprit(message, ())
         if not path:

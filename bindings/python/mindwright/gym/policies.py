@@ -27,9 +27,10 @@ def _mind(world: type[EnvWorld], name: str, begin: Callable[[Me, Role], Chooser]
         if me.role not in world._roles:
             raise ValueError(f"this mind is for {world.__name__}, which has no role `{me.role}`")
         role = world._roles[me.role]
-        choose = begin(me, role)
+        choose, start, see = begin(me, role), me.act[role.action], me._picture.see
         while True:
-            yield me.act[role.action](**choose()) if me.see.episode and me.see.episode.turn else None
+            episode: Any = see("episode")
+            yield start(**choose()) if episode and episode["turn"] else None
 
     mind.__name__ = name
     return mind
@@ -55,7 +56,7 @@ def policy(world: type[EnvWorld], act: Callable[..., Any]) -> Mind:
         def choose() -> dict[str, Any]:
             if "mask" in wanted:
                 extra["mask"] = role.mask(me.see.episode.allowed) if role.lists_allowed else None
-            action = own(role.observation.read(me.see.self), **extra)
+            action = own(role.observation.read(me._picture.see("self")), **extra)
             try:
                 return role.arguments.write(action)
             except (TypeError, ValueError, LookupError) as error:

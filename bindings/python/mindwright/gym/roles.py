@@ -51,6 +51,8 @@ class Role:
 
     def read(self, arguments: Mapping[str, Any]) -> Any:
         """The environment's action, from arguments that may have `_` for `-`."""
+        if arguments.keys() == self.arguments.fields.keys():
+            return self.arguments.read(arguments)
         given = {name.replace("-", "_"): value for name, value in arguments.items()}
         return self.arguments.read({name: given[name.replace("-", "_")] for name in self.arguments.fields})
 

@@ -128,7 +128,7 @@ def _discrete(space: Any, names: Names, name: str, is_action: bool) -> Codec:
     word_of = dict(enumerate(words, start))
 
     def write(value: Any) -> str:
-        if (number := np.asarray(value).item()) not in word_of:
+        if (number := value if type(value) is int else np.asarray(value).item()) not in word_of:
             raise ValueError(f"{value!r} is not in {space}")
         return word_of[number]
 
@@ -146,7 +146,7 @@ def _array(space: Any, name: str, is_action: bool) -> Codec:
     def read(given: Any) -> Any:
         array = np.asarray(given)
         if not is_action:
-            return array.astype(space.dtype).reshape(space.shape if is_single else array.shape)
+            return array.astype(space.dtype).reshape(space.shape) if is_single else array.astype(space.dtype)
         if array.shape != (() if is_single else space.shape) or array.dtype.kind not in "biuf":
             raise ValueError(f"`{name}` needs numbers in the shape {space.shape}, and is given {given!r:.80}")
         array = array.reshape(space.shape)

@@ -54,10 +54,11 @@ class EnvWorld(World):
         self._follow()
 
     def step(self) -> None:
-        table = self._playing
-        actions = {agent: it[0] for agent in table.due if (it := self._pending.get(agent) or self._idling(agent))}
-        if len(actions) < len(table.due):
-            return
+        table, actions = self._playing, {}
+        for agent in table.due:
+            if not (entry := self._pending.get(agent) or self._idling(agent)):
+                return
+            actions[agent] = entry[0]
         # A copy whose step has raised an exception is not used again.
         self._table = None
         rewards = table.step(actions)
@@ -77,17 +78,20 @@ class EnvWorld(World):
             return None
         self._told[agent] = state
         if seen is not None:
-            self._seen[agent] = self._roles[self.agents[agent]].percepts(self._steps, seen)
+            self._seen[agent] = fresh = self._roles[self.agents[agent]].percepts(self._steps, seen)
+            if state[1]:
+                return {"self": fresh["self"], "episode": fresh["episode"].copy()}
         percepts = self._seen.get(agent, {})
         return {**percepts, "episode": {**percepts.get("episode", {}), "step": self._steps, "turn": state[1]}}
 
     def measure(self) -> Mapping[str, float | bool]:
-        total = sum(self._returns.values())
-        metrics = {"return": total, "reward": total / max(self._steps, 1), "steps": self._steps}
+        total, has_terminated = sum(self._returns.values()), self._is_over and self._playing.terminated
+        metrics = {"return": total, "reward": total / (self._steps or 1), "steps": self._steps}
         for role in self._roles if self._is_zoo else ():
             own = [it for agent, it in self._returns.items() if self._role_of[agent] == role]
             metrics[f"return_{role}"] = sum(own) / len(own)
-        return {**metrics, "terminated": self._playing.terminated and self._is_over}
+        metrics["terminated"] = has_terminated
+        return metrics
 
     def close(self) -> None:
         table, self._table = self._table, None
@@ -96,11 +100,14 @@ class EnvWorld(World):
 
     def _follow(self) -> None:
         """Lets agents come and go as the environment's do."""
-        living = self._playing.living()
+        table = self._playing
+        living = table.living()
+        if table.due and living == list(self.agents):
+            return
         for agent in living:
             if agent not in self.agents:
                 self.join(agent, self._role_of[agent])
-        if not self._playing.due:
+        if not table.due:
             self.end()
             return
         for agent in [it for it in self.agents if it not in living]:

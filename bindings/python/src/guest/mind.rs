@@ -6,7 +6,9 @@ use mindwright_core::{
     Blueprint, Count, Diagnostic, Diagnostics, Ending, Field, Mind, MindRequest, Role, Step, Time, Type,
 };
 use mindwright_host::wire::from_setting;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
@@ -84,13 +86,17 @@ impl Thinker {
         Ok(Thinker { plan: plan.clone(), turns: Some(turns), cycles: 0 })
     }
 
-    /// Tells the news, and calls this method. It gives when to wake, a verdict with its value, and lines for the trace.
-    fn turn(&mut self, method: &str, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
+    /// Tells the news, and calls a method. It gives when to wake, a verdict with its value, and lines for the trace.
+    fn turn(
+        &mut self,
+        method: fn(Python<'_>) -> &Bound<'_, PyString>,
+        step: &mut Step<'_>,
+    ) -> Result<Option<Time>, Diagnostic> {
         let (turns, seam) = self.turns.as_ref().ok_or_else(|| not_kept(&self.plan.name, "copied"))?;
         call(&self.plan.origin, |py| {
             let (turns, now) = (turns.bind(py), step.now.0);
-            seam::tell(&turns.getattr("picture")?, step)?;
-            let thought = seam.get().lend(step, || turns.call_method1(method, (now,)))?;
+            seam::tell(&turns.getattr(intern!(py, "picture"))?, step)?;
+            let thought = seam.get().lend(step, || turns.call_method1(method(py), (now,)))?;
             let (alarm, verdict, value, lines): (Option<u64>, Option<bool>, Option<Bound<'_, PyAny>>, String) =
                 thought.extract()?;
             let value = value.as_ref().map(seam::from_python).transpose()?;
@@ -104,11 +110,11 @@ impl Thinker {
 impl Mind for Thinker {
     fn step(&mut self, step: &mut Step<'_>) -> Result<Option<Time>, Diagnostic> {
         self.cycles += 1;
-        self.turn("think", step)
+        self.turn(|py| intern!(py, "think"), step)
     }
 
     fn interrupt(&mut self, step: &mut Step<'_>) -> Result<(), Diagnostic> {
-        self.turn("interrupt", step).map(drop)
+        self.turn(|py| intern!(py, "interrupt"), step).map(drop)
     }
 
     fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {

@@ -2,6 +2,7 @@
 //!
 //! The engine calls them from any thread. No lock of ours is held while Python code runs.
 
+mod line;
 mod mind;
 mod seam;
 mod world;
@@ -18,6 +19,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     mindwright::extend(|registry| {
         registry.with_world("python", world::load).with_mind("py", mind::load).with_mind("soar", crate::soar::load)
     });
+    module.add_function(wrap_pyfunction!(line::plain_line, module)?)?;
     module.add_class::<seam::Seam>()
 }
 

@@ -7,6 +7,7 @@ use mindwright_core::{
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple};
 use std::sync::{Arc, Mutex};
@@ -120,33 +121,38 @@ pub fn from_python(value: &Bound<'_, PyAny>) -> PyResult<Value> {
 
 /// Tells a step's changes to a `_guest.picture.Picture`, by calling its methods.
 pub fn tell(picture: &Bound<'_, PyAny>, step: &Step<'_>) -> PyResult<()> {
-    let symbols = &*step.symbols;
+    let (py, symbols) = (picture.py(), &*step.symbols);
     let held = |value| to_python(picture, value, symbols);
     for change in step.changes {
         match change {
-            Change::Appear { object, kind } => picture.call_method1("appear", (object.0, symbols.name(*kind))),
-            Change::Vanish { object } => picture.call_method1("vanish", (object.0,)),
+            Change::Appear { object, kind } => {
+                picture.call_method1(intern!(py, "appear"), (object.0, symbols.name(*kind)))
+            }
+            Change::Vanish { object } => picture.call_method1(intern!(py, "vanish"), (object.0,)),
             Change::Set { object, attribute, value } => {
-                picture.call_method1("set", (object.0, symbols.name(*attribute), held(value)?))
+                picture.call_method1(intern!(py, "set"), (object.0, symbols.name(*attribute), held(value)?))
             }
             Change::Add { object, attribute, value } => {
-                picture.call_method1("add", (object.0, symbols.name(*attribute), held(value)?))
+                picture.call_method1(intern!(py, "add"), (object.0, symbols.name(*attribute), held(value)?))
             }
             Change::Remove { object, attribute, value } => {
-                picture.call_method1("remove", (object.0, symbols.name(*attribute), held(value)?))
+                picture.call_method1(intern!(py, "remove"), (object.0, symbols.name(*attribute), held(value)?))
             }
             Change::Event { kind, attributes } => {
                 let attributes = attributes.iter().map(|(name, value)| Ok((symbols.name(*name), held(value)?)));
-                picture.call_method1("event", (symbols.name(*kind), attributes.collect::<PyResult<Vec<_>>>()?))
+                picture.call_method1(
+                    intern!(py, "event"),
+                    (symbols.name(*kind), attributes.collect::<PyResult<Vec<_>>>()?),
+                )
             }
-            Change::Reward(amount) => picture.call_method1("rewarded", (*amount,)),
+            Change::Reward(amount) => picture.call_method1(intern!(py, "rewarded"), (*amount,)),
             Change::Ended { action, ending } => {
                 let (status, value) = match ending {
                     Ending::Done(value) => ("done", value.as_ref().map(held).transpose()?),
                     Ending::Failed => ("failed", None),
                     Ending::Cancelled => ("cancelled", None),
                 };
-                picture.call_method1("ended", (action.0, status, value))
+                picture.call_method1(intern!(py, "ended"), (action.0, status, value))
             }
             Change::Cue(_) => continue,
         }?;
@@ -166,6 +172,6 @@ fn to_python<'py>(picture: &Bound<'py, PyAny>, value: &Value, symbols: &Symbols)
             let items = items.iter().map(|item| to_python(picture, item, symbols));
             items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
         }
-        Value::Link(object) => picture.call_method1("thing", (object.0,)),
+        Value::Link(object) => picture.call_method1(intern!(py, "thing"), (object.0,)),
     }
 }

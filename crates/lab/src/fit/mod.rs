@@ -58,7 +58,7 @@ pub struct Fit<'a> {
 impl Scenario {
     /// A fit to the results under `[human]`, or to those given to [`Scenario::use_human_data`].
     pub fn fit(&self) -> Fit<'_> {
-        let (plan, pool, progress) = (self.fit_plan.clone(), Pool::new(), Box::new(|_: Progress| {}));
+        let (plan, pool, progress) = (self.fit_plan.clone(), Pool::new(self), Box::new(|_: Progress| {}));
         Fit { scenario: self, plan, vary: Vec::new(), seed: self.seed, pool, out: None, overwrite: false, progress }
     }
 }
@@ -128,7 +128,7 @@ impl<'a> Fit<'a> {
             self.plan.vary = self.vary;
         }
         self.pool.admit(self.scenario)?;
-        let study = Study::new(self.scenario, self.plan, self.seed, self.pool.jobs)?;
+        let study = Study::new(self.scenario, self.plan, self.seed, self.pool.jobs())?;
         study.warnings.iter().for_each(|warning| (self.progress)(Progress::Warning(warning)));
         let (scenario, fingerprint) = (&study.scenario, fingerprint(&study));
         let path = self.out.unwrap_or_else(|| match self.overwrite {

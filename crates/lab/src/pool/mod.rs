@@ -111,20 +111,27 @@ impl<'a> Worker<'a> {
 
 /// Where games are played.
 pub(crate) struct Pool {
-    pub jobs: usize,
+    /// The threads that were asked for.
+    jobs: Option<usize>,
+    plays_python: bool,
     pub stop: Stop,
     /// In place of the threads.
     pub remote: Option<RefCell<Remote>>,
 }
 
 impl Pool {
-    /// A thread for each core.
-    pub fn new() -> Pool {
-        Pool { jobs: std::thread::available_parallelism().map_or(1, usize::from), stop: Stop::default(), remote: None }
+    pub fn new(scenario: &Scenario) -> Pool {
+        Pool { jobs: None, plays_python: scenario.plays_python(), stop: Stop::default(), remote: None }
+    }
+
+    /// By default a thread for each core, or just one if they would only wait for Python's interpreter lock.
+    pub fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.unwrap_or_else(|| if self.plays_python && self.remote.is_none() { 1 } else { cores() })
     }
 
     pub fn with_jobs(self, jobs: usize) -> Pool {
-        Pool { jobs: jobs.clamp(1, MOST_JOBS), ..self }
+        Pool { jobs: Some(jobs.clamp(1, MOST_JOBS)), ..self }
     }
 
     pub fn with_stop(self, flag: Arc<AtomicBool>) -> Pool {
@@ -172,7 +179,7 @@ impl Pool {
         play: impl Fn(&mut W, Batch) -> Result<T, Diagnostics> + Sync,
         mut take: impl FnMut(T) -> Result<(), Diagnostics>,
     ) -> Result<(), Diagnostics> {
-        let (jobs, start, play) = (self.jobs, &start, &play);
+        let (jobs, start, play) = (self.jobs(), &start, &play);
         if jobs <= 1 {
             let mut here = start();
             return batches.try_for_each(|batch| take(play(&mut here, batch)?));

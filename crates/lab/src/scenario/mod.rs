@@ -14,6 +14,7 @@ mod parse;
 mod player;
 mod population;
 pub(crate) mod profile;
+mod python;
 mod series;
 mod setups;
 mod showing;

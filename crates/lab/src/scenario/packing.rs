@@ -48,8 +48,7 @@ pub(crate) struct Packed {
 
 impl Scenario {
     pub(crate) fn pack(&self) -> Result<Packed, Diagnostic> {
-        let is_guest = self.document.get("world").is_some_and(|world| world.get("python").is_some());
-        if self.interface().is_outside && !is_guest {
+        if self.interface().is_outside && !self.has_python_world() {
             let why = "this scenario cannot travel to a cluster: its game is another program, on this machine";
             let help = "install the game on each machine, and give each a part of the sweep with `--shard I/N`";
             return Err(Diagnostic::error(why).help(help).at(self.document.get("world").and_then(|it| it.locate())));

@@ -194,7 +194,7 @@ pub struct Playtest {
     /// The seed of the first game at each point [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Threads to use; the results do not depend on it [default: all cores]
+    /// Threads to use; the results do not depend on it [default: all cores, or one for Python]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub jobs: Option<u16>,
     /// Replace an axis of the sweep, or add one; FROM:TO:STEP gives a range
@@ -261,7 +261,7 @@ pub struct Fit {
     /// What the games' seeds and the folds derive from [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Threads to use; the results do not depend on it [default: all cores]
+    /// Threads to use; the results do not depend on it [default: all cores, or one for Python]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub jobs: Option<u16>,
     /// Hold a parameter at a value; for a condition, fit only the results with these values

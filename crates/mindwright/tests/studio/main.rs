@@ -5,3 +5,4 @@ mod files;
 mod guards;
 mod page;
 mod scenarios;
+mod watch;

@@ -3,6 +3,7 @@
 mod create;
 mod files;
 mod scenario;
+mod watch;
 mod workspace;
 
 pub use scenario::owner;
@@ -19,6 +20,7 @@ pub fn all() -> Calls {
     create::register(&mut calls);
     files::register(&mut calls);
     scenario::register(&mut calls);
+    watch::register(&mut calls);
     workspace::register(&mut calls);
     calls
 }

@@ -70,7 +70,7 @@ export function Notice({
 }
 
 /** Messages put names between backquotes. */
-const withCode = (text: string): ReactNode =>
+export const withCode = (text: string): ReactNode =>
   text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 
 /** A click on a problem opens its place. */

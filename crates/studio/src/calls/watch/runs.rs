@@ -4,6 +4,7 @@ use crate::calls::Reply;
 use crate::opening::{Opening, Purpose};
 use crate::studio::{Studio, lock};
 use mindwright_core::{Diagnostic, Map, Sprite};
+use mindwright_lab::Scenario;
 use mindwright_replay::{At, RoleOutline, Status, Timeline, WhatIf};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex};
@@ -62,15 +63,25 @@ pub struct Opened {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Open {
     opening: Opening,
     seed: Option<u64>,
+    /// False for the game that starts by itself beside the editor.
+    #[serde(default)]
+    is_asked: bool,
 }
 
-pub fn open(studio: &Arc<Studio>, Open { opening, seed }: Open) -> Reply<Opened> {
-    let timeline = match studio.open_recording(&opening.scenario).transpose()? {
+impl Open {
+    fn scenario(&self, studio: &Studio) -> Reply<Scenario> {
+        studio.open(&self.opening, if self.is_asked { Purpose::Run } else { Purpose::Look })
+    }
+}
+
+pub fn open(studio: &Arc<Studio>, open: Open) -> Reply<Opened> {
+    let timeline = match studio.open_recording(&open.opening.scenario).transpose()? {
         Some((scenario, digest)) => Timeline::of_recording(Arc::new(scenario), digest)?,
-        None => Timeline::new(Arc::new(studio.open(&opening, Purpose::Run)?), seed)?,
+        None => Timeline::new(Arc::new(open.scenario(studio)?), open.seed)?,
     };
     attach(studio, Named { run: hold(studio, timeline) })
 }
@@ -99,11 +110,11 @@ pub struct Fork {
     #[serde(default)]
     what: WhatIf,
     /// To read the sources again.
-    opening: Option<Opening>,
+    sources: Option<Open>,
 }
 
-pub fn fork(studio: &Arc<Studio>, Fork { run, at, what, opening }: Fork) -> Reply<Opened> {
-    let scenario = opening.map(|opening| studio.open(&opening, Purpose::Run)).transpose()?;
+pub fn fork(studio: &Arc<Studio>, Fork { run, at, what, sources }: Fork) -> Reply<Opened> {
+    let scenario = sources.map(|sources| sources.scenario(studio)).transpose()?;
     let (fork, reloaded) = lock(&held(studio, run)?.timeline).fork(at, &what, scenario.as_ref())?;
     Ok(Opened { report: reloaded.to_string(), ..attach(studio, Named { run: hold(studio, fork) })? })
 }

@@ -1,0 +1,22 @@
+import type { Metric } from "../../../api/types";
+import type { Reading } from "./types";
+
+/** To the millisecond, or finer if it must be. */
+export const seconds = (time: number): string =>
+  `${(time / 1e6).toFixed(Math.round(time) % 1000 && time < 1000 ? 6 : 3)} s`;
+
+export const number = (value: number): string => String(Number.isInteger(value) ? value : +value.toPrecision(4));
+
+export const count = (many: number, noun: string): string =>
+  `${many.toLocaleString("en")} ${noun}${many === 1 ? "" : "s"}`;
+
+export function reading({ value, unit }: Reading, metric?: Metric): string {
+  if (value === null) return "–";
+  return metric?.yesOrNo && (value === 0 || value === 1) ? (value ? "yes" : "no") : `${number(value)} ${unit}`.trim();
+}
+
+/** Whether a text has every word of a search. */
+export function matching(search: string): (text: string) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}

@@ -33,7 +33,7 @@ test("home lists and searches scenarios as text, and makes a new one", async ({ 
   await expect(text(page)).toContainText("function main()");
   await append(page, "act.");
   await page.keyboard.type("rel");
-  await expect(page.getByRole("option")).toHaveText([/^reload/]);
+  await expect(page.getByRole("listbox").getByRole("option")).toHaveText([/^reload/]);
   expect(studio.read("night-watch/scenario.toml")).toContain('mind = "night-watch.lua"');
 });
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 fn corridor() -> Studio {
     let cast = |role| format!("[[agents]]\nrole = \"{role}\"\nmind = \"m.lua\"\npace_ms = 1000\n");
     let world = "time_limit_s = 20\n[world]\nname = \"pacman\"\nboard = \"P.....#G\"\n";
-    let mind = "function main() while true do act.move('right') end end";
+    let mind = "function main() while true do act.move('east') end end";
     Studio::on(&[("s.toml", &format!("{world}{}{}", cast("pacman"), cast("ghost"))), ("m.lua", mind)])
 }
 

@@ -90,7 +90,7 @@ const Readings = memo(function Readings({ readings }: { readings: Reading[] }): 
           const metric = metrics?.find(({ name }) => name === it.name);
           return (
             <div key={it.name}>
-              <dt>{metric?.label || it.name}</dt>
+              <dt>{it.name.replaceAll("_", " ")}</dt>
               <dd>{reading(it, metric)}</dd>
             </div>
           );

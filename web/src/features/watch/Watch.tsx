@@ -1,6 +1,5 @@
 import "./watch.css";
 import type { ReactNode } from "react";
-import { useShallow } from "zustand/react/shallow";
 import { useRoute } from "../../app/route";
 import { useScenario } from "../../app/scenario";
 import { Boundary, Empty, Split, Tabs, useIsPhone } from "../../ui";
@@ -49,6 +48,7 @@ export default function Watch(): ReactNode {
   return (
     <>
       <Notices />
+      <ForkDialog />
       {isExperiment ? (
         <Split
           id="experiment"
@@ -65,63 +65,61 @@ export default function Watch(): ReactNode {
 }
 
 function Game(): ReactNode {
-  const [tabs, isPhone] = [useWatch(useShallow((state) => state.tabs)), useIsPhone()];
+  const [tabs, isPhone] = [useWatch((state) => state.tabs), useIsPhone()];
   useKeys();
-  const above = [
-    {
-      id: "agent",
-      label: "Agent",
-      size: 330,
-      content: (
-        <>
-          <AgentPicker />
-          <Panels label="Agent" tabs={["mind", "percepts", "memory", "trace"]} chosen={tabs.agent} />
-        </>
-      ),
-    },
-    { id: "stage", label: "Stage", content: <Stages /> },
-    {
-      id: "ask",
-      label: "Questions",
-      size: 390,
-      content: <Panels label="Questions" tabs={["why", "fork", "breaks", "outcome"]} chosen={tabs.ask} />,
-    },
-  ];
-  return (
-    <>
-      {isPhone ? (
-        <div className="column watch-phone">
-          <Stages />
-          <Transport />
-          <AgentPicker />
-          <Panels
-            label="Panels"
-            tabs={["timeline", "why", "mind", "percepts", "memory", "trace", "fork", "breaks", "outcome"]}
-            chosen={tabs.last}
-          />
-        </div>
-      ) : (
-        <Split
-          id="watch"
-          isVertical
-          panes={[
-            { id: "above", label: "Stage", content: <Split id="watch-above" panes={above} /> },
-            {
-              id: "timeline",
-              label: "Timeline",
-              size: 250,
-              content: (
-                <>
-                  <Transport />
-                  <Timeline />
-                </>
-              ),
-            },
-          ]}
+  if (isPhone)
+    return (
+      <div className="column watch-phone">
+        <Stages />
+        <Transport />
+        <AgentPicker />
+        <Panels
+          label="Panels"
+          tabs={["timeline", "why", "mind", "percepts", "memory", "trace", "fork", "breaks", "outcome"]}
+          chosen={tabs.last}
         />
-      )}
-      <ForkDialog />
+      </div>
+    );
+  const agent = (
+    <>
+      <AgentPicker />
+      <Panels label="Agent" tabs={["mind", "percepts", "memory", "trace"]} chosen={tabs.agent} />
     </>
+  );
+  const above = (
+    <Split
+      id="watch-above"
+      panes={[
+        { id: "agent", label: "Agent", size: 330, content: agent },
+        { id: "stage", label: "Stage", content: <Stages /> },
+      ]}
+    />
+  );
+  const below = (
+    <>
+      <Transport />
+      <Timeline />
+    </>
+  );
+  const game = (
+    <Split
+      id="watch-game"
+      isVertical
+      panes={[
+        { id: "above", label: "Stage", content: above },
+        { id: "timeline", label: "Timeline", size: 270, content: below },
+      ]}
+    />
+  );
+  const questions = <Panels label="Questions" tabs={["why", "fork", "breaks", "outcome"]} chosen={tabs.ask} />;
+  return (
+    <Split
+      id="watch"
+      panes={[
+        { id: "game", label: "Game", content: game },
+        { id: "ask", label: "Questions", size: 380, content: questions },
+      ]}
+    />
   );
 }
 

@@ -97,7 +97,7 @@ function Action({ deed, side }: { deed: Deed | null; side: number }): ReactNode 
           {side ? "Fork" : "Original"}
           {deed && `: ${roleOf(watched(), deed.agent) ?? "agent"} ${deed.agent} at ${seconds(deed.time)}`}
         </small>
-        {deed?.text ?? "The game is over by then."}
+        {deed?.text ?? "It takes no more actions."}
       </span>
       {deed && <Button onClick={() => ask(deed)}>Why?</Button>}
     </p>

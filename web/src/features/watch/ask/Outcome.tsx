@@ -28,7 +28,7 @@ export function Results({ statuses }: { statuses: Status[] }): ReactNode {
   const rows = names.map((name) => {
     const metric = metrics?.find((it) => it.name === name);
     return [
-      metric?.label || name,
+      name.replaceAll("_", " "),
       ...statuses.map((status) =>
         reading(status.metrics.find((it) => it.name === name) ?? { name, unit: "", value: null }, metric),
       ),

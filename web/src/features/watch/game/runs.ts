@@ -93,10 +93,10 @@ export async function open(key: string, isAsked: boolean): Promise<void> {
   forget();
   recallBreakpoints();
   change({ key, isAsked, agent: /^\d{1,9}$/.test(agent) ? +agent : undefined });
-  if (isLive) attached.add(+run);
+  if (isLive) attached.add(Number(run));
   await load(
     { cursor: { time: time ?? 0 }, isPlaying: time === undefined, isFollowing: isLive && time === undefined },
-    isLive ? +run : undefined,
+    isLive ? Number(run) : undefined,
   );
 }
 

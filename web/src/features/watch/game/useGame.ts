@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { navigate, useRoute } from "../../../app/route";
 import { useScenario } from "../../../app/scenario";
-import { tieToEditor } from "./editor";
+import { lookAtDisk } from "../../../documents/saving";
+import { filesOfGame, tieToEditor } from "./editor";
 import { feed } from "./feeding";
 import { play } from "./playing";
 import { forget, needsAsking, open } from "./runs";
@@ -21,6 +22,8 @@ export function useGame(isAsked: boolean): boolean {
     if (!scenario || !isDescribed || (isWary && !isAsked && !watched().isAsked)) return;
     const { key = "", isAsked: wasAsked } = watched();
     const isSame = held === undefined ? key.startsWith(game) : key === game + held;
+    // So that any change to its files from now on is noticed.
+    if (!isSame) void lookAtDisk(filesOfGame());
     if (!isSame || (isWary && !wasAsked)) void open(game + (held ?? ""), isAsked || wasAsked);
     else if (isAsked) change({ isAsked });
   }, [scenario, game, held, isDescribed, isWary, isAsked]);

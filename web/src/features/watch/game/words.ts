@@ -10,9 +10,13 @@ export const number = (value: number): string => String(Number.isInteger(value) 
 export const count = (many: number, noun: string): string =>
   `${many.toLocaleString("en")} ${noun}${many === 1 ? "" : "s"}`;
 
-export function reading({ value, unit }: Reading, metric?: Metric): string {
+export function reading({ name, value, unit }: Reading, metric?: Metric): string {
   if (value === null) return "–";
-  return metric?.yesOrNo && (value === 0 || value === 1) ? (value ? "yes" : "no") : `${number(value)} ${unit}`.trim();
+  return metric?.yesOrNo && (value === 0 || value === 1)
+    ? value
+      ? "yes"
+      : "no"
+    : `${number(value)} ${name === "seconds" ? "" : unit}`.trim();
 }
 
 /** Whether a text has every word of a search. */

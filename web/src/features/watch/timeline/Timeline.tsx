@@ -57,10 +57,8 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
     useBreakpoints((it) => it.points),
   ];
   const [canvas, ruler] = [useRef<HTMLCanvasElement>(null), useRef<HTMLDivElement>(null)];
-  const [[size, setSize], [hovered, setHovered]] = [
-    useState({ width: 0, height: 0 }),
-    useState<{ piece: Piece; at: Point }>(),
-  ];
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  const [hovered, setHovered] = useState<{ piece: Piece; at: Point }>();
   const { width } = size;
   const under = ({ x, y }: Point): Piece | undefined =>
     pieceAt(lanes, view.from + (x / width) * view.span, y, (REACH / width) * view.span);
@@ -105,7 +103,7 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
       own.some((it) =>
         "part" in it
           ? it.part.id === part && it.part.layer === lane.layer
-          : "action" in it && lane.rank === 2 && [lane.name, "*"].includes(it.action),
+          : "action" in it && lane.rank === 0 && [lane.name, "*"].includes(it.action),
       );
     if (canvas.current)
       paintLanes(canvas.current, { view, lanes, dense: period?.is_coarse ? period : undefined, asked, breaks });
@@ -155,7 +153,7 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
             onClick={() => askLatest(lane)}
           >
             <span className="clip">{lane.name}</span>
-            <small className="clip">{lane.rank === 2 ? "actions" : lane.layer}</small>
+            <small className="clip">{lane.rank === 0 ? "actions" : lane.layer}</small>
           </button>
         ))}
       </div>

@@ -23,7 +23,7 @@ export interface Piece {
 }
 
 export interface Lane {
-  /** Percepts are 0, the mind's own lanes 1, and actions 2. */
+  /** Actions are 0, percepts 1, and the mind's own lanes 2. */
   rank: number;
   layer: string;
   name: string;
@@ -33,7 +33,7 @@ export interface Lane {
   pieces: Piece[];
 }
 
-const rankOf = ({ kind }: Bar | GameEvent): number => (kind === "percept" ? 0 : kind === "note" ? 1 : 2);
+const rankOf = ({ kind }: Bar | GameEvent): number => (kind === "percept" ? 1 : kind === "note" ? 2 : 0);
 
 /** Lanes that were there before stay, in their order, so that nothing jumps as the view moves. */
 export function lanesOf(period: Period, end: number, before: Lane[]): Lane[] {

@@ -7,7 +7,7 @@ export const TICK_GAP = 72;
 const LEGIBLE = 22;
 
 export const colourOfLane = ({ rank }: Lane, at: number): string =>
-  rank === 0 ? "--muted" : rank === 2 ? "--accent" : `--category-${(at + 1) % 8}`;
+  rank === 1 ? "--muted" : rank === 0 ? "--accent" : `--category-${(at + 1) % 8}`;
 
 export interface Picture {
   view: View;

@@ -1,14 +1,14 @@
 // Which stretch of time the lanes show. It turns the page when the cursor leaves it.
 
 import { create } from "zustand";
-import { endOf, SECOND, useWatch, watched } from "../game/state";
+import { endOf, isOver, SECOND, useWatch, watched } from "../game/state";
 import type { View } from "./lanes";
 
 const NARROWEST = 1000;
 /** The share of the view that stays behind the cursor when a page is turned. */
 const LEAD = 0.1;
-/** A new game's view has room for about this many of its agent's rounds. */
-const ROUNDS_IN_SIGHT = 14;
+/** A new game's view has room for at most about this many of its agent's rounds, and of its usual bars. */
+const [ROUNDS_IN_SIGHT, BARS_IN_SIGHT] = [12, 40];
 
 export const useView = create<View & { isChosen: boolean }>(() => ({ from: 0, span: 4 * SECOND, isChosen: false }));
 
@@ -41,7 +41,13 @@ useWatch.subscribe((state, old) => {
   if (state.nearby && !old.nearby && !useView.getState().isChosen) {
     const times = [...new Map(state.nearby.events.map((it) => [it.round, it.time])).values()];
     const usual = ((times.at(-1) ?? 0) - (times[0] ?? 0)) / (times.length - 1);
-    const span = Math.max(SECOND, Math.min(((usual || SECOND) * ROUNDS_IN_SIGHT * innerWidth) / 1366, 30 * SECOND));
+    const lengths = state.nearby.bars.flatMap(({ start, end }) => (end && end > start ? end - start : []));
+    const bar = lengths.sort((a, b) => a - b)[lengths.length >> 1] ?? Infinity;
+    const room = Math.min((usual || SECOND) * ROUNDS_IN_SIGHT, bar * BARS_IN_SIGHT, 30 * SECOND);
+    const span = Math.max(
+      SECOND / 2,
+      Math.min((room * innerWidth) / 1366, isOver(state) ? 1.1 * endOf(state) : Infinity),
+    );
     show(state.cursor.time - span / 2, span);
   }
   const [{ from, span }, { time }] = [useView.getState(), state.cursor];

@@ -69,14 +69,34 @@ fn is_ours(mark: &str, fingerprint: &str, scenario: &Scenario) -> bool {
 
 /// `results/NAME`; or if that holds other results, the first of `NAME-2`, `NAME-3` and so on that does not.
 pub(crate) fn default_path(scenario: &Scenario, fingerprint: &str) -> PathBuf {
-    let name = &scenario.name;
-    let path =
-        |count: u32| Path::new("results").join(if count == 1 { name.to_owned() } else { format!("{name}-{count}") });
-    let ours = |path: &PathBuf| {
-        !may_be_stale(path, scenario)
-            && std::fs::read_to_string(path.join(MARK)).is_ok_and(|mark| is_ours(&mark, fingerprint, scenario))
-    };
-    (1..).map(path).find(|path| ours(path) || !has_results(path)).unwrap_or_default()
+    let mut paths = default_names(scenario).map(|name| Path::new("results").join(name));
+    paths.find(|path| may_take(path, scenario, fingerprint)).unwrap_or_default()
+}
+
+/// Gives the place of a relative path, or refuses it.
+pub(crate) type Fence<'a> = dyn Fn(&str) -> Result<PathBuf, Diagnostic> + 'a;
+
+/// The same behind a fence, which is also asked about every file that a playtest would touch there.
+pub(crate) fn fenced_path(scenario: &Scenario, fingerprint: &str, fence: &Fence) -> Result<PathBuf, Diagnostic> {
+    for name in default_names(scenario) {
+        let (path, admit) = (fence(&format!("results/{name}"))?, |file: &str| fence(&format!("results/{name}/{file}")));
+        [MARK, RUNS, SUMMARY, REPORT, RUN_FILES].into_iter().try_for_each(|file| admit(file).map(drop))?;
+        if may_take(&path, scenario, fingerprint) {
+            files_under(&path, RUN_FILES)?.iter().try_for_each(|file| admit(file).map(drop))?;
+            return Ok(path);
+        }
+    }
+    Err(Diagnostic::error("no folder is free for the results"))
+}
+
+fn default_names(scenario: &Scenario) -> impl Iterator<Item = String> {
+    [scenario.name.clone()].into_iter().chain((2..u32::MAX).map(|count| format!("{}-{count}", scenario.name)))
+}
+
+/// Whether a folder holds this playtest's results, or none.
+fn may_take(path: &Path, scenario: &Scenario, fingerprint: &str) -> bool {
+    let is_marked = || std::fs::read_to_string(path.join(MARK)).is_ok_and(|it| is_ours(&it, fingerprint, scenario));
+    !may_be_stale(path, scenario) && is_marked() || !has_results(path)
 }
 
 /// Writes the files of one run into `folder`.

@@ -3,6 +3,7 @@
 use crate::folder::{self, Folder, REPORT, RUN_FILES, RUNS, SUMMARY};
 use crate::human::Human;
 use crate::pool::{Batch, Cluster, Pool};
+use crate::results::Results;
 use crate::scenario::{Axis, Scenario};
 use crate::shards::{Shard, Shards};
 use crate::summary::Summary;
@@ -43,6 +44,8 @@ pub struct Playtest<'a> {
     pub(crate) pool: Pool,
     pub(crate) out: Option<PathBuf>,
     pub(crate) overwrite: bool,
+    pub(crate) fence: Option<Box<folder::Fence<'a>>>,
+    pub(crate) results: Option<Results>,
     pub(crate) progress: Box<dyn FnMut(Progress) + 'a>,
 }
 
@@ -55,6 +58,8 @@ impl Scenario {
             pool: Pool::new(self),
             out: None,
             overwrite: false,
+            fence: None,
+            results: None,
             progress: Box::new(|_| {}),
         }
     }
@@ -90,6 +95,12 @@ impl<'a> Playtest<'a> {
     /// The output folder. By default it is `results/NAME`, numbered if that holds other results.
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
         Playtest { out: Some(folder.into()), ..self }
+    }
+
+    /// Has the default folder lie where `fence` puts its relative path. What that refuses is not touched.
+    #[doc(hidden)]
+    pub fn behind(self, fence: impl Fn(&str) -> Result<PathBuf, Diagnostic> + 'a) -> Self {
+        Playtest { fence: Some(Box::new(fence)), ..self }
     }
 
     /// Whether to throw away what the folder holds, and not resume or refuse.
@@ -136,14 +147,13 @@ impl<'a> Playtest<'a> {
         let fingerprint = self.fingerprint();
         shards.iter().try_for_each(|shards| shards.check_are_of(scenario, &fingerprint))?;
         shards.iter().try_for_each(|shards| shards.check_play_alike(&self))?;
-        let default = || {
-            if self.overwrite {
-                Path::new("results").join(&scenario.name)
-            } else {
-                folder::default_path(scenario, &fingerprint)
-            }
+        let path = match (&self.out, &self.fence) {
+            (Some(out), _) => out.clone(),
+            (None, Some(fence)) => folder::fenced_path(scenario, &fingerprint, fence)?,
+            (None, None) if self.overwrite => Path::new("results").join(&scenario.name),
+            (None, None) => folder::default_path(scenario, &fingerprint),
         };
-        let path = self.out.clone().unwrap_or_else(default);
+        self.results.iter().zip(&human).for_each(|(results, human)| results.compare_with(human.means(scenario)));
         shards.iter().try_for_each(|_| Shards::check_none_is(&path))?;
         let mut folder = Folder::claim(&path, scenario, &fingerprint, self.overwrite)?;
         shards.iter().try_for_each(|shards| shards.gather(&self, &folder.path))?;
@@ -255,6 +265,7 @@ impl<'a> Playtest<'a> {
             file.write_all(text.as_bytes()).map_err(failed)?;
             for (at, (row, seed)) in rows.iter().zip(batch.seeds()).enumerate() {
                 tally.add(batch.index, seed, row, people.get(at));
+                self.results.iter().for_each(|results| results.add(batch.index, seed, row));
             }
             firings += cycles;
             (self.progress)(Progress::Sweeping { done: tally.games, games, firings });
@@ -276,6 +287,7 @@ impl<'a> Playtest<'a> {
         let (mut reader, mut bytes, mut length, mut prefix) = (BufReader::new(file), Vec::new(), 0, String::new());
         let stretches = shard.stretches(self.scenario.size(), self.runs);
         let (mut games, mut last) = (stretches.flat_map(|(index, runs)| runs.map(move |run| (index, run))), None);
+        self.results.iter().for_each(|results| results.clear(self));
         loop {
             self.pool.stop.check()?;
             bytes.clear();
@@ -297,6 +309,7 @@ impl<'a> Playtest<'a> {
             }
             let row = Row::read(self.scenario, &prefix, seed, &line).ok_or_else(|| table::changed(path, number))?;
             tally.add(index as usize, seed, &row, person.as_ref());
+            self.results.iter().for_each(|results| results.add(index as usize, seed, &row));
         }
     }
 }

@@ -6,6 +6,8 @@ pub(crate) mod fit;
 mod people;
 mod scenes;
 
+pub(crate) use scenes::{caption, opening};
+
 use crate::goal::Search;
 use crate::scenario::Scenario;
 use crate::summary::Summary;

@@ -2,7 +2,8 @@
 
 use super::{escape, section};
 use crate::scenario::{Point, Scenario};
-use crate::tally::{PLACE_STEPS, Tally};
+use crate::results::{HeatMap, heat_map};
+use crate::tally::Tally;
 use crate::words::{self, counted};
 use mindwright_core::{Diagnostics, Label, Map, Scene, Shape, Sprite, Time};
 use mindwright_sim::Game;
@@ -12,8 +13,6 @@ use std::fmt::Write;
 const MOST_REPLAYS: usize = 6;
 /// A longer game is cut short, to keep the page small.
 const MOST_FRAMES: usize = 3000;
-/// A heat map has at most this many cells across.
-const MOST_CELLS: f32 = 48.0;
 
 /// The outline of a sprite, around its centre.
 fn outline(sprite: &Sprite) -> String {
@@ -65,7 +64,7 @@ fn backdrop(scene: &Scene, description: &str) -> String {
 }
 
 /// The game of a seed, played as far as its first picture. One in another process has none before its first frame.
-fn opening(scenario: &Scenario, point: &Point, seed: u64, number: u64) -> Result<Game, Diagnostics> {
+pub(crate) fn opening(scenario: &Scenario, point: &Point, seed: u64, number: u64) -> Result<Game, Diagnostics> {
     let mut game = Game::new(&scenario.setup_for(point, seed)?, seed);
     game.keep_tape();
     while game.number() < number && game.step() {}
@@ -76,7 +75,7 @@ fn opening(scenario: &Scenario, point: &Point, seed: u64, number: u64) -> Result
 }
 
 /// The values at `point` of the varied parameters that are `shown`.
-fn caption(scenario: &Scenario, point: &Point, shown: impl Fn(usize) -> bool) -> String {
+pub(crate) fn caption(scenario: &Scenario, point: &Point, shown: impl Fn(usize) -> bool) -> String {
     let parts = scenario.varied().filter(|axis| shown(axis.parameter)).map(|axis| {
         let (parameter, value) = (&scenario.parameters[axis.parameter], &point[axis.parameter]);
         format!(
@@ -93,20 +92,11 @@ pub(super) fn heat_maps(scenario: &Scenario, tally: &Tally) -> Result<String, Di
     for (index, place) in scenario.interface().places.iter().enumerate() {
         let mut figures = String::new();
         for panel in tally.panels.all() {
-            let (point, places) = (scenario.point(panel as u64), || {
-                tally.places.iter().filter(|(key, _)| (key.0, key.1) == (panel, index))
-            });
-            let drawn = opening(scenario, &point, 0, 1)?.draw();
-            let in_any_panel = tally.places.keys().filter(|key| key.1 == index).map(|key| key.2);
-            let Some(scene) = drawn.or_else(|| blank(in_any_panel)) else { continue };
-            let (side, mut cells) =
-                ((scene.width.max(scene.height) / MOST_CELLS).ceil().max(1.0), Map::<[i32; 2], u64>::default());
-            for ((_, _, position), count) in places() {
-                *cells.entry(position.map(|steps| (steps as f32 / PLACE_STEPS / side).floor() as i32)).or_default() +=
-                    count;
-            }
-            let (total, most) = (cells.values().sum::<u64>(), cells.values().copied().max().unwrap_or(1));
-            let name = caption(scenario, &point, |parameter| tally.panels.differ_in(parameter));
+            let drawn = opening(scenario, &scenario.point(panel as u64), 0, 1)?.draw();
+            let Some(map) = heat_map(scenario, tally, index, panel, drawn) else { continue };
+            let HeatMap { caption: name, scene, side, cells } = map;
+            let counts = || cells.iter().map(|(_, count)| *count);
+            let (total, most) = (counts().sum::<u64>(), counts().max().unwrap_or(1));
             let mut svg = backdrop(&scene, &format!("{}. {name}", place.label));
             svg.extend(scene.labels.iter().filter(|label| is_on_backdrop(label, &scene)).map(lettering));
             for (cell, count) in cells {
@@ -139,13 +129,6 @@ pub(super) fn heat_maps(scenario: &Scenario, tally: &Tally) -> Result<String, Di
         );
     }
     Ok(html)
-}
-
-/// For a game that draws nothing: an empty scene that reaches these places.
-fn blank(places: impl Iterator<Item = [i32; 2]>) -> Option<Scene> {
-    let furthest = places.reduce(|one, other| [one[0].max(other[0]), one[1].max(other[1])])?;
-    let [width, height] = furthest.map(|steps| (steps.max(0) as f32 / PLACE_STEPS * 1.05).ceil() + 1.0);
-    Some(Scene { width, height, background: 0x10141c, sprites: Vec::new(), ..Scene::default() })
 }
 
 /// The games to show: in each panel, the point nearest the goal, with one game of each outcome while there is room.

@@ -39,11 +39,15 @@ pub fn open_attended(
 ) -> Result<Scenario, Diagnostics> {
     let games = visitor.cloned().map_or_else(Games::commanded, Games::visited);
     let games = person.into_iter().fold(games, Games::with_person);
-    let registry = with_games(crate::registry(), games).with_world("python", |request, problems| {
-        let problem = request.settings.error("a world in Python has no window for a person, and does not connect");
-        problems.keep(Err(problem.help("use `run` or `playtest`")))
-    });
-    let scenario = from_disk(scenario, registry, limits, assignments)?;
+    let scenario = from_disk(scenario, attended(games), limits, assignments)?;
     scenario.check_is_own_game()?;
     Ok(scenario)
+}
+
+/// Every loader, with the user's own game from `games` and no other way.
+pub(crate) fn attended(games: Games) -> Registry {
+    with_games(crate::registry(), games).with_world("python", |request, problems| {
+        let problem = request.settings.error("a world in Python has no window for a person, and does not connect");
+        problems.keep(Err(problem.help("use `run` or `playtest`")))
+    })
 }

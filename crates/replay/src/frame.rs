@@ -3,7 +3,7 @@
 use crate::event::{At, Bar, Moment};
 use crate::naming::Names;
 use crate::run::Run;
-use crate::timeline::{Reading, Timeline, readings};
+use crate::timeline::{Reading, Timeline, can_copy, readings};
 use mindwright_core::explain::{Outline, PartName, Store};
 use mindwright_core::{Map, Scene, Value};
 use serde::Serialize;
@@ -74,7 +74,7 @@ impl Timeline {
     pub(crate) fn seek(&mut self, at: At, agent: Option<u32>) -> &mut Run {
         let index = self.index(at);
         let (stretch, earlier) = (&self.stretches[index], &self.stretches[index.saturating_sub(1)]);
-        let (end, can_copy) = (stretch.end.round, !self.recorder.game.interface().is_outside);
+        let (end, can_copy) = (stretch.end.round, can_copy(&self.recorder.game));
         // From the stretch before, it goes on only if that is likely to be less work than a snapshot.
         let near = if can_copy { earlier.start.round.midpoint(stretch.start.round) } else { 0 };
         let head = self.head.take().filter(|(run, watched)| {

@@ -7,10 +7,11 @@ use crate::event::{At, Moment};
 use crate::run::Run;
 use crate::stretch::{Opening, Stretch};
 use crate::window::Pages;
-use mindwright_core::{Diagnostic, Diagnostics, Map};
+use mindwright_core::{Diagnostic, Diagnostics, Map, Timing};
 use mindwright_lab::{Basis, Choice, Scenario, status_word};
 use mindwright_sim::{Fate, Game};
 use serde::Serialize;
+use std::sync::atomic::{AtomicU64, Ordering::Acquire};
 use std::sync::{Arc, Mutex, PoisonError};
 
 const MOST_FAULTS: usize = 1000;
@@ -97,6 +98,8 @@ pub struct Timeline {
     scout: Option<(Game, u64)>,
     pub(crate) pages: Pages,
     recorded_digest: Option<u64>,
+    /// If it follows a game that is still being taped, how many rounds that has played.
+    lead: Option<Arc<AtomicU64>>,
     game_bytes: usize,
     /// Of all stretches but the last.
     bytes: usize,
@@ -107,6 +110,11 @@ fn new_game(basis: &Basis) -> Game {
     let mut game = Game::new(&basis.setup, basis.seed);
     game.keep_tape();
     game
+}
+
+/// A world outside is only ever met here as a tape. That of a user's game can be copied, and another program's cannot.
+pub(crate) fn can_copy(game: &Game) -> bool {
+    !game.interface().is_outside || game.interface().timing == Timing::Frames
 }
 
 pub(crate) fn readings(game: &Game, round: u64) -> Vec<Reading> {
@@ -128,6 +136,11 @@ impl Timeline {
     /// From the scenario and the digest that a recording gives.
     pub fn of_recording(scenario: Arc<Scenario>, digest: u64) -> Result<Timeline, Diagnostics> {
         Ok(Timeline { recorded_digest: Some(digest), ..Timeline::begin(Basis::new(scenario, None)?) })
+    }
+
+    /// From a scenario that plays a tape which is still growing. It keeps within the rounds that `lead` counts.
+    pub fn following(scenario: Arc<Scenario>, seed: u64, lead: Arc<AtomicU64>) -> Result<Timeline, Diagnostics> {
+        Ok(Timeline { lead: Some(lead), ..Timeline::begin(Basis::new(scenario, Some(seed))?) })
     }
 
     pub fn with_budget(self, budget: Budget) -> Timeline {
@@ -157,6 +170,7 @@ impl Timeline {
             scout,
             pages,
             recorded_digest,
+            lead: None,
             game_bytes,
             bytes,
             rewinds,
@@ -164,13 +178,17 @@ impl Timeline {
     }
 
     /// Records whole rounds until about this much work is done, counted as in a [`Budget`].
-    /// Gives false once the game is over.
+    /// Gives false once the game is over, or it has caught up with the game that it follows.
     pub fn advance(&mut self, work: u64) -> bool {
         let mut done = 0;
-        while done < work && !self.recorder.is_over {
+        while done < work && self.has_more() {
             done += self.record_round();
         }
-        !self.recorder.is_over
+        self.has_more()
+    }
+
+    fn has_more(&self) -> bool {
+        !self.recorder.is_over && self.lead.as_ref().is_none_or(|lead| self.recorder.round < lead.load(Acquire))
     }
 
     /// Gives the work that it was.
@@ -216,7 +234,7 @@ impl Timeline {
             self.thin();
         }
         let Run { game, tracks, era, .. } = &self.recorder;
-        let can_copy = !game.interface().is_outside;
+        let can_copy = can_copy(game);
         if can_copy && (self.game_bytes == 0 || self.stretches.len().is_multiple_of(WEIGHING)) {
             self.game_bytes = game.save().len() * SWELLING;
         }
@@ -293,7 +311,7 @@ impl Timeline {
         let (mut run, end) = (self.rewind(index), self.stretches[index].end.round);
         ready(&mut run);
         while run.round < end && play(&mut run) {}
-        if run.game.interface().is_outside {
+        if !can_copy(&run.game) {
             self.scout = Some((run.game, run.round));
         }
     }
@@ -329,9 +347,12 @@ impl Timeline {
             Some(
                 "An experiment runs in one step and holds its own subjects, so it has a log and metrics but no agents.",
             )
+        } else if !can_copy(game) {
+            Some(
+                "A game from another process cannot be copied, so it cannot be forked, and going back plays it from the start.",
+            )
         } else {
-            let reason = "A game from another process cannot be copied, so it cannot be forked, and going back plays it from the start.";
-            interface.is_outside.then_some(reason)
+            interface.is_outside.then_some("A game from another process cannot be forked.")
         };
         let seams = self.stretches.windows(2).filter(|pair| pair[0].opening.era != pair[1].opening.era);
         Status {

@@ -1,5 +1,6 @@
 //! What the host knows and the studio does not: loaders, techniques and the built-in scenarios.
 
+use crate::door::Door;
 use mindwright_core::{Diagnostic, Registry};
 use serde::Serialize;
 
@@ -8,6 +9,8 @@ pub struct Catalogue {
     pub registry: Registry,
     /// Loaders that play this tape, and run nothing outside.
     pub replaying: fn(&str) -> Registry,
+    /// Listens for a user's game on this port of loopback.
+    pub listen: fn(u16) -> std::io::Result<Box<dyn Door>>,
     /// As `NAME=N`, over every scenario's own.
     pub limits: Vec<String>,
     pub built_ins: Vec<BuiltIn>,

@@ -5,6 +5,7 @@
 
 mod calls;
 mod catalogue;
+mod door;
 mod folder;
 mod opening;
 mod server;
@@ -13,4 +14,5 @@ mod studio;
 mod text;
 
 pub use catalogue::{BuiltIn, Catalogue, Starter, Technique};
+pub use door::{Caller, Door, Taping};
 pub use server::Server;

@@ -59,10 +59,17 @@ impl Studio {
             }
         };
         let scenario = self.open_with(opening, registry)?;
-        if purpose == Purpose::Run && scenario.interface().is_outside {
-            lock(&learnt.0).insert(opening.scenario.clone(), scenario.interface().clone());
+        if purpose == Purpose::Run {
+            self.learn(&opening.scenario, &scenario);
         }
         Ok(scenario)
+    }
+
+    /// Keeps what a scenario's game has declared, to check its minds against while the game is not running.
+    pub fn learn(&self, name: &str, scenario: &Scenario) {
+        if scenario.interface().is_outside {
+            lock(&self.state::<Learnt>().0).insert(name.into(), scenario.interface().clone());
+        }
     }
 
     /// A scenario that is no recording, with these loaders and no parameter set.

@@ -8,6 +8,7 @@ use super::world::{Origin, Shared};
 use mindwright_core::{Diagnostic, Time};
 use mindwright_host::wire::Frame;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 pub(super) struct Feed {
@@ -25,12 +26,19 @@ impl Feed {
         Feed { shared: shared.clone(), copy: None, guest: None, playback, recorder: Recorder::default() }
     }
 
+    /// One that goes on from here by itself, if this plays a tape.
+    pub fn duplicate(&self) -> Option<Feed> {
+        let mut twin = Feed::new(&self.shared);
+        twin.playback = Some(self.playback.clone()?);
+        Some(twin)
+    }
+
     /// Begins a game, and gives its first frame.
     pub fn start(&mut self, start: &str) -> Result<Frame, Diagnostic> {
         let line = match &mut self.playback {
             Some(playback) => {
                 if !playback.has_begun() {
-                    self.recorder.greet(playback.read(HEARD)?);
+                    self.recorder.greet(&playback.read(HEARD)?);
                 }
                 playback.exchange(start)
             }
@@ -63,6 +71,14 @@ impl Feed {
     /// Answers a frame, and gives the next.
     pub fn answer(&mut self, answer: &str) -> Result<Frame, Diagnostic> {
         self.recorder.write(SAID, answer);
+        if let Origin::Visitor(visitor) = &self.shared.origin
+            && self.copy.is_some()
+            && visitor.is_called_off.load(Relaxed)
+        {
+            // It waits for an answer, and the next `start` will be that.
+            *lock(&visitor.copy) = self.copy.take();
+            return self.hear(Err(Diagnostic::error("the game was cut short, to start the next")));
+        }
         let line = match (&mut self.playback, &mut self.copy) {
             (Some(playback), _) => playback.exchange(answer),
             (_, Some(copy)) => copy.exchange(Some(answer), Instant::now() + copy.timeout),

@@ -12,6 +12,7 @@ mod tape;
 mod world;
 
 pub use listener::{Listener, Visitor};
+pub use tape::Tape;
 
 use copy::Copy;
 use launch::Launch;
@@ -32,7 +33,7 @@ pub struct Games {
 enum Source {
     Commands(Arc<Pool>),
     Visitor(Visitor),
-    Tape(Arc<str>),
+    Tape(Tape),
 }
 
 #[derive(Default)]
@@ -86,6 +87,11 @@ impl Games {
     /// Plays a recording's tape, and reaches nothing outside.
     pub fn replayed(tape: &str) -> Games {
         Games { people: tape::people(tape), source: Source::Tape(tape.into()) }
+    }
+
+    /// Plays a tape that a visitor is writing. Its reader must keep behind the game that writes it.
+    pub fn following(tape: Tape) -> Games {
+        Games { source: Source::Tape(tape), people: Vec::new() }
     }
 
     /// Leaves a role to a person. The game may then take as long as it likes, and `person_command` starts it.

@@ -4,7 +4,7 @@ use super::copy::Copy;
 use super::feed::Feed;
 use super::guest::Guest;
 use super::launch::Launch;
-use super::{Pool, Visitor, lock, tape};
+use super::{Pool, Tape, Visitor, lock, tape};
 use mindwright_core::{
     AgentId, Change, Diagnostic, Diagnostics, Effects, Interface, Measures, ObjectId, Order, Scene, Stage, Symbols,
     Time, World,
@@ -21,7 +21,7 @@ pub(super) enum Origin {
     Command(Launch, Arc<Pool>),
     Visitor(Visitor),
     Guest(Arc<dyn Guest>),
-    Tape(Arc<str>),
+    Tape(Tape),
 }
 
 impl Origin {
@@ -103,6 +103,7 @@ impl Stage for Remote {
     }
 }
 
+#[derive(Clone)]
 enum Next {
     /// With the seed.
     Start(u64),
@@ -231,11 +232,12 @@ impl World for Played {
 
     fn keep_tape(&mut self) {
         self.draws = true;
-        self.feed.recorder.0.get_or_insert_default();
+        let given = if let Origin::Visitor(visitor) = &self.shared.origin { visitor.tape.clone() } else { None };
+        self.feed.recorder.0.get_or_insert(given.unwrap_or_default());
     }
 
     fn tape(&self) -> Option<String> {
-        self.feed.recorder.0.clone()
+        self.feed.recorder.0.as_ref().map(Tape::text)
     }
 
     fn reset(&mut self, seed: u64) {
@@ -243,9 +245,11 @@ impl World for Played {
         self.traced = ObjectId(0);
     }
 
-    /// The copy looks the same, and fails if it is stepped.
+    /// The copy looks the same. Unless it plays a tape, it fails if it is stepped.
     fn duplicate(&self) -> Box<dyn World> {
-        Box::new(Played { account: self.account.clone(), ..Played::new(&self.shared, Next::Nothing) })
+        let going = self.feed.duplicate().map(|feed| (feed, self.next.clone()));
+        let (feed, next) = going.unwrap_or_else(|| (Feed::new(&self.shared), Next::Nothing));
+        Box::new(Played { shared: self.shared.clone(), feed, account: self.account.clone(), next, ..*self })
     }
 
     fn save(&self) -> Vec<u8> {

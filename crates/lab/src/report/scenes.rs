@@ -1,8 +1,8 @@
 //! The parts of the report that are drawn on the world's own scene: heat maps and replays.
 
 use super::{escape, section};
-use crate::scenario::{Point, Scenario};
 use crate::results::{HeatMap, heat_map};
+use crate::scenario::{Point, Scenario};
 use crate::tally::Tally;
 use crate::words::{self, counted};
 use mindwright_core::{Diagnostics, Label, Map, Scene, Shape, Sprite, Time};

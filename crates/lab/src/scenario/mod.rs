@@ -123,7 +123,22 @@ impl Scenario {
 
     /// The same, with these profiles.
     pub(crate) fn twin_with(&self, profiles: &[String], given: &Map<String, String>) -> Result<Scenario, Diagnostics> {
-        let (source, shelf, registry) = (self.source.clone(), self.shelf.clone(), self.registry.clone());
+        self.twin_in(self.registry.clone(), profiles, given)
+    }
+
+    /// The same scenario, from its files as it has read them, with other loaders.
+    #[doc(hidden)]
+    pub fn with_loaders(&self, registry: Registry) -> Result<Scenario, Diagnostics> {
+        self.twin_in(registry, &self.profiles, &self.given)
+    }
+
+    fn twin_in(
+        &self,
+        registry: Registry,
+        profiles: &[String],
+        given: &Map<String, String>,
+    ) -> Result<Scenario, Diagnostics> {
+        let (source, shelf) = (self.source.clone(), self.shelf.clone());
         let mut twin = parse::scenario(&self.reference, source, shelf, registry, &self.limits_in_full(), given)?;
         profiles.iter().try_for_each(|path| twin.use_profile(path))?;
         given.iter().try_for_each(|(name, value)| twin.set(name, &[value]).map(drop))?;

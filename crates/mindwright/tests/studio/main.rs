@@ -3,6 +3,8 @@
 mod client;
 mod files;
 mod guards;
+mod live;
 mod page;
+mod playtest;
 mod scenarios;
 mod watch;

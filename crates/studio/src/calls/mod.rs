@@ -2,6 +2,8 @@
 
 mod create;
 mod files;
+mod live;
+mod playtest;
 mod scenario;
 mod watch;
 mod workspace;
@@ -19,6 +21,8 @@ pub fn all() -> Calls {
     let mut calls = Calls::default();
     create::register(&mut calls);
     files::register(&mut calls);
+    live::register(&mut calls);
+    playtest::register(&mut calls);
     scenario::register(&mut calls);
     watch::register(&mut calls);
     workspace::register(&mut calls);

@@ -180,6 +180,7 @@ mod tests {
         let catalogue = Catalogue {
             registry: Registry::default(),
             replaying: |_| Registry::default(),
+            listen: |_| Err(std::io::ErrorKind::Unsupported.into()),
             limits: Vec::new(),
             built_ins: Vec::new(),
             techniques: &[],

@@ -1,6 +1,7 @@
 //! `studio`: the browser tool.
 
 mod blanks;
+mod door;
 
 use super::{Done, print, tell};
 use crate::BuiltIn;
@@ -42,6 +43,7 @@ fn catalogue(limits: &[String]) -> Catalogue {
     Catalogue {
         registry: crate::registry(),
         replaying: crate::opening::replaying,
+        listen: door::listen,
         limits: limits.to_vec(),
         built_ins: built_ins.collect(),
         techniques: blanks::TECHNIQUES,

@@ -184,7 +184,8 @@ impl<T: Default + Send + Sync + 'static> Jobs<T> {
         let _alone = lock(&jobs.starting);
         Self::of(studio, &name).inspect(|old| old.stop());
         let (standing, findings, stop, thread) = Default::default();
-        let job = Arc::new(Job { id: id.clone(), plan: request.plan, scenario, outline, standing, findings, stop, thread });
+        let job =
+            Arc::new(Job { id: id.clone(), plan: request.plan, scenario, outline, standing, findings, stop, thread });
         let (own, studio) = (job.clone(), studio.clone());
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || own.run(&studio, work));
         *lock(&job.thread) = Some(thread.map_err(|error| failed(&error))?);

@@ -1,14 +1,17 @@
 use crate::client::{Site, Studio};
 use serde_json::{Value, json};
 
-/// It asks again until `call` gives what is wanted. A test that never gets it ends by its runner's limit.
+/// Asks again until `call` gives what is wanted.
 pub fn until(studio: &Studio, call: &str, body: Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
-    loop {
-        match studio.call(call, body.clone()) {
-            reply if is_wanted(&reply) => return reply,
-            _ => std::thread::yield_now(),
+    let mut reply = Value::Null;
+    for _ in 0..6000 {
+        reply = studio.call(call, body.clone());
+        if is_wanted(&reply) {
+            return reply;
         }
+        std::thread::sleep(std::time::Duration::from_millis(10));
     }
+    panic!("{call} still gives {reply}");
 }
 
 fn ended(studio: &Studio, group: &str, scenario: &str) -> Value {

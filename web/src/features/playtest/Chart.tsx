@@ -11,8 +11,18 @@ const [HEIGHT, TOP, RIGHT, BOTTOM, LEFT] = [200, 10, 16, 40, 46];
 const DOT_ROOM = 9;
 
 /** `place` is its turn from the left. */
-export interface Dot { place: number; point: number; metric: number; estimate: Estimate; at: Point }
-export interface Line { name: string; dots: Dot[]; answer?: Estimate | null }
+export interface Dot {
+  place: number;
+  point: number;
+  metric: number;
+  estimate: Estimate;
+  at: Point;
+}
+export interface Line {
+  name: string;
+  dots: Dot[];
+  answer?: Estimate | null;
+}
 export interface Frame {
   metric: Metric;
   noun: string;
@@ -25,7 +35,12 @@ export interface Frame {
   target?: number;
 }
 
-interface Props { frame: Frame; caption: string; lines: Line[]; selected?: number }
+interface Props {
+  frame: Frame;
+  caption: string;
+  lines: Line[];
+  selected?: number;
+}
 
 /** One panel. It is drawn only while it is in sight. */
 export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
@@ -34,7 +49,10 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
   const [cursor, setCursor] = useState<[line: number, place: number]>();
   useEffect(() => {
     if (!box.current) return;
-    const observers = [new ResizeObserver((all) => setWidth(all.at(-1)?.contentRect.width ?? 0)), new IntersectionObserver((all) => setSeen(!!all.at(-1)?.isIntersecting))];
+    const observers = [
+      new ResizeObserver((all) => setWidth(all.at(-1)?.contentRect.width ?? 0)),
+      new IntersectionObserver((all) => setSeen(!!all.at(-1)?.isIntersecting)),
+    ];
     for (const observer of observers) observer.observe(box.current);
     return () => observers.forEach((observer) => observer.disconnect());
   }, [setWidth, setSeen]);
@@ -46,7 +64,10 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
     lines.forEach(({ dots }, line) => {
       for (const it of dots) {
         // Across counts for more, since that is where the eye reads a value from.
-        const gap = Math.hypot(3 * (scale.dot(it, line) + left - event.clientX), scale.y(it.estimate.mean) + top - event.clientY);
+        const gap = Math.hypot(
+          3 * (scale.dot(it, line) + left - event.clientX),
+          scale.y(it.estimate.mean) + top - event.clientY,
+        );
         if (gap < least) [best, least] = [[line, it], gap];
       }
     });
@@ -55,7 +76,12 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const [line, dots] = [cursor?.[0] ?? 0, lines[cursor?.[0] ?? 0]?.dots ?? []];
     const at = dot ? dots.indexOf(dot) : -1;
-    const along = { ArrowLeft: Math.max(0, at - 1), ArrowRight: Math.min(dots.length - 1, at + 1), Home: 0, End: dots.length - 1 }[event.key];
+    const along = {
+      ArrowLeft: Math.max(0, at - 1),
+      ArrowRight: Math.min(dots.length - 1, at + 1),
+      Home: 0,
+      End: dots.length - 1,
+    }[event.key];
     const turn = { ArrowUp: lines.length - 1, ArrowDown: 1 }[event.key];
     if (along !== undefined) setCursor([line, dots[along]?.place ?? 0]);
     else if (turn !== undefined) setCursor([(line + turn) % lines.length, cursor?.[1] ?? 0]);
@@ -65,29 +91,58 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
   };
   return (
     <figure className="sweep-chart">
-      {caption && <figcaption className="clip" title={caption}>{caption}</figcaption>}
-      <div ref={box} role="application" tabIndex={0} style={{ height: HEIGHT }}
+      {caption && (
+        <figcaption className="clip" title={caption}>
+          {caption}
+        </figcaption>
+      )}
+      <div
+        ref={box}
+        role="application"
+        tabIndex={0}
+        style={{ height: HEIGHT }}
         aria-label={`${frame.metric.label} by ${frame.across}${caption && `, ${caption}`}. Arrows choose a point, and Enter lists it.`}
         onKeyDown={onKeyDown}
         onFocus={() => setCursor((old) => old ?? [0, lines[0]?.dots[0]?.place ?? 0])}
         onBlur={() => setCursor(undefined)}
         onPointerLeave={() => setCursor(undefined)}
-        onPointerMove={(event) => { const found = nearest(event); if (found && found[1] !== dot) setCursor([found[0], found[1].place]); }}
-        onClick={(event) => { const [, found] = nearest(event) ?? []; if (found) pick(found.point, found.metric); }}>
+        onPointerMove={(event) => {
+          const found = nearest(event);
+          if (found && found[1] !== dot) setCursor([found[0], found[1].place]);
+        }}
+        onClick={(event) => {
+          const [, found] = nearest(event) ?? [];
+          if (found) pick(found.point, found.metric);
+        }}
+      >
         {isSeen && width > 0 && (
           <svg width={width} height={HEIGHT} aria-hidden>
             <Axes frame={frame} scale={scale} width={width} />
-            {lines.map((line, index) => <Series key={index} line={line} index={index} frame={frame} scale={scale} selected={selected} />)}
-            {dot && <circle className="sweep-cursor" cx={scale.dot(dot, cursor[0])} cy={scale.y(dot.estimate.mean)} r={6} />}
+            {lines.map((line, index) => (
+              <Series key={index} line={line} index={index} frame={frame} scale={scale} selected={selected} />
+            ))}
+            {dot && (
+              <circle className="sweep-cursor" cx={scale.dot(dot, cursor[0])} cy={scale.y(dot.estimate.mean)} r={6} />
+            )}
           </svg>
         )}
-        <div role="status">{dot && <Tip frame={frame} dot={dot} name={lines[cursor[0]]?.name ?? ""} isLeft={scale.dot(dot, 0) > width / 2} />}</div>
+        <div role="status">
+          {dot && (
+            <Tip frame={frame} dot={dot} name={lines[cursor[0]]?.name ?? ""} isLeft={scale.dot(dot, 0) > width / 2} />
+          )}
+        </div>
       </div>
     </figure>
   );
 }
 
-interface Scale { x: (value: number) => number; y: (value: number) => number; dot: (dot: Dot, line: number) => number; ends: [number, number]; room: number }
+interface Scale {
+  x: (value: number) => number;
+  y: (value: number) => number;
+  dot: (dot: Dot, line: number) => number;
+  ends: [number, number];
+  room: number;
+}
 
 function scaleOf({ places, levels, isNumeric }: Frame, width: number, lines: number): Scale {
   const [first, last, inner] = [places[0]?.x ?? 0, places.at(-1)?.x ?? 0, width - LEFT - RIGHT];
@@ -109,58 +164,134 @@ function Axes({ frame, scale: { x, y, ends, room }, width }: { frame: Frame; sca
   const every = Math.ceil(44 / room);
   const letters = Math.max(4, Math.floor((room * every) / 6));
   const marks = frame.isNumeric
-    ? ticks(...ends, width / 55, places.every((it) => Number.isInteger(it.x))).filter((it) => it >= ends[0] && it <= ends[1]).map((it) => ({ x: it, name: it.toLocaleString("en", { maximumSignificantDigits: 8 }) }))
-    : places.filter((_, at) => at % every === 0).map((it) => ({ ...it, name: it.name.length > letters ? `${it.name.slice(0, letters - 1)}…` : it.name }));
+    ? ticks(
+        ...ends,
+        width / 55,
+        places.every((it) => Number.isInteger(it.x)),
+      )
+        .filter((it) => it >= ends[0] && it <= ends[1])
+        .map((it) => ({ x: it, name: it.toLocaleString("en", { maximumSignificantDigits: 8 }) }))
+    : places
+        .filter((_, at) => at % every === 0)
+        .map((it) => ({ ...it, name: it.name.length > letters ? `${it.name.slice(0, letters - 1)}…` : it.name }));
   return (
     <>
       {frame.levels.map((level) => (
         <g key={level}>
           <path className="sweep-grid" d={`M${LEFT} ${y(level)}H${width - RIGHT}`} />
-          <text x={LEFT - 6} y={y(level) + 4} textAnchor="end">{metric.yesOrNo ? measure(metric, level) : number(level)}</text>
+          <text x={LEFT - 6} y={y(level) + 4} textAnchor="end">
+            {metric.yesOrNo ? measure(metric, level) : number(level)}
+          </text>
         </g>
       ))}
-      {marks.map((mark) => <text key={mark.x} x={x(mark.x)} y={HEIGHT - BOTTOM + 17} textAnchor="middle">{mark.name}</text>)}
-      <text x={(LEFT + width - RIGHT) / 2} y={HEIGHT - 6} textAnchor="middle">{frame.across}</text>
+      {marks.map((mark) => (
+        <text key={mark.x} x={x(mark.x)} y={HEIGHT - BOTTOM + 17} textAnchor="middle">
+          {mark.name}
+        </text>
+      ))}
+      <text x={(LEFT + width - RIGHT) / 2} y={HEIGHT - 6} textAnchor="middle">
+        {frame.across}
+      </text>
       {target !== undefined && <path className="sweep-target" d={`M${LEFT} ${y(target)}H${width - RIGHT}`} />}
     </>
   );
 }
 
-function Series({ line: { dots, answer }, index, frame, scale, selected }: { line: Line; index: number; frame: Frame; scale: Scale; selected?: number }): ReactNode {
+function Series({
+  line: { dots, answer },
+  index,
+  frame,
+  scale,
+  selected,
+}: {
+  line: Line;
+  index: number;
+  frame: Frame;
+  scale: Scale;
+  selected?: number;
+}): ReactNode {
   const { y, ends } = scale;
   const x = (dot: Dot): string => scale.dot(dot, index).toFixed(1);
-  const edge = (key: keyof Estimate): string[] => dots.map((dot) => `${x(dot)} ${y(dot.estimate[key] ?? dot.estimate.mean).toFixed(1)}`);
+  const edge = (key: keyof Estimate): string[] =>
+    dots.map((dot) => `${x(dot)} ${y(dot.estimate[key] ?? dot.estimate.mean).toFixed(1)}`);
   /** One path, with a shape at each dot that has a value. */
   const shapes = (shape: string, value: (dot: Dot) => number | null | undefined | false): string =>
-    dots.map((dot) => { const it = value(dot); return typeof it === "number" ? `M${x(dot)} ${y(it).toFixed(1)}${shape}` : ""; }).join("");
+    dots
+      .map((dot) => {
+        const it = value(dot);
+        return typeof it === "number" ? `M${x(dot)} ${y(it).toFixed(1)}${shape}` : "";
+      })
+      .join("");
   const isJoined = frame.isNumeric && dots.length > 1;
   const within = (value: number): number => scale.x(Math.max(ends[0], Math.min(value, ends[1])));
   const beyond = answer ? Number(answer.mean > ends[1]) - Number(answer.mean < ends[0]) : 0;
   return (
     <g style={{ color: category(index) }}>
       {isJoined && <path className="sweep-band" d={`M${[...edge("high"), ...edge("low").reverse()].join("L")}z`} />}
-      <path className="sweep-line" d={isJoined ? `M${edge("mean").join("L")}` : dots.map((dot) => `M${x(dot)} ${y(dot.estimate.low ?? dot.estimate.mean)}V${y(dot.estimate.high ?? dot.estimate.mean)}`).join("")} />
-      {(!isJoined || scale.room > DOT_ROOM) && <path className="sweep-dots" d={shapes("h0", (dot) => dot.estimate.mean)} />}
+      <path
+        className="sweep-line"
+        d={
+          isJoined
+            ? `M${edge("mean").join("L")}`
+            : dots
+                .map(
+                  (dot) =>
+                    `M${x(dot)} ${y(dot.estimate.low ?? dot.estimate.mean)}V${y(dot.estimate.high ?? dot.estimate.mean)}`,
+                )
+                .join("")
+        }
+      />
+      {(!isJoined || scale.room > DOT_ROOM) && (
+        <path className="sweep-dots" d={shapes("h0", (dot) => dot.estimate.mean)} />
+      )}
       <path className="sweep-people" d={shapes("m0 -6l6 6l-6 6l-6 -6z", (dot) => dot.at.people[dot.metric])} />
       <path className="sweep-late" d={shapes("m0 -6l-3 -5h6z", (dot) => dot.at.timedOut > 0 && dot.estimate.mean)} />
-      <path className="sweep-faulty" d={shapes("m-4 -4l8 8m0 -8l-8 8", (dot) => dot.at.faulted > 0 && dot.estimate.mean)} />
-      <path className="sweep-chosen" d={shapes("m-7 0a7 7 0 0 0 14 0a7 7 0 0 0 -14 0", (dot) => dot.point === selected && dot.estimate.mean)} />
-      {answer && frame.target !== undefined && (beyond ? (
-        <path className="sweep-answer" d={`M${within(answer.mean) + beyond * (10 - 4 * index)} ${y(frame.target)}l${-7 * beyond} -5v10z`} />
-      ) : (
-        <>
-          <path className="sweep-line" d={`M${within(answer.low ?? answer.mean)} ${y(frame.target)}H${within(answer.high ?? answer.mean)}`} />
-          <circle className="sweep-answer" cx={within(answer.mean)} cy={y(frame.target)} r={4.5} />
-        </>
-      ))}
+      <path
+        className="sweep-faulty"
+        d={shapes("m-4 -4l8 8m0 -8l-8 8", (dot) => dot.at.faulted > 0 && dot.estimate.mean)}
+      />
+      <path
+        className="sweep-chosen"
+        d={shapes("m-7 0a7 7 0 0 0 14 0a7 7 0 0 0 -14 0", (dot) => dot.point === selected && dot.estimate.mean)}
+      />
+      {answer &&
+        frame.target !== undefined &&
+        (beyond ? (
+          <path
+            className="sweep-answer"
+            d={`M${within(answer.mean) + beyond * (10 - 4 * index)} ${y(frame.target)}l${-7 * beyond} -5v10z`}
+          />
+        ) : (
+          <>
+            <path
+              className="sweep-line"
+              d={`M${within(answer.low ?? answer.mean)} ${y(frame.target)}H${within(answer.high ?? answer.mean)}`}
+            />
+            <circle className="sweep-answer" cx={within(answer.mean)} cy={y(frame.target)} r={4.5} />
+          </>
+        ))}
     </g>
   );
 }
 
-function Tip({ frame: { metric, places, noun }, dot, name, isLeft }: { frame: Frame; dot: Dot; name: string; isLeft: boolean }): ReactNode {
+function Tip({
+  frame: { metric, places, noun },
+  dot,
+  name,
+  isLeft,
+}: {
+  frame: Frame;
+  dot: Dot;
+  name: string;
+  isLeft: boolean;
+}): ReactNode {
   const { games, timedOut, faulted } = dot.at;
   const people = dot.at.people[dot.metric];
-  const counts = [counted(games, noun), timedOut && `${number(timedOut)} timed out`, faulted && `${number(faulted)} faulted`];
+  const counts = [
+    counted(games, noun),
+    timedOut && `${number(timedOut)} timed out`,
+    faulted && `${number(faulted)} faulted`,
+  ];
   return (
     <div className="sweep-tip" style={isLeft ? { left: LEFT + 4 } : { right: RIGHT }}>
       <div>{[name, places[dot.place]?.name].filter(Boolean).join(", ")}</div>

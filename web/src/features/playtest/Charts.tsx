@@ -31,14 +31,29 @@ export function Charts({ sweep }: { sweep: Sweep }): ReactNode {
     return place.lines === "-" ? undefined : (able.find((it) => it.name === place.lines) ?? able.at(-1));
   };
   const onCurves = new Set(curves.flatMap((curve) => curve.steps.map(([, metric]) => metric)));
-  const plain = [...metrics.entries()].filter(([at]) => !onCurves.has(at) || at === goal?.metric).sort(([a], [b]) => Number(b === goal?.metric) - Number(a === goal?.metric));
-  const ofAxis = (axis: Axis): Subject[] => plain.map(([at, metric]) => ({ metric, heading: withUnit(metric), axis, across: withUnit(axis), values: axis.values, find: (index) => [index * strideOf(axes, axis), at], isGoal: at === goal?.metric }));
+  const plain = [...metrics.entries()]
+    .filter(([at]) => !onCurves.has(at) || at === goal?.metric)
+    .sort(([a], [b]) => Number(b === goal?.metric) - Number(a === goal?.metric));
+  const ofAxis = (axis: Axis): Subject[] =>
+    plain.map(([at, metric]) => ({
+      metric,
+      heading: withUnit(metric),
+      axis,
+      across: withUnit(axis),
+      values: axis.values,
+      find: (index) => [index * strideOf(axes, axis), at],
+      isGoal: at === goal?.metric,
+    }));
   const subjects = [...(across ? ofAxis(across) : []), ...curves.flatMap((curve) => ofCurve(curve, metrics))];
   const choose = (label: string, key: "across" | "lines", among: Axis[], chosen?: Axis): ReactNode => (
     <label className="row">
       <span className="muted">{label}</span>
       <select value={chosen?.name ?? "-"} onChange={(event) => go({ [key]: event.target.value })}>
-        {among.map((axis) => <option key={axis.name} value={axis.name}>{axis.label}</option>)}
+        {among.map((axis) => (
+          <option key={axis.name} value={axis.name}>
+            {axis.label}
+          </option>
+        ))}
         {key === "lines" && <option value="-">none</option>}
       </select>
     </label>
@@ -51,9 +66,17 @@ export function Charts({ sweep }: { sweep: Sweep }): ReactNode {
           {choose("Lines", "lines", mayBeLines(axes, across), linesFor(across))}
         </div>
       )}
-      {!across && <div className="sweep-tiles">{plain.map(([at, metric]) => <Tile key={at} sweep={sweep} metric={metric} at={at} />)}</div>}
+      {!across && (
+        <div className="sweep-tiles">
+          {plain.map(([at, metric]) => (
+            <Tile key={at} sweep={sweep} metric={metric} at={at} />
+          ))}
+        </div>
+      )}
       <div className="sweep-grid-of">
-        {subjects.map((subject, at) => <Group key={at} sweep={sweep} subject={subject} by={linesFor(subject.axis)} />)}
+        {subjects.map((subject, at) => (
+          <Group key={at} sweep={sweep} subject={subject} by={linesFor(subject.axis)} />
+        ))}
       </div>
       {metrics.length === 0 && <p className="muted">This game declares no metrics, so there is nothing to chart.</p>}
     </>
@@ -63,11 +86,32 @@ export function Charts({ sweep }: { sweep: Sweep }): ReactNode {
 function ofCurve({ label, across, steps }: Curve, metrics: Metric[]): Subject[] {
   const first = metrics[steps[0]?.[1] ?? -1];
   const values = steps.map(([name]) => (name.trim() && Number.isFinite(+name) ? +name : name));
-  return first ? [{ metric: { ...first, label }, heading: withUnit({ ...first, label: `${label} by ${across}` }), across, values, find: (index) => [0, steps[index]?.[1] ?? 0], isGoal: false }] : [];
+  return first
+    ? [
+        {
+          metric: { ...first, label },
+          heading: withUnit({ ...first, label: `${label} by ${across}` }),
+          across,
+          values,
+          find: (index) => [0, steps[index]?.[1] ?? 0],
+          isGoal: false,
+        },
+      ]
+    : [];
 }
 
 /** With no axis, a metric is one number. */
-function Tile({ sweep: { points: [point] }, metric, at }: { sweep: Sweep; metric: Metric; at: number }): ReactNode {
+function Tile({
+  sweep: {
+    points: [point],
+  },
+  metric,
+  at,
+}: {
+  sweep: Sweep;
+  metric: Metric;
+  at: number;
+}): ReactNode {
   const [estimate, people] = [point?.means[at], point?.people[at]];
   return (
     <button type="button" onClick={() => pick(0, at)}>
@@ -79,7 +123,13 @@ function Tile({ sweep: { points: [point] }, metric, at }: { sweep: Sweep; metric
   );
 }
 
-function linesOf({ outline: { axes, goal }, points, conclusion }: Sweep, subject: Subject, by: Axis | undefined, order: number[], start: number): Line[] {
+function linesOf(
+  { outline: { axes, goal }, points, conclusion }: Sweep,
+  subject: Subject,
+  by: Axis | undefined,
+  order: number[],
+  start: number,
+): Line[] {
   const stops = order.map(subject.find);
   return (by?.values ?? [""]).map((value, line) => {
     const first = start + (by ? line * strideOf(axes, by) : 0);
@@ -89,7 +139,9 @@ function linesOf({ outline: { axes, goal }, points, conclusion }: Sweep, subject
       return at && estimate ? [{ place, point: first + offset, metric, estimate, at }] : [];
     });
     const answers = subject.isGoal && subject.axis?.name === goal?.vary ? conclusion?.goal?.answers : [];
-    const answer = answers?.find(({ group }) => axes.every((axis) => axis === subject.axis || group[axis.name] === valueAt(axes, axis, first)));
+    const answer = answers?.find(({ group }) =>
+      axes.every((axis) => axis === subject.axis || group[axis.name] === valueAt(axes, axis, first)),
+    );
     return { name: by ? valueOf(by, value) : "", dots, answer: answer?.value };
   });
 }
@@ -117,8 +169,17 @@ function Group({ sweep, subject, by }: { sweep: Sweep; subject: Subject; by?: Ax
   }));
   const [lines, target] = [panels.flatMap((panel) => panel.lines), subject.isGoal ? goal?.target : undefined];
   const dots = lines.flatMap((line) => line.dots);
-  const name = (index: number): string => (axis ? valueOf(axis, values[index]) : `${isNumeric ? subject.across : ""} ${String(values[index])}`.trim());
-  const frame: Frame = { metric, noun, across: subject.across, isNumeric, target, levels: levelsOf(metric, dots, target), places: places.map(({ x, index }) => ({ x, name: name(index) })) };
+  const name = (index: number): string =>
+    axis ? valueOf(axis, values[index]) : `${isNumeric ? subject.across : ""} ${String(values[index])}`.trim();
+  const frame: Frame = {
+    metric,
+    noun,
+    across: subject.across,
+    isNumeric,
+    target,
+    levels: levelsOf(metric, dots, target),
+    places: places.map(({ x, index }) => ({ x, name: name(index) })),
+  };
   const keys: [boolean, string, string][] = [
     [target !== undefined, "target", `goal, ${measure(metric, target ?? 0)}`],
     [lines.some((line) => line.answer), "answer", "answer"],
@@ -130,11 +191,32 @@ function Group({ sweep, subject, by }: { sweep: Sweep; subject: Subject; by?: Ax
     <section className={panels.length > 1 ? "sweep-wide" : undefined} aria-label={capitalised(subject.heading)}>
       <div className="sweep-legend">
         <h3>{capitalised(subject.heading)}</h3>
-        {by?.values.map((value, at) => <small key={at}><i style={{ background: category(at) }} />{valueOf(by, value)}</small>)}
-        {keys.map(([isShown, kind, text]) => isShown && <small key={kind}><i className={`sweep-key-${kind}`} />{text}</small>)}
+        {by?.values.map((value, at) => (
+          <small key={at}>
+            <i style={{ background: category(at) }} />
+            {valueOf(by, value)}
+          </small>
+        ))}
+        {keys.map(
+          ([isShown, kind, text]) =>
+            isShown && (
+              <small key={kind}>
+                <i className={`sweep-key-${kind}`} />
+                {text}
+              </small>
+            ),
+        )}
       </div>
-      <div className="sweep-grid-of">{panels.map((panel, at) => <Chart key={at} frame={frame} selected={selected} {...panel} />)}</div>
-      {sizeOf(others) > most && <Button onClick={() => setMost(most + PANELS_AT_ONCE)}>More panels ({number(sizeOf(others) - most)} left)</Button>}
+      <div className="sweep-grid-of">
+        {panels.map((panel, at) => (
+          <Chart key={at} frame={frame} selected={selected} {...panel} />
+        ))}
+      </div>
+      {sizeOf(others) > most && (
+        <Button onClick={() => setMost(most + PANELS_AT_ONCE)}>
+          More panels ({number(sizeOf(others) - most)} left)
+        </Button>
+      )}
     </section>
   );
 }

@@ -22,16 +22,33 @@ export function Progress({ sweep }: { sweep: Sweep }): ReactNode {
   const { phase, points, search, folder, resumed, done, outline } = sweep;
   const count = (key: "timedOut" | "faulted", filter: Filter, tone: "warning" | "danger"): ReactNode => {
     const total = points.reduce((sum, point) => sum + point[key], 0);
-    return total > 0 && <button type="button" onClick={() => go({ point: "all", filter })}><Badge tone={tone}>{number(total)} {filter.replace("-", " ")}</Badge></button>;
+    return (
+      total > 0 && (
+        <button type="button" onClick={() => go({ point: "all", filter })}>
+          <Badge tone={tone}>
+            {number(total)} {filter.replace("-", " ")}
+          </Badge>
+        </button>
+      )
+    );
   };
   return (
     <div className="sweep-progress">
       <strong role={isRunning(sweep) ? undefined : "status"}>{progressOf(sweep)}</strong>
-      {done > 0 && <button type="button" onClick={() => go({ point: "all", filter: "" })}><Badge tone="accent">List all</Badge></button>}
+      {done > 0 && (
+        <button type="button" onClick={() => go({ point: "all", filter: "" })}>
+          <Badge tone="accent">List all</Badge>
+        </button>
+      )}
       {count("timedOut", "timed-out", "warning")}
       {count("faulted", "faulted", "danger")}
-      <small className="grow">{resumed > 0 && `${number(resumed)} kept from before, in `}{folder}</small>
-      {phase !== "done" && <progress aria-label="Progress" value={phase === "searching" ? search[0] / search[1] : done / outline.games} />}
+      <small className="grow">
+        {resumed > 0 && `${number(resumed)} kept from before, in `}
+        {folder}
+      </small>
+      {phase !== "done" && (
+        <progress aria-label="Progress" value={phase === "searching" ? search[0] / search[1] : done / outline.games} />
+      )}
     </div>
   );
 }
@@ -51,14 +68,39 @@ export function Findings({ sweep: { conclusion, problems, outline } }: { sweep: 
             <details>
               <summary>Every group</summary>
               <table>
-                <thead><tr>{[...grouping.map((axis) => axis.label), "answer"].map((text, at) => <th key={at}>{text}</th>)}</tr></thead>
-                <tbody>{goal.answers.map(({ group, text }, at) => <tr key={at}>{grouping.map((axis) => <td key={axis.name}>{String(group[axis.name])}</td>)}<td>{text}</td></tr>)}</tbody>
+                <thead>
+                  <tr>
+                    {[...grouping.map((axis) => axis.label), "answer"].map((text, at) => (
+                      <th key={at}>{text}</th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {goal.answers.map(({ group, text }, at) => (
+                    <tr key={at}>
+                      {grouping.map((axis) => (
+                        <td key={axis.name}>{String(group[axis.name])}</td>
+                      ))}
+                      <td>{text}</td>
+                    </tr>
+                  ))}
+                </tbody>
               </table>
             </details>
           )}
         </section>
       )}
-      {problems.length + doubts.length > 0 && <div className="sweep-doubts" tabIndex={0}><Diagnostics problems={[...problems.filter((it) => it.severity === "error"), ...doubts, ...problems.filter((it) => it.severity !== "error")]} /></div>}
+      {problems.length + doubts.length > 0 && (
+        <div className="sweep-doubts" tabIndex={0}>
+          <Diagnostics
+            problems={[
+              ...problems.filter((it) => it.severity === "error"),
+              ...doubts,
+              ...problems.filter((it) => it.severity !== "error"),
+            ]}
+          />
+        </div>
+      )}
     </>
   );
 }

@@ -10,14 +10,19 @@ const BUSY_MS = 250;
 const IDLE_MS = 3000;
 const TYPING_PAUSE_MS = 150;
 
-export const isRunning = (job?: Standing | null): boolean => ["loading", "playing", "searching"].includes(job?.phase ?? "");
+export const isRunning = (job?: Standing | null): boolean =>
+  ["loading", "playing", "searching"].includes(job?.phase ?? "");
 
 type Look<T> = (scenario: string, old: T | null, signal: AbortSignal) => Promise<T | null>;
 
 export const lookAtSweep: Look<Sweep> = async (scenario, old, signal) => {
   type Status = Omit<Sweep, "outline"> & { outline: Outline | null; from: number; hasMore: boolean };
   // Rows come in order, so only the last point can have changed.
-  const status = await call<Status | null>("playtest/status", { scenario, id: old?.id, from: Math.max(0, (old?.points.length ?? 0) - 1) }, signal);
+  const status = await call<Status | null>(
+    "playtest/status",
+    { scenario, id: old?.id, from: Math.max(0, (old?.points.length ?? 0) - 1) },
+    signal,
+  );
   const outline = status?.outline ?? old?.outline;
   if (!status || !outline) return null;
   if (old?.id === status.id && !isRunning(old) && old.points.length === status.from + status.points.length) return old;
@@ -25,7 +30,8 @@ export const lookAtSweep: Look<Sweep> = async (scenario, old, signal) => {
   return status.hasMore ? lookAtSweep(scenario, sweep, signal) : sweep;
 };
 
-export const lookAtCount: Look<Count> = async (scenario, old, signal) => old && !isRunning(old) ? old : call<Count | null>("coverage/status", { scenario }, signal);
+export const lookAtCount: Look<Count> = async (scenario, old, signal) =>
+  old && !isRunning(old) ? old : call<Count | null>("coverage/status", { scenario }, signal);
 
 /** The scenario's job, `null` if it has none, and `undefined` until that is known; and a way to look afresh. */
 export function useJob<T extends Standing>(scenario: string, look: Look<T>): [T | null | undefined, () => void] {
@@ -50,7 +56,11 @@ export function useJob<T extends Standing>(scenario: string, look: Look<T>): [T 
   return [job, useCallback(() => setRound((old) => old + 1), [])];
 }
 
-export interface Preview { outline?: Outline; stale: string[]; problems: Diagnostic[] }
+export interface Preview {
+  outline?: Outline;
+  stale: string[];
+  problems: Diagnostic[];
+}
 
 /** What a plan would play, and which jobs were of other sources. */
 export function usePreview(plan: Plan): Preview {
@@ -61,7 +71,8 @@ export function usePreview(plan: Plan): Preview {
     const timer = setTimeout(() => {
       call<Preview>("playtest/preview", { opening: opening(), plan: JSON.parse(text) as Plan }, control.signal).then(
         (reply) => setPreview({ ...reply, problems: [] }),
-        (error: unknown) => control.signal.aborted || setPreview((old) => ({ stale: old.stale, problems: problemsOf(error) })),
+        (error: unknown) =>
+          control.signal.aborted || setPreview((old) => ({ stale: old.stale, problems: problemsOf(error) })),
       );
     }, TYPING_PAUSE_MS);
     return () => {

@@ -13,7 +13,10 @@ test("the last axis changes fastest, and panels start where the other axes are a
 });
 
 test("numbers lie in their order, and words in turn", () => {
-  expect(placesOf([30, 10]).places).toEqual([{ index: 1, x: 10 }, { index: 0, x: 30 }]);
+  expect(placesOf([30, 10]).places).toEqual([
+    { index: 1, x: 10 },
+    { index: 0, x: 30 },
+  ]);
   expect(placesOf([30, "off"]).places.map((it) => it.x)).toEqual([0, 1]);
 });
 

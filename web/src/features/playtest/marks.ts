@@ -9,7 +9,18 @@ let latest = 0;
 export async function markUnused(isCounted = false): Promise<void> {
   const [asked, own] = [opening(), ++latest];
   if (isCounted) keep(`counted:${asked.scenario}`, true);
-  const lines = isCounted || recall(`counted:${asked.scenario}`, false) ? await call<{ file: string; line: number; games: number }[]>("coverage/unused", asked).catch(() => []) : [];
+  const lines =
+    isCounted || recall(`counted:${asked.scenario}`, false)
+      ? await call<{ file: string; line: number; games: number }[]>("coverage/unused", asked).catch(() => [])
+      : [];
   if (own !== latest || (lines.length === 0 && !useMarks.getState().coverage?.length)) return;
-  setMarks("coverage", lines.map(({ file, line, games }) => ({ file, line, kind: "unused", title: `Never ran, in a sweep of ${games.toLocaleString("en")}` })));
+  setMarks(
+    "coverage",
+    lines.map(({ file, line, games }) => ({
+      file,
+      line,
+      kind: "unused",
+      title: `Never ran, in a sweep of ${games.toLocaleString("en")}`,
+    })),
+  );
 }

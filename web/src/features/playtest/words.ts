@@ -3,7 +3,10 @@
 import type { Choice, Metric } from "../../api/types";
 import type { Axis, Estimate, Outline } from "./types";
 
-const [rounded, whole] = [new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }), new Intl.NumberFormat("en", { maximumFractionDigits: 0 })];
+const [rounded, whole] = [
+  new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }),
+  new Intl.NumberFormat("en", { maximumFractionDigits: 0 }),
+];
 
 export function number(x: number): string {
   const size = Math.abs(x);
@@ -14,8 +17,10 @@ export function number(x: number): string {
 export const plural = (noun: string): string => (noun === "series" ? noun : `${noun}s`);
 export const counted = (count: number, noun: string): string => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-export const withUnit = ({ label, unit }: { label: string; unit: string }): string => (unit ? `${label} (${unit})` : label);
-export const valueOf = (axis: Axis, value?: Choice): string => `${String(value)} ${typeof value === "number" ? axis.unit : ""}`.trimEnd();
+export const withUnit = ({ label, unit }: { label: string; unit: string }): string =>
+  unit ? `${label} (${unit})` : label;
+export const valueOf = (axis: Axis, value?: Choice): string =>
+  `${String(value)} ${typeof value === "number" ? axis.unit : ""}`.trimEnd();
 
 export function measure(metric: Metric, value: number): string {
   return metric.yesOrNo ? `${number(Math.round(value * 1000) / 10)}%` : `${number(value)} ${metric.unit}`.trimEnd();
@@ -39,7 +44,8 @@ export function typed(values: Choice[]): string {
   const [first, second] = values;
   if (values.length > 4 && typeof first === "number" && typeof second === "number" && second > first) {
     const step = Number((second - first).toPrecision(12));
-    if (values.every((value, at) => typeof value === "number" && Math.abs(value - first - at * step) < step * 1e-9)) return `${first}:${String(values.at(-1))}:${step}`;
+    if (values.every((value, at) => typeof value === "number" && Math.abs(value - first - at * step) < step * 1e-9))
+      return `${first}:${String(values.at(-1))}:${step}`;
   }
   return values.join(", ");
 }

@@ -7,7 +7,7 @@ import { Button, Diagnostics, Failure, IconButton, Loading, Notice } from "../..
 import { proposeFork } from "./ask/ForkDialog";
 import { filesOfGame } from "./game/editor";
 import { editedSince } from "./game/places";
-import { reload, retry } from "./game/runs";
+import { heldRun, reload, retry } from "./game/runs";
 import { change, runOf, seek, showTab, useWatch } from "./game/state";
 import { count, seconds } from "./game/words";
 
@@ -68,7 +68,7 @@ export function Notices({ isNarrow }: { isNarrow?: boolean }): ReactNode {
           <span className="watch-report">{report.trim()}</span>
         </Notice>
       )}
-      {edited.length > 0 && !problems && !isLoading && (
+      {edited.length > 0 && !problems && !isLoading && !heldRun() && (
         <Notice
           action={
             <>

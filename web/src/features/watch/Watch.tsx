@@ -16,6 +16,7 @@ import { Outcome } from "./ask/Outcome";
 import { showTab, useWatch, type Tab } from "./game/state";
 import { useGame } from "./game/useGame";
 import { useKeys } from "./keys";
+import { OwnGame } from "./live/OwnGame";
 import { Log } from "./Log";
 import { Notices, Unopened } from "./Notices";
 import { Stages } from "./Stages";
@@ -35,6 +36,19 @@ const PANELS: Record<Tab, [string, () => ReactNode]> = {
 };
 
 export default function Watch(): ReactNode {
+  const own = useScenario(
+    ({ scenario, description }) => description?.isOutside && !description.isRecording && scenario,
+  );
+  return own ? (
+    <OwnGame scenario={own}>
+      <Watched />
+    </OwnGame>
+  ) : (
+    <Watched />
+  );
+}
+
+function Watched(): ReactNode {
   useGame(true);
   const [isOpen, hasScenario] = [useWatch((state) => state.runs.length > 0), useRoute((route) => !!route.scenario)];
   const isExperiment = useScenario((it) => it.description?.isExperiment);

@@ -100,7 +100,9 @@ export async function open(key: string, isAsked: boolean): Promise<void> {
   );
 }
 
-async function load(more: Partial<Watching>, held?: number): Promise<void> {
+export const heldRun = (): number | undefined => watched().runs.find((it) => attached.has(it.run))?.run;
+
+async function load(more: Partial<Watching>, held = heldRun()): Promise<void> {
   try {
     const run = await (held === undefined ? request("watch/open", sources()) : request("watch/attach", { run: held }));
     if (run) install([run], { side: 0, changes: [], ...more });
@@ -118,6 +120,8 @@ export const retry = (): Promise<void> => (watched().isLost ? load({}) : restart
 export async function reload(): Promise<void> {
   const state = watched();
   const old = runOf(state);
+  // A live game takes its new minds from the server, with its next start.
+  if (heldRun()) return;
   if (!old?.status.can_fork || (isOver(state) && state.cursor.time >= endOf(state))) return restart();
   try {
     const run = await request("watch/fork", { run: old.run, at: startOf(state), sources: sources() });

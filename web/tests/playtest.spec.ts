@@ -26,8 +26,8 @@ target = 0.5
 vary = "ghost_ms"
 `;
 const RUN = `<root BTCPP_format="4"><BehaviorTree ID="Run"><Fallback>
-<move name="flee" direction="right"/>
-<move name="turn back" direction="left"/>
+<move name="flee" direction="east"/>
+<move name="turn back" direction="west"/>
 </Fallback></BehaviorTree></root>`;
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
@@ -35,15 +35,15 @@ const button = (scope, name) => scope.getByRole("button", { name, exact: typeof 
 async function openChase(studio) {
   studio.write("chase.toml", CHASE);
   studio.write("run.xml", RUN);
-  studio.write("chase.lua", "function main() while true do act.move('right') end end\n");
+  studio.write("chase.lua", "function main() while true do act.move('east') end end\n");
   await studio.visit("#/playtest?scenario=chase.toml");
 }
 
 test("a sweep is set up and run, and a lost game opens in Watch", async ({ page, studio }) => {
   await openChase(studio);
-  await page.getByLabel("Ghost time (ms)").fill("fast");
+  await page.getByRole("textbox", { name: "Ghost time" }).fill("fast");
   await expect(page.getByText(/must be a number/)).toBeVisible();
-  await page.getByLabel("Ghost time (ms)").fill("20:420:50");
+  await page.getByRole("textbox", { name: "Ghost time" }).fill("20:420:50");
   await button(page, "slow").click();
   await expect(page.getByText("Ready to play 540 games")).toBeVisible();
   await button(page, "Start").click();
@@ -52,7 +52,7 @@ test("a sweep is set up and run, and a lost game opens in Watch", async ({ page,
 
   await page.reload();
   await expect(page.getByRole("region", { name: "Answer" })).toContainText("At what ghost time");
-  await expect(page.getByLabel("Ghost time (ms)")).toHaveValue("20:420:50");
+  await expect(page.getByRole("textbox", { name: "Ghost time" })).toHaveValue("20:420:50");
   const chart = page.getByRole("application", { name: /^win rate/ });
   await chart.press("End");
   await expect(chart).toContainText(/quick, 420 ms100%/);

@@ -24,7 +24,7 @@ fn sweep(studio: &Studio, opening: &Value, plan: Value) -> Value {
     ended(studio, "playtest", opening["scenario"].as_str().unwrap())
 }
 
-const MIND: &str = "function main()\n  while true do act.move(({'left', 'right'})[math.random(2)]) end\nend\n";
+const MIND: &str = "function main()\n  while true do act.move(({'west', 'east'})[math.random(2)]) end\nend\n";
 const SCENARIO: &str = r#"runs = 20
 time_limit_s = 8
 [world]
@@ -100,9 +100,10 @@ fn a_replay_gives_its_rows_game_with_a_population_a_series_a_draft_and_after_an_
     let studio = Studio::on(&files(&format!("{SCENARIO}[series]\ngames = 3\n")));
     let saved = json!({ "scenario": "s.toml" });
     let drafted =
-        json!({ "scenario": "s.toml", "drafts": { "m.lua": MIND.replace("'left', 'right'", "'right', 'left'") } });
+        json!({ "scenario": "s.toml", "drafts": { "m.lua": MIND.replace("'west', 'east'", "'east', 'west'") } });
     let status = sweep(&studio, &drafted, json!({}));
     let row = studio.site.read("results/s/runs.csv").lines().nth(28).unwrap().to_owned();
+    assert!(!row.contains("faulted"), "{row}");
     for (now, scenario) in [(&drafted, "s.toml"), (&saved, "results/s/row-28.recording")] {
         let replay = studio.call("playtest/replay", json!({ "id": status["id"], "row": 27, "opening": now }));
         assert_eq!([&replay["scenario"], &replay["isSame"]], [&json!(scenario), &json!(true)]);
@@ -118,7 +119,7 @@ fn a_replay_gives_its_rows_game_with_a_population_a_series_a_draft_and_after_an_
 
 #[test]
 fn coverage_marks_a_line_that_never_ran_until_its_file_changes() {
-    let tree = "<root BTCPP_format=\"4\"><BehaviorTree ID=\"T\"><Fallback>\n<move direction=\"left\"/>\n\
+    let tree = "<root BTCPP_format=\"4\"><BehaviorTree ID=\"T\"><Fallback>\n<move direction=\"west\"/>\n\
         <AlwaysSuccess/>\n<AlwaysFailure/>\n</Fallback></BehaviorTree></root>";
     let studio = Studio::on(&[("s.toml", &SCENARIO.replacen("m.lua", "t.xml", 1)), ("m.lua", MIND), ("t.xml", tree)]);
     let opening = json!({ "scenario": "s.toml" });

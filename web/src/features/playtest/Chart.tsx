@@ -39,7 +39,7 @@ interface Props {
   frame: Frame;
   caption: string;
   lines: Line[];
-  selected?: number;
+  selected: (dot: Dot) => boolean;
 }
 
 /** One panel. It is drawn only while it is in sight. */
@@ -208,7 +208,7 @@ function Series({
   index: number;
   frame: Frame;
   scale: Scale;
-  selected?: number;
+  selected: (dot: Dot) => boolean;
 }): ReactNode {
   const { y, ends } = scale;
   const x = (dot: Dot): string => scale.dot(dot, index).toFixed(1);
@@ -252,7 +252,7 @@ function Series({
       />
       <path
         className="sweep-chosen"
-        d={shapes("m-7 0a7 7 0 0 0 14 0a7 7 0 0 0 -14 0", (dot) => dot.point === selected && dot.estimate.mean)}
+        d={shapes("m-7 0a7 7 0 0 0 14 0a7 7 0 0 0 -14 0", (dot) => selected(dot) && dot.estimate.mean)}
       />
       {answer &&
         frame.target !== undefined &&

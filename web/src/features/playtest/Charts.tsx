@@ -155,11 +155,14 @@ function levelsOf(metric: Metric, dots: Dot[], target?: number): number[] {
     low = Math.min(low, people, estimate.mean < 0 ? (estimate.low ?? estimate.mean) : 0);
     high = Math.max(high, people, estimate.high ?? estimate.mean);
   }
-  return ticks(low, high, 5);
+  return ticks(low, high > low ? high : 1, 5);
 }
 
 function Group({ sweep, subject, by }: { sweep: Sweep; subject: Subject; by?: Axis }): ReactNode {
-  const [[most, setMost], selected] = [useState(PANELS_AT_ONCE), Number(usePlace().point)];
+  const [[most, setMost], place] = [useState(PANELS_AT_ONCE), usePlace()];
+  // All the steps of a curve are one point.
+  const selected = (dot: Dot): boolean =>
+    dot.point === Number(place.point) && (!!subject.axis || dot.metric === Number(place.metric));
   const [{ axes, goal, noun }, { metric, axis, values }] = [sweep.outline, subject];
   const [others, { isNumeric, places }] = [axes.filter((it) => it !== axis && it !== by), placesOf(values)];
   const order = places.map((it) => it.index);
@@ -207,7 +210,7 @@ function Group({ sweep, subject, by }: { sweep: Sweep; subject: Subject; by?: Ax
             ),
         )}
       </div>
-      <div className="sweep-grid-of">
+      <div className="sweep-grid-of" data-count={panels.length}>
         {panels.map((panel, at) => (
           <Chart key={at} frame={frame} selected={selected} {...panel} />
         ))}

@@ -10,7 +10,7 @@ import { useAnswer } from "./jobs";
 import { valueAt } from "./layout";
 import { go, usePlace } from "./place";
 import type { Filter, Game, GameList, Histogram, Outline, Sweep } from "./types";
-import { capitalised, counted, interval, isFlag, measure, number, plural, valueOf, verdict } from "./words";
+import { brief, capitalised, counted, interval, isFlag, measure, number, plural, valueOf, verdict } from "./words";
 
 const PAGE = 50;
 const FILTERS: Filter[] = ["all", "no", "yes", "timed-out", "faulted"];
@@ -89,7 +89,7 @@ export function Games({ sweep, point }: { sweep: Sweep; point?: number }): React
             </button>
           ))}
         </div>
-        {metric && list?.histogram && (
+        {metric && list?.histogram && list.histogram.counts.length > 1 && (
           <Bars
             outline={outline}
             metric={metric}
@@ -171,7 +171,7 @@ function Row({
   const readings = shown.flatMap((at) => {
     const [metric, value] = [outline.metrics[at], game.metrics[at]];
     if (!metric || typeof value !== "number") return [];
-    return isFlag(outline, metric) ? verdict(metric, value !== 0) : `${metric.label} ${measure(metric, value)}`;
+    return isFlag(outline, metric) ? verdict(metric, value !== 0) : `${brief(metric)} ${measure(metric, value)}`;
   });
   const origin = [
     isAlone && describe(outline, game.point),

@@ -64,12 +64,18 @@ export function HeatMaps({ sweep: { id, outline, done, phase } }: { sweep: Sweep
     <section key={at} aria-label={place}>
       <div className="sweep-legend">
         <h3>{capitalised(place)}</h3>
-        <small>The brightest cell of each map is its most frequent.</small>
+        <small>
+          {answer?.[at]?.some((map) => map.cells.length > 0)
+            ? "The brightest cell of each map is its most frequent."
+            : answer && `In no ${outline.noun} so far.`}
+        </small>
       </div>
       <div className="sweep-maps">
-        {answer?.[at]?.map((map) => (
-          <Picture key={map.caption} map={map} place={place} noun={outline.noun} />
-        ))}
+        {answer?.[at]
+          ?.filter((map) => map.cells.length > 0)
+          .map((map) => (
+            <Picture key={map.caption} map={map} place={place} noun={outline.noun} />
+          ))}
       </div>
     </section>
   ));

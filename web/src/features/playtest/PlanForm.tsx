@@ -66,7 +66,11 @@ export function PlanForm({ parameters, plan, preview: { outline, problems }, onC
         {outline && (
           <div className="sweep-total">
             <strong>{counted(outline.games, outline.noun)}</strong> at {counted(sizeOf(outline.axes), "point")}
-            <code>{outline.command}</code>
+            <code>
+              {outline.command.split(/(?<= )/).map((word, at) => (
+                <span key={at}>{word}</span>
+              ))}
+            </code>
           </div>
         )}
       </form>

@@ -30,6 +30,10 @@ export function interval(metric: Metric, { low, high }: Estimate): string {
   return low === null || high === null ? "" : `${measure(metric, low)} to ${measure(metric, high)}`;
 }
 
+/** "game length" goes with its unit, and "pellets" will do for "number of pellets eaten". */
+export const brief = ({ name, label, unit, yesOrNo }: Metric): string =>
+  unit || yesOrNo || label.length <= name.length ? label : name.replaceAll("_", " ");
+
 /** What a single game's yes or no is called. */
 export function verdict(metric: Metric, isYes: boolean): string {
   const name = metric.name.replaceAll("_", " ");

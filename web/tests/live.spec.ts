@@ -49,3 +49,21 @@ test("a running game is watched, asked why, and kept when it leaves", async ({ p
   );
   expect(fs.readdirSync(`${studio.folder}/recordings`)).toHaveLength(1);
 });
+
+test("a lost game of a sweep of another program is watched from a recording", async ({ page, studio }) => {
+  for (const name of ["scenario.toml", "careful.rules", "road.py"]) studio.write(name, own(name));
+  await studio.visit("#/playtest?scenario=scenario.toml");
+  await page.getByLabel("Games per point").fill("4");
+  await button(page, "Start").click();
+  await expect(page.getByText("Done: 24 games")).toBeVisible();
+  await button(page, "List all").click();
+  await page.getByRole("button", { name: /^Lost \d+$/ }).click();
+  await expect(page.getByRole("button", { name: /^Seed \d+ Won/ })).toHaveCount(0);
+  await page
+    .getByRole("button", { name: /^Seed \d+ Lost/ })
+    .first()
+    .click();
+  await expect(page).toHaveURL(/row-\d+\.recording/);
+  await page.getByRole("tab", { name: "Outcome" }).click();
+  await expect(page.getByRole("tabpanel", { name: "Outcome" })).toContainText(/Finished.*won\s*no/);
+});

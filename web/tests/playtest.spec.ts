@@ -68,7 +68,8 @@ test("a sweep is set up and run, and a lost game opens in Watch", async ({ page,
   await button(games, /^Seed 3\b/).click();
   await expect(page).toHaveURL(/#\/watch\?scenario=chase.toml&seed=3&.*set.ghost_ms=20/);
   await page.getByRole("tab", { name: "Outcome" }).click();
-  await expect(page.getByRole("tabpanel", { name: "Outcome" })).toContainText(/win rate\s*(0|no)/i);
+  await expect(page.getByRole("tabpanel", { name: "Outcome" })).toContainText(/Finished.*won\s*no/);
+  await expect(page).toHaveURL(/&t=/);
   await page.goBack();
   await expect(button(games, "Lost 30")).toHaveAttribute("aria-pressed", "true");
   await page.getByRole("tab", { name: "Heat maps" }).click();

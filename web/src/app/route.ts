@@ -3,7 +3,10 @@ import { formatRoute, parseRoute, type Route } from "./hash";
 
 export const useRoute = create<Route>(() => parseRoute(location.hash));
 
+let followed = location.hash;
+
 function follow(): void {
+  followed = location.hash;
   const [old, route] = [useRoute.getState(), parseRoute(location.hash)];
   // Equal parameters stay one object, so that effects can depend on it.
   const isSame = JSON.stringify(old.parameters) === JSON.stringify(route.parameters);
@@ -19,6 +22,8 @@ export function linkTo(changes: Partial<Route>): string {
 }
 
 export function navigate(changes: Partial<Route>, { replace = false } = {}): void {
+  // Back has been pressed and its event is yet to come, so this would write over another entry.
+  if (replace && location.hash !== followed) return;
   history[replace ? "replaceState" : "pushState"](null, "", linkTo(changes));
   follow();
 }

@@ -9,6 +9,12 @@ import { counted, interval, measure, number } from "./words";
 const [HEIGHT, TOP, RIGHT, BOTTOM, LEFT] = [200, 10, 16, 40, 46];
 /** Dots that would be closer than this, in pixels, are left to their line. */
 const DOT_ROOM = 9;
+/** A letter's width, roughly, and how many a word along the bottom may have. */
+const [LETTER, MOST_LETTERS] = [6.5, 26];
+
+/** Long names often differ only at their ends. */
+const shortened = (name: string, most: number): string =>
+  name.length > most ? `${name.slice(0, Math.floor((most - 1) / 2))}…${name.slice(-Math.ceil((most - 1) / 2))}` : name;
 
 /** `place` is its turn from the left. */
 export interface Dot {
@@ -100,7 +106,7 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
         ref={box}
         role="application"
         tabIndex={0}
-        style={{ height: HEIGHT }}
+        style={{ height: HEIGHT + scale.slant }}
         aria-label={`${frame.metric.label} by ${frame.across}${caption && `, ${caption}`}. Arrows choose a point, and Enter lists it.`}
         onKeyDown={onKeyDown}
         onFocus={() => setCursor((old) => old ?? [0, lines[0]?.dots[0]?.place ?? 0])}
@@ -116,7 +122,7 @@ export function Chart({ frame, caption, lines, selected }: Props): ReactNode {
         }}
       >
         {isSeen && width > 0 && (
-          <svg width={width} height={HEIGHT} aria-hidden>
+          <svg width={width} height={HEIGHT + scale.slant} aria-hidden>
             <Axes frame={frame} scale={scale} width={width} />
             {lines.map((line, index) => (
               <Series key={index} line={line} index={index} frame={frame} scale={scale} selected={selected} />
@@ -142,6 +148,8 @@ interface Scale {
   dot: (dot: Dot, line: number) => number;
   ends: [number, number];
   room: number;
+  /** The height that words along the bottom need besides, if they must be slanted to fit. */
+  slant: number;
 }
 
 function scaleOf({ places, levels, isNumeric }: Frame, width: number, lines: number): Scale {
@@ -149,6 +157,10 @@ function scaleOf({ places, levels, isNumeric }: Frame, width: number, lines: num
   const margin = isNumeric && last > first ? (last - first) * 0.03 : 0.5;
   const [low, high, room] = [levels[0] ?? 0, levels.at(-1) ?? 1, inner / places.length];
   const x = (value: number): number => LEFT + ((value - first + margin) / (last - first + 2 * margin)) * inner;
+  const longest = Math.min(
+    MOST_LETTERS,
+    places.reduce((most, it) => Math.max(most, it.name.length), 0),
+  );
   const aside = isNumeric ? 0 : Math.min(12, (room * 0.7) / lines);
   return {
     x,
@@ -156,13 +168,21 @@ function scaleOf({ places, levels, isNumeric }: Frame, width: number, lines: num
     dot: (dot, line) => x(places[dot.place]?.x ?? 0) + (line - (lines - 1) / 2) * aside,
     ends: [first, last],
     room,
+    slant: isNumeric || longest * LETTER < room ? 0 : Math.round(longest * LETTER * 0.62),
   };
 }
 
-function Axes({ frame, scale: { x, y, ends, room }, width }: { frame: Frame; scale: Scale; width: number }): ReactNode {
+function Axes({
+  frame,
+  scale: { x, y, ends, room, slant },
+  width,
+}: {
+  frame: Frame;
+  scale: Scale;
+  width: number;
+}): ReactNode {
   const { places, metric, target } = frame;
-  const every = Math.ceil(44 / room);
-  const letters = Math.max(4, Math.floor((room * every) / 6));
+  const every = slant ? Math.ceil(14 / room) : 1;
   const marks = frame.isNumeric
     ? ticks(
         ...ends,
@@ -173,7 +193,10 @@ function Axes({ frame, scale: { x, y, ends, room }, width }: { frame: Frame; sca
         .map((it) => ({ x: it, name: it.toLocaleString("en", { maximumSignificantDigits: 8 }) }))
     : places
         .filter((_, at) => at % every === 0)
-        .map((it) => ({ ...it, name: it.name.length > letters ? `${it.name.slice(0, letters - 1)}…` : it.name }));
+        .map((it) => ({
+          ...it,
+          name: shortened(it.name, Math.min(MOST_LETTERS, slant ? Math.floor(x(it.x) / (LETTER * 0.75)) : Infinity)),
+        }));
   return (
     <>
       {frame.levels.map((level) => (
@@ -185,11 +208,15 @@ function Axes({ frame, scale: { x, y, ends, room }, width }: { frame: Frame; sca
         </g>
       ))}
       {marks.map((mark) => (
-        <text key={mark.x} x={x(mark.x)} y={HEIGHT - BOTTOM + 17} textAnchor="middle">
+        <text
+          key={mark.x}
+          transform={`translate(${x(mark.x)} ${HEIGHT - BOTTOM + 17}) rotate(${slant ? -40 : 0})`}
+          textAnchor={slant ? "end" : "middle"}
+        >
           {mark.name}
         </text>
       ))}
-      <text x={(LEFT + width - RIGHT) / 2} y={HEIGHT - 6} textAnchor="middle">
+      <text x={(LEFT + width - RIGHT) / 2} y={HEIGHT + slant - 6} textAnchor="middle">
         {frame.across}
       </text>
       {target !== undefined && <path className="sweep-target" d={`M${LEFT} ${y(target)}H${width - RIGHT}`} />}

@@ -9,6 +9,8 @@ import type { Axis, Curve, Sweep } from "./types";
 import { capitalised, interval, measure, number, valueOf, withUnit } from "./words";
 
 const PANELS_AT_ONCE = 12;
+/** With more than this across, a chart takes the whole width. */
+const FEW_WORDS = 8;
 
 /** What runs across a group of charts: an axis of the sweep, or the steps of a curve. */
 interface Subject {
@@ -191,9 +193,13 @@ function Group({ sweep, subject, by }: { sweep: Sweep; subject: Subject; by?: Ax
     [dots.some((dot) => dot.at.faulted), "faulty", "some faulted"],
   ];
   return (
-    <section className={panels.length > 1 ? "sweep-wide" : undefined} aria-label={capitalised(subject.heading)}>
+    <section
+      className={panels.length > 1 || (!isNumeric && values.length > FEW_WORDS) ? "sweep-wide" : undefined}
+      aria-label={capitalised(subject.heading)}
+    >
       <div className="sweep-legend">
         <h3>{capitalised(subject.heading)}</h3>
+        {by && typeof by.values[0] !== "string" && <small>{by.label}:</small>}
         {by?.values.map((value, at) => (
           <small key={at}>
             <i style={{ background: category(at) }} />

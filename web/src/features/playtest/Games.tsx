@@ -6,6 +6,7 @@ import { navigate } from "../../app/route";
 import { opening } from "../../app/scenario";
 import { Badge, Diagnostics, IconButton, Panel, Tabs, toast, toastError } from "../../ui";
 import { moveFocus } from "../../ui/Tabs";
+import { forget } from "../watch/game/runs";
 import { useAnswer } from "./jobs";
 import { valueAt } from "./layout";
 import { go, usePlace } from "./place";
@@ -28,6 +29,8 @@ async function replay(id: string, row: number): Promise<void> {
   const { scenario, seed, parameters, isSame } = await call<Replay>("playtest/replay", { id, row, opening: opening() });
   if (!isSame) toast("The game does not repeat itself for a seed, so this play of it differs from its row.", true);
   else if (seed === null) toast(`This is a recording of that game as the sweep played it: ${scenario}`);
+  // Watch may hold this seed already, as it was before an edit or after a fork.
+  forget();
   navigate({ screen: "watch", scenario, seed: seed ?? undefined, parameters });
 }
 
@@ -171,11 +174,13 @@ function Row({
   const readings = shown.flatMap((at) => {
     const [metric, value] = [outline.metrics[at], game.metrics[at]];
     if (!metric || typeof value !== "number") return [];
-    return isFlag(outline, metric) ? verdict(metric, value !== 0) : `${brief(metric)} ${measure(metric, value)}`;
+    return isFlag(outline, metric) ? verdict(metric, value !== 0) : `${brief(metric)}: ${measure(metric, value)}`;
   });
   const origin = [
     isAlone && describe(outline, game.point),
-    ...Object.entries(game.drawn).map(([name, value]) => `${name} ${String(value)}`),
+    ...Object.entries(game.drawn).map(
+      ([name, value]) => `${name} ${typeof value === "number" ? number(value) : String(value)}`,
+    ),
   ].filter(Boolean);
   return (
     <>

@@ -3,6 +3,8 @@
 import "./watch.css";
 import { Gamepad2, Play } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
+import { linkTo } from "../../app/route";
+import { useScenario } from "../../app/scenario";
 import { Button, Empty, Tabs, useShortcuts } from "../../ui";
 import { AgentPicker } from "./agent/AgentPicker";
 import { Memory } from "./agent/Holdings";
@@ -26,7 +28,7 @@ const TABS = [
 
 export default function Beside({ file }: { file: string }): ReactNode {
   const [isAsked, setAsked] = useState(false);
-  const mayRun = useGame(isAsked);
+  const [mayRun, isOutside] = [useGame(isAsked), useScenario((it) => it.description?.isOutside)];
   const [members, last] = [
     useWatch((state) => runOf(state)?.status.agents.length),
     useWatch((state) => state.tabs.last),
@@ -41,7 +43,11 @@ export default function Beside({ file }: { file: string }): ReactNode {
   const { id, label, Panel } = TABS.find((tab) => tab.id === last) ?? TABS[0];
   return (
     <section className="column watch-beside" aria-label="Game">
-      {!mayRun ? (
+      {!mayRun && isOutside ? (
+        <Empty icon={Gamepad2} title="This game is another program">
+          <a href={linkTo({ screen: "watch" })}>Attach to it in Watch</a>
+        </Empty>
+      ) : !mayRun ? (
         <Empty icon={Gamepad2} title="This game runs a command or Python">
           <Button icon={Play} onClick={() => setAsked(true)}>
             Run it

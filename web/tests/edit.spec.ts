@@ -39,6 +39,7 @@ test("home lists and searches scenarios as text, and makes a new one", async ({ 
 
 test("an edit to a built-in is checked as it is typed, and goes with its copy", async ({ page, studio }) => {
   await studio.visit("#/edit?scenario=builtin:guard&file=builtin:guard/minds/guard.rules");
+  await page.getByRole("tab", { name: "Text" }).click();
   await append(page, "When my amo is 1, reload.");
   await expect(problems(page)).toContainText("ammo");
   await expect(page.locator(".cm-lintRange-error")).toHaveText(/amo/);

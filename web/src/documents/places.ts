@@ -19,6 +19,15 @@ export function openAt({ file, line, column }: { file: string; line?: number; co
   useReveals.setState((count) => count + 1, true);
 }
 
+/** Asks the editor for a file's text, in place of its diagram or form. */
+const [onShowText, tellShowText] = signal<string>();
+export { onShowText };
+
+export function showText(place: { file: string; line: number; column: number }): void {
+  tellShowText(place.file);
+  openAt(place);
+}
+
 /** Opens any file of the folder, in the scenario that uses it if there is one. */
 export async function openFile(file: string, options: { replace?: boolean } = {}): Promise<void> {
   const isOwn = useScenario.getState().description?.files.some((it) => it.file === file);

@@ -1,10 +1,11 @@
 import { CircleCheck, Code, Copy, Ellipsis, Redo2, RotateCcw, Save, Undo2 } from "lucide-react";
 import { redoDepth, undoDepth } from "@codemirror/commands";
-import { lazy, useState, type ReactNode } from "react";
+import { lazy, useEffect, useState, type ReactNode } from "react";
 import { baseName, extensionOf, isBuiltIn, isOnDisk, isRecorded } from "../../api/names";
 import { views } from "../../app/plugins";
 import { useMind, useScenario } from "../../app/scenario";
 import { keep, recall } from "../../app/storage";
+import { onShowText } from "../../documents/places";
 import { useProblems } from "../../documents/problems";
 import { revert, save, useComparing } from "../../documents/saving";
 import { isDirty, redo, undo, useDocument, useDocuments } from "../../documents/store";
@@ -34,6 +35,7 @@ export function FilePane({ file }: { file: string }): ReactNode {
   ];
   const key = `view:${extensionOf(file)}`;
   const [chosen, setChosen] = useState(() => recall(key, ""));
+  useEffect(() => onShowText((shown) => shown === file && setChosen("text")), [file]);
   const view = tabs.find((tab) => tab.id === chosen) ?? tabs[0];
   const saveAll = (): void =>
     useDocuments.getState().forEach((it) => isDirty(it) && isOnDisk(it.file) && save(it.file));

@@ -34,13 +34,23 @@ async function saved(page, studio, file) {
   return studio.read(file);
 }
 
+const restart = (page) => button(region(page, "Game"), "Run again from the start").click();
+
+/** Steps through the game beside the editor until a part lights up. */
+async function stepUntil(page, lit) {
+  await expect(async () => {
+    await button(region(page, "Game"), "Next event").click();
+    await expect(lit).toBeVisible({ timeout: 250 });
+  }).toPass({ intervals: [0], timeout: 60_000 });
+}
+
 test("a patrol is drawn from nothing with the mouse, and walks from room to room", async ({ page, studio }) => {
   await studio.visit();
   await button(page, "New scenario").click();
   await page.getByRole("radio", { name: /^Building/ }).check();
   await page.getByRole("radio", { name: /^Statechart/ }).check();
   await button(page, "Create").click();
-  const [start, next, game] = [part(page, "State Start"), part(page, "State State1"), region(page, "Game")];
+  const [start, next] = [part(page, "State Start"), part(page, "State State1")];
   await drag(page, offered(page, "go"), start);
   await field(page, "Choices for room").selectOption({ label: "'b'" });
   await drag(page, offered(page, "State"), page.locator(".react-flow"), 0.5, 0.6);
@@ -54,18 +64,9 @@ test("a patrol is drawn from nothing with the mouse, and walks from room to room
   await expect(button(page, "Save")).toBeDisabled();
   await expect(region(page, "Problems")).toHaveText("No problems");
 
-  // Each state that lights up is noted as it does, however slowly this test is run.
-  await page.evaluate(() => {
-    const lit = (window.lit = []);
-    const note = () => {
-      const name = document.querySelector(".dg-state[data-activity=active] .dg-title")?.textContent;
-      if (name && name !== lit.at(-1)) lit.push(name);
-    };
-    new MutationObserver(note).observe(document.querySelector(".dg-canvas"), { subtree: true, attributes: true });
-  });
-  await button(game, "Play").click();
-  await expect.poll(() => page.evaluate(() => window.lit.join(" "))).toContain("Start State1 Start");
-  await button(game, "Pause").click();
+  await restart(page);
+  for (const name of ["Start", "State1", "Start"]) await stepUntil(page, page.locator(".dg-state[data-activity=active]", { hasText: name }));
+  await expect(page.locator(".dg-state[data-activity=active]")).toHaveCount(1);
   await review(page, "chart-new");
   const trace = studio.run("run", "my-character/scenario.toml", "--set", "intruders=1", "--trace");
   const walks = [...trace.matchAll(/at ([\d.]+) s: go room=(\w)/g)].slice(0, 4);
@@ -128,8 +129,8 @@ test("a tree's edits keep its comments, and are undone", async ({ page, studio }
   await expect(region(page, "Problems")).toHaveText("No problems");
   await button(page, "Fold fight").click();
   await expect(part(page, "shoot")).toHaveCount(0);
-  await page.keyboard.press("F10");
-  await expect(page.locator(".dg-node[data-activity=active]", { hasText: "patrol" })).toBeVisible();
+  await restart(page);
+  await stepUntil(page, page.locator(".dg-node[data-activity=active]", { hasText: "patrol" }));
   await review(page, "tree");
   for (let step = 0; step < 7; step++) await button(page, "Undo").click();
   expect(await saved(page, studio, "m.xml")).toBe(text);
@@ -151,8 +152,8 @@ test("the form builds a rule from choices, keeps remarks, and is undone", async 
   const rule = "When I see a person who is near and my ammo is at least 1, shoot it.";
   expect(await saved(page, studio, "m.rules")).toBe(text.replace("# Last", `${rule}\n\n$&`));
   await expect(region(page, "Problems")).toHaveText("No problems");
-  await page.keyboard.press("F10");
-  await expect(second).toHaveAttribute("data-activity");
+  await restart(page);
+  await stepUntil(page, second.and(page.locator("[data-activity=active]")));
   await review(page, "rules-form");
   for (let step = 0; step < 7; step++) await button(page, "Undo").click();
   expect(await saved(page, studio, "m.rules")).toBe(text);

@@ -28,9 +28,10 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
     ].indexOf(true);
   const found = items.filter((it) => closeness(it) >= 0).sort((a, b) => closeness(a) - closeness(b));
   const groups = [...new Set(found.map((it) => it.group))];
-  const addFirst = (): void => {
+  /** The keys then work on what has been added. */
+  const take = (add?: () => void): void => {
     focusSelected();
-    found[0]?.add();
+    add?.();
     setQuery("");
   };
   return (
@@ -47,7 +48,7 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
           onKeyDown={(event) => {
             if (event.key === "Enter" && wanted) {
               event.preventDefault();
-              addFirst();
+              take(found[0]?.add);
             } else if (event.key === "Escape") focusSelected();
           }}
         />
@@ -65,8 +66,8 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
                   title={item.about}
                   style={tinted(item.colour)}
                   tabIndex={at ? -1 : 0}
-                  onClick={item.add}
-                  onPointerDown={(press) => drag(press, { ghost: item.name, ...item })}
+                  onClick={() => take(item.add)}
+                  onPointerDown={(press) => drag(press, { ghost: item.name, onMove: item.onMove, onDrop: (point, start) => take(() => item.onDrop(point, start)) })}
                 >
                   <item.icon />
                   <span className="clip">{item.name}</span>

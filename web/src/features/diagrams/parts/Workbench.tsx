@@ -62,8 +62,17 @@ function Ghost(): ReactNode {
 }
 
 const focusOn = (selector: string) => (): void => document.querySelector<HTMLElement>(selector)?.focus();
-export const focusSelected = focusOn(".dg-canvas [aria-current=true]");
-export const focusFields = focusOn(".dg-inspector textarea");
+
+export function focusSelected(): void {
+  const canvas = document.querySelector<HTMLElement>(".dg-canvas");
+  (canvas?.querySelector<HTMLElement>("[aria-current=true]") ?? canvas)?.focus({ preventScroll: true });
+}
+
+export function focusFields(): void {
+  const first = document.querySelector<HTMLTextAreaElement>(".dg-inspector textarea");
+  first?.focus();
+  first?.select();
+}
 
 /** The keys that both diagrams have. */
 export function commonShortcuts({ file }: Editor, tag: Tag, remove: () => void): Shortcut[] {

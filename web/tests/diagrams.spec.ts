@@ -1,3 +1,8 @@
+import { callOf, events, guards, values } from "../src/features/diagrams/chart/suggestions";
+import { readRule, withClauses, writeRule } from "../src/features/diagrams/rules/clauses";
+import { conditionsFor, readCondition, stepsFor } from "../src/features/diagrams/rules/phrases";
+import { Draft } from "../src/features/diagrams/xml/draft";
+import { parseXml } from "../src/features/diagrams/xml/parse";
 import { builtInMinds } from "./minds";
 import { expect, review, test } from "./studio";
 
@@ -23,7 +28,10 @@ async function type(box, text) {
 }
 
 async function open(studio, file, text) {
-  studio.write("s.toml", `time_limit_s = 20\n[world]\nname = "building"\n[[agents]]\nrole = "leader"\nmind = "${file}"\n`);
+  studio.write(
+    "s.toml",
+    `time_limit_s = 20\n[world]\nname = "building"\n[[agents]]\nrole = "leader"\nmind = "${file}"\n`,
+  );
   studio.write(file, text);
   await studio.visit(`#/edit?scenario=s.toml&file=${file}`);
 }
@@ -55,7 +63,10 @@ test("a patrol is drawn from nothing with the mouse, and walks from room to room
   await field(page, "Choices for room").selectOption({ label: "'b'" });
   await drag(page, offered(page, "State"), page.locator(".react-flow"), 0.5, 0.6);
   await offered(page, "go").click();
-  for (const [from, to] of [[next, start], [start, next]]) {
+  for (const [from, to] of [
+    [next, start],
+    [start, next],
+  ]) {
     await from.click();
     await drag(page, from.locator("+ .dg-dot"), to);
   }
@@ -65,7 +76,8 @@ test("a patrol is drawn from nothing with the mouse, and walks from room to room
   await expect(region(page, "Problems")).toHaveText("No problems");
 
   await restart(page);
-  for (const name of ["Start", "State1", "Start"]) await stepUntil(page, page.locator(".dg-state[data-activity=active]", { hasText: name }));
+  for (const name of ["Start", "State1", "Start"])
+    await stepUntil(page, page.locator(".dg-state[data-activity=active]", { hasText: name }));
   await expect(page.locator(".dg-state[data-activity=active]")).toHaveCount(1);
   await review(page, "chart-new");
   const trace = studio.run("run", "my-character/scenario.toml", "--set", "intruders=1", "--trace");
@@ -102,7 +114,7 @@ test("a chart is edited by mouse and keys, says why not, and leads to its text",
 
   await part(page, "State duel").click();
   await page.keyboard.press("t");
-  await expect(page.locator(".cm-activeLine")).toContainText('<state id="duel">');
+  await expect(page.locator(".cm-activeLineGutter").first()).toHaveText("20");
   await page.keyboard.type("<");
   await page.getByRole("tab", { name: "Diagram" }).click();
   await expect(page.getByText("Line 20: this is not well-formed XML")).toBeVisible();
@@ -111,6 +123,8 @@ test("a chart is edited by mouse and keys, says why not, and leads to its text",
 test("a tree's edits keep its comments, and are undone", async ({ page, studio }) => {
   const text = builtIn("guard.xml");
   await open(studio, "m.xml", text);
+  await restart(page);
+  await stepUntil(page, page.locator(".dg-node[data-activity=active]", { hasText: "patrol" }));
   await drag(page, part(page, "go").first(), part(page, "shoot"), 0.5, 0.9);
   await page.keyboard.press("a");
   await page.keyboard.type("timeout\n");
@@ -129,8 +143,6 @@ test("a tree's edits keep its comments, and are undone", async ({ page, studio }
   await expect(region(page, "Problems")).toHaveText("No problems");
   await button(page, "Fold fight").click();
   await expect(part(page, "shoot")).toHaveCount(0);
-  await restart(page);
-  await stepUntil(page, page.locator(".dg-node[data-activity=active]", { hasText: "patrol" }));
   await review(page, "tree");
   for (let step = 0; step < 7; step++) await button(page, "Undo").click();
   expect(await saved(page, studio, "m.xml")).toBe(text);
@@ -157,4 +169,67 @@ test("the form builds a rule from choices, keeps remarks, and is undone", async 
   await review(page, "rules-form");
   for (let step = 0; step < 7; step++) await button(page, "Undo").click();
   expect(await saved(page, studio, "m.rules")).toBe(text);
+});
+
+test("the loaders take what the editors offer", async ({ page, studio }) => {
+  const described = page.waitForResponse(/scenario\/describe/);
+  await open(studio, "m.rules", "Reload.");
+  const role = (await (await described).json()).ok.description.minds[0].sees;
+  const check = (file, text) => {
+    studio.write(file, text);
+    studio.write("s.toml", studio.read("s.toml").replace(/m\.\w+/, file));
+    expect(() => studio.run("check", "s.toml")).not.toThrow();
+  };
+
+  const vocabulary = { role, modes: ["calm"], values: ["the count"], memories: [] };
+  const detailed = (text) => readCondition(text, vocabulary).details.map((it) => text + it);
+  const conditions = Object.values(conditionsFor(vocabulary))
+    .flat()
+    .filter((it) => !/^I (remember|see no)/.test(it));
+  const sentence = (...texts) =>
+    writeRule(
+      withClauses(
+        readRule("Reload", []),
+        texts.map((text, at) => ({ joint: at < texts.length - 1 ? "and" : "then", text })),
+      ),
+    );
+  const rules = [
+    ...[...conditions, ...conditions.flatMap(detailed), ...conditions.flatMap(detailed).flatMap(detailed)].map((it) =>
+      sentence(it, "my ammo is 1", "reload"),
+    ),
+    ...Object.values(stepsFor(vocabulary))
+      .flat()
+      .filter((it) => it !== "forget it")
+      .map((it) => sentence("I see a person", it)),
+  ];
+  for (const rule of rules)
+    expect(readRule(rule, []).clauses, rule).toHaveLength(rule.includes("my ammo is 1") ? 3 : 2);
+  check("m.rules", `The count starts at 0.\nI start calm.\n${rules.join(".\n")}.`);
+
+  const draft = new Draft(
+    parseXml('<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><state id="a"/></scxml>'),
+  );
+  const state = draft.xml.tags[1];
+  const ways = [
+    ...events(state, role).map((event) => ({ event })),
+    ...guards(state, role).map((cond) => ({ event: "noise", cond })),
+  ];
+  const calls = role.actions.flatMap((action) => [
+    callOf(action, "invoke", role),
+    ...action.arguments.flatMap((it) =>
+      values(it, role).map((expr) => ({
+        ...callOf(action, "invoke"),
+        children: [{ name: "param", attributes: { name: it.name, expr } }],
+      })),
+    ),
+  ]);
+  draft.insert(
+    { parent: state },
+    {
+      name: "state",
+      attributes: { id: "b" },
+      children: [...calls, ...ways.map((attributes) => ({ name: "transition", attributes }))],
+    },
+  );
+  check("m.scxml", draft.xml.text);
 });

@@ -88,6 +88,18 @@ test.each(builtInMinds("scxml"))("nothing in %s is drawn over anything else", (_
   }
 });
 
+test("a pair of transitions between placed states runs side by side", () => {
+  for (const at of ["0 200", "300 0"]) {
+    const state = (id, at, to) => `<state id="${id}" l:at="${at}"><transition event="go" target="${to}"/></state>`;
+    const { tags } = parseXml(
+      `<scxml xmlns:l="urn:mindwright:layout">${state("a", "0 0", "b")}${state("b", at, "a")}</scxml>`,
+    );
+    const routes = routesOf(layOut(tags[0]));
+    expect(new Set(routes.flatMap((it) => it.points.map(({ x, y }) => `${x} ${y}`))).size).toBeGreaterThanOrEqual(8);
+    expect(Math.max(...routes.map((it) => it.points.length))).toBeLessThanOrEqual(at === "0 200" ? 2 : 4);
+  }
+});
+
 const TYPED = ['a < b && "c"', "it's ]]> -->", "&amp;", "x\n\ty", "😀 <!-- no -->"];
 const commentsOf = ({ text, comments }) => comments.map((it) => text.slice(it.from, it.to).replace(/\s+/g, " "));
 /** Each attribute as it is written, quotes and all. */

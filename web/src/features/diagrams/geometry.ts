@@ -13,6 +13,12 @@ export const bottom = (box: Box): number => box.y + box.height;
 export const middle = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 export const shifted = (box: Box, by: Point): Box => ({ ...box, x: box.x + by.x, y: box.y + by.y });
+export const grown = ({ x, y, width, height }: Box, by: number): Box => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+});
 export const covers = (box: Box, { x, y }: Point): boolean =>
   box.x <= x && x <= right(box) && box.y <= y && y <= bottom(box);
 

@@ -81,7 +81,7 @@ function Chart({ editor }: { editor: Editor }): ReactNode {
     const at = { x: lined ?? x, y: siblings.find(([, it]) => Math.abs(it.y - y) < GRID)?.[1].y ?? y };
     if (siblings.length) setPlaces(draft, [...siblings, [state, at]]);
     const view = flow.getViewport();
-    if (parent === root)
+    if (parent === root && siblings.length)
       void flow.setViewport({
         ...view,
         x: view.x + Math.min(0, at.x) * view.zoom,

@@ -218,7 +218,7 @@ export function TransitionFields({ editor, tag }: Props): ReactNode {
         <>
           <TextField
             label="Event"
-            hint="None: as soon as it can"
+            hint="Needs none"
             value={valueOf(tag, "event")}
             choices={events(tag, role)}
             onCommit={(event) => edit((draft) => setEvent(draft, tag, event))}

@@ -58,9 +58,8 @@ function labelSize(transition: Tag): Size {
 }
 
 /** The free place nearest to the one wanted. */
-function nearestFree(wanted: Box, taken: Box[], gap: number): Box {
-  const box = { ...wanted, x: Math.max(0, wanted.x), y: Math.max(0, wanted.y) };
-  const isFree = (it: Box): boolean => it.x >= 0 && it.y >= 0 && !taken.some((other) => meet(it, other, gap));
+function nearestFree(box: Box, taken: Box[], gap: number): Box {
+  const isFree = (it: Box): boolean => !taken.some((other) => meet(it, other, gap));
   if (isFree(box)) return box;
   const distance = (it: Box): number => Math.hypot(it.x - box.x, it.y - box.y);
   const near = taken.filter((it) => meet(it, box, 160));
@@ -77,8 +76,20 @@ interface Span {
   to?: Tag;
 }
 
+/** From the top down, unless a few states make that long and from the left is more compact. */
 function byDagre(boxes: Map<Tag, Box>, spans: Span[]): void {
-  const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({ nodesep: 36, ranksep: 44, edgesep: 16 });
+  const down = inRanks(boxes, spans, "TB");
+  if (down > 640 && boxes.size <= 16 && inRanks(boxes, spans, "LR") > down) inRanks(boxes, spans, "TB");
+}
+
+/** Gives the height of a view that would show it all. */
+function inRanks(boxes: Map<Tag, Box>, spans: Span[], rankdir: "TB" | "LR"): number {
+  const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({
+    rankdir,
+    nodesep: 36,
+    ranksep: rankdir === "TB" ? 44 : 60,
+    edgesep: 16,
+  });
   // Dagre breaks loops from the first node on, which puts the initial state at the top.
   for (const [state, { width, height }] of boxes) graph.setNode(`s${state.from}`, { width, height });
   const ends = spans.map(({ link, from, to }, at) => {
@@ -99,6 +110,7 @@ function byDagre(boxes: Map<Tag, Box>, spans: Span[]): void {
   ];
   const [left, top] = [Math.min(...all.map((it) => it.x)), Math.min(...all.map((it) => it.y))];
   for (const box of all) Object.assign(box, { x: Math.round(box.x - left), y: Math.round(box.y - top) });
+  return Math.max(...all.map((it) => Math.max(right(it) / 1.25, bottom(it))));
 }
 
 function byAuthor(boxes: Map<Tag, Box>, spans: Span[]): void {
@@ -109,13 +121,35 @@ function byAuthor(boxes: Map<Tag, Box>, spans: Span[]): void {
   const order = ({ place }: { place?: Point }): number => (place ? place.x + place.y : 1e7);
   for (const { box, place } of states.sort((a, b) => order(a) - order(b)))
     settle(box, place ?? { x: 0, y: Math.max(0, ...taken.map(bottom)) + 70 }, PAD);
-  for (const { link, from, to } of spans) {
-    const [a, b] = [from ?? to, to ?? from].map((end) => end && boxes.get(end));
-    const gapMiddle = (start: (box: Box) => number, end: (box: Box) => number): number =>
-      a && b ? (Math.max(start(a), start(b)) + Math.min(end(a), end(b))) / 2 : 0;
-    const [x, y] = [gapMiddle((it) => it.x, right), gapMiddle((it) => it.y, bottom)];
-    settle(link.label, { x: Math.round(x - link.label.width / 2), y: Math.round(y - link.label.height / 2) }, GAP - 2);
+  for (const span of spans) {
+    const [a, b] = [span.from, span.to].map((end) => end && boxes.get(end));
+    const twins = spans.filter(
+      ({ from, to }) => (from === span.from && to === span.to) || (from === span.to && to === span.from),
+    );
+    const { x, y, isUpright } = gapBetween(a, b);
+    // The labels between the same two states stand side by side, across the way from one to the other.
+    const breadth = (all: Span[]): number =>
+      all.reduce((sum, { link: { label } }) => sum + (isUpright ? label.width : label.height) + GAP, 0);
+    const across = breadth(twins.slice(0, twins.indexOf(span))) - (breadth(twins) - GAP) / 2;
+    const { label } = span.link;
+    settle(
+      label,
+      {
+        x: Math.round(x + (isUpright ? across : -label.width / 2)),
+        y: Math.round(y + (isUpright ? -label.height / 2 : across)),
+      },
+      GAP - 2,
+    );
   }
+}
+
+/** The middle of the room between two boxes, or a point above the only one. */
+function gapBetween(a?: Box, b?: Box): Point & { isUpright: boolean } {
+  const only = a ?? b;
+  if (!a || !b) return { x: only ? only.x + only.width / 2 : 0, y: (only?.y ?? 0) - 50, isUpright: true };
+  const [left, top] = [Math.min(right(a), right(b)), Math.min(bottom(a), bottom(b))];
+  const [width, height] = [Math.max(a.x, b.x) - left, Math.max(a.y, b.y) - top];
+  return { x: left + width / 2, y: top + height / 2, isUpright: height > width };
 }
 
 export function layOut(root: Tag): Layout {
@@ -158,7 +192,8 @@ export function layOut(root: Tag): Layout {
       Object.assign(row, { x: 6, y: shape.head + (shape.head === TITLE ? 4 : 0) });
       shape.head = bottom(row) + 5;
     }
-    shape.inside = { x: PAD, y: shape.head + (state === root ? PAD : PAD - 10) };
+    const [left, top] = [Math.min(0, ...contents.map((it) => it.x)), Math.min(0, ...contents.map((it) => it.y))];
+    shape.inside = { x: PAD - left, y: shape.head + PAD - 10 - top };
     let loopsEnd = 2;
     for (const { label } of loopsOf(state)) loopsEnd = (label.y = loopsEnd + 16) + label.height + 10;
     const titleWidth = Math.min(nameOf(state).length, 28) * 8.4 + (kindOf(state) === "state" ? 30 : 60);
@@ -170,7 +205,7 @@ export function layOut(root: Tag): Layout {
           titleWidth,
           widthOf(lines) + 22,
           ...rowsOf(state).map((it) => it.width + 12),
-          ...contents.map((it) => right(it) + 2 * PAD),
+          ...contents.map((it) => shape.inside.x + right(it) + PAD),
         ) / 2,
       );
     shape.height = Math.max(

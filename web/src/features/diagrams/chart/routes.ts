@@ -2,7 +2,7 @@
 //
 // Of a few dozen ways for each half, it takes the shortest that has few bends and keeps clear of what is there.
 
-import { between, bottom, clamp, covers, meet, middle, right, type Box, type Point } from "../geometry";
+import { between, bottom, clamp, covers, grown, meet, middle, right, type Box, type Point } from "../geometry";
 import type { Tag } from "../xml/parse";
 import type { Layout, Link, Shape } from "./layout";
 
@@ -18,6 +18,8 @@ interface Port extends Point {
 }
 
 const STUB = 12;
+/** About how many comparisons of boxes a whole chart gets. A large one has rougher lines, and stays quick to edit. */
+const EFFORT = 20e6;
 const [BEND, CROSSING, OVERLAP, BLOCKED] = [22, 40, 400, 2000];
 
 function portsOf(box: Box, toward: Point, spread: number[]): Port[] {
@@ -62,9 +64,11 @@ const leaves = (port: Port, next?: Point): boolean =>
   !!next && Math.sign(next.x - port.x) === port.dx + 0 && Math.sign(next.y - port.y) === port.dy + 0;
 const piecesOf = (points: Point[]): Box[] => points.slice(1).map((point, at) => between(points[at] ?? point, point));
 
-function best(starts: Port[], ends: Port[], walls: Box[], drawn: Box[]): Point[] {
+function best(starts: Port[], ends: Port[], walls: Box[], drawn: Box[], effort: number): Point[] {
   let [least, chosen] = [Infinity, [] as Point[]];
   const consider = (start: Port, end: Port, way: Point[]): void => {
+    if (effort < 0 && chosen.length) return;
+    effort -= 150;
     const points = straighten([start, ...way, end]);
     if (!leaves(start, points[1]) || !leaves(end, points.at(-2))) return;
     const pieces = piecesOf(points);
@@ -74,6 +78,7 @@ function best(starts: Port[], ends: Port[], walls: Box[], drawn: Box[]): Point[]
     );
     for (const piece of pieces) {
       if (cost >= least) return;
+      effort -= walls.length + drawn.length;
       for (const wall of walls) if (meet(piece, wall, -1)) cost += BLOCKED;
       for (const other of drawn) if (meet(piece, other, 7)) cost += !piece.width === !other.width ? OVERLAP : CROSSING;
     }
@@ -86,7 +91,7 @@ function best(starts: Port[], ends: Port[], walls: Box[], drawn: Box[]): Point[]
   // Ways around the walls are tried only if no plain one is clear.
   for (const detours of [[], walls]) {
     for (const [start, end] of pairs) {
-      if (distance([start, end]) >= least) break;
+      if (distance([start, end]) >= least || (effort < 0 && chosen.length)) break;
       const [a, b] = [start, end].map(({ x, y, dx, dy }) => ({ x: x + dx * STUB, y: y + dy * STUB })) as [Point, Point];
       const near = detours.filter((it) => meet(it, between(a, b), STUB)).slice(0, 12);
       for (const x of [(a.x + b.x) / 2, a.x, b.x, ...near.flatMap((it) => [it.x - 9, right(it) + 9])])
@@ -136,19 +141,24 @@ export function routesOf({ shapes, links }: Layout): Route[] {
       { x: Math.min(shape.x, label.x), y: Math.min(shape.y, label.y) },
       { x: Math.max(right(shape), right(label)), y: Math.max(bottom(shape), bottom(label)) },
     );
-    const isNear = (box: Box): boolean => meet(box, reach, 200);
+    const isNear = (box: Box): boolean => meet(box, reach, 80);
     const walls = [...shapes.values()].map((it): Box => {
       if (covers(it, middle(label))) return { ...it, height: it.head };
       return it !== shape && covers(it, shape)
         ? { ...it, width: it.head > 30 ? Math.min(it.width, 220) : 110, height: it.head }
         : it;
     });
-    const ports = portsOf(label, middle(label), [0, -24, 24]).filter((it) => it.dy || it.y === middle(label).y);
+    // Where the two face each other, a straight line can join them.
+    const facing = { x: (Math.max(shape.x, label.x) + Math.min(right(shape), right(label))) / 2, y: middle(label).y };
+    const ports = [...portsOf(label, middle(label), [0, -24, 24]), ...portsOf(label, facing, [0])].filter(
+      (it) => it.dy || it.y === facing.y,
+    );
     const points = best(
       ports,
-      statePorts(shape, label),
-      [...walls, ...markers, ...links.map((it) => it.label)].filter(isNear),
+      [...statePorts(shape, label), ...(covers(shape, facing) ? [] : portsOf(shape, facing, [0]))],
+      [...walls, ...markers, ...links.map((it) => (it === link ? label : grown(it.label, 6)))].filter(isNear),
       drawn.filter(isNear),
+      EFFORT / (2 * links.length),
     );
     keep(link, hasArrow ? points : points.toReversed(), hasArrow);
   };

@@ -42,7 +42,8 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
     >
       <div className="toolbar">
         <SearchField
-          label="Find something to add"
+          label="Search the palette"
+          placeholder="Search"
           value={query}
           onChange={(event) => setQuery(event.target.value)}
           onKeyDown={(event) => {
@@ -67,7 +68,13 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
                   style={tinted(item.colour)}
                   tabIndex={at ? -1 : 0}
                   onClick={() => take(item.add)}
-                  onPointerDown={(press) => drag(press, { ghost: item.name, onMove: item.onMove, onDrop: (point, start) => take(() => item.onDrop(point, start)) })}
+                  onPointerDown={(press) =>
+                    drag(press, {
+                      ghost: item.name,
+                      onMove: item.onMove,
+                      onDrop: (point, start) => take(() => item.onDrop(point, start)),
+                    })
+                  }
                 >
                   <item.icon />
                   <span className="clip">{item.name}</span>

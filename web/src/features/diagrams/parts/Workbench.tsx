@@ -1,7 +1,7 @@
 import "@xyflow/react/dist/base.css";
 import "./diagrams.css";
 import { ReactFlowProvider } from "@xyflow/react";
-import { CircleAlert, Code, MessageCircleQuestion, Trash2 } from "lucide-react";
+import { CircleAlert, Code, Trash2 } from "lucide-react";
 import type { ComponentType, PointerEvent, ReactNode } from "react";
 import { isRecorded } from "../../../api/names";
 import { Button, Diagnostics, Empty, IconButton, type Shortcut } from "../../../ui";
@@ -113,7 +113,7 @@ export function Inspector(props: {
       <div className="toolbar">
         <h2 className="caption grow clip">{title}</h2>
         {canAsk && (
-          <Button tone="quiet" icon={MessageCircleQuestion} onClick={() => askAbout(file, tag.from)}>
+          <Button tone="quiet" onClick={() => askAbout(file, tag.from)}>
             Why not?
           </Button>
         )}

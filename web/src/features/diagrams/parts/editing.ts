@@ -36,8 +36,9 @@ export function attempt(file: string, text: string, edit: () => void): void {
     if (documentOf(file)?.text !== text) throw new Refusal("The file changed meanwhile, so try that again");
     edit();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    toast(error.message, true);
+    if (error instanceof Malformed) toast("That cannot be written in XML", true);
+    else if (error instanceof Refusal) toast(error.message, true);
+    else throw error;
   }
 }
 

@@ -65,6 +65,12 @@ export function Picker(props: {
       <select
         aria-label={label}
         value=""
+        onKeyDown={(event) => {
+          // On a closed list an arrow would pick the first choice, unseen.
+          if (!event.key.startsWith("Arrow") || !("showPicker" in event.currentTarget)) return;
+          event.preventDefault();
+          event.currentTarget.showPicker();
+        }}
         onChange={(event) => onPick(...(JSON.parse(event.target.value) as [string, string]))}
       >
         <option value="" hidden />

@@ -81,7 +81,7 @@ export default function RulesForm({ file }: { file: string }): ReactNode {
     });
   const shown = place === undefined ? undefined : sentenceAt(place);
   const shownAt = shown && sentences.indexOf(shown);
-  useEffect(() => list.current?.querySelectorAll<HTMLElement>(".rf-card")[shownAt ?? -1]?.focus(), [shownAt]);
+  useEffect(() => list.current?.querySelectorAll<HTMLElement>(".rf-card")[shownAt ?? -1]?.focus(), [list, shownAt]);
   useShortcuts("Rules", [
     { keys: "Alt+ArrowUp", label: "Move a card up" },
     { keys: "Alt+ArrowDown", label: "Move a card down" },
@@ -89,6 +89,8 @@ export default function RulesForm({ file }: { file: string }): ReactNode {
   const append = (lines: string): void => edit(() => insert(text, sentences.at(-1), lines), sentences.length);
   const unused = (stem: string, taken: string[]): string =>
     [stem, ...taken.map((_, at) => `${stem}${at + 2}`)].find((it) => !taken.includes(it)) ?? stem;
+  const headed = vocabularyOf(sentences.filter((it) => it.kind === "heading")).modes;
+  const headless = vocabulary.modes.find((mode) => !headed.includes(mode));
   const addValue = (): void => {
     const last = sentences.findLastIndex((it) => it.kind === "value");
     edit(
@@ -105,7 +107,11 @@ export default function RulesForm({ file }: { file: string }): ReactNode {
           choices={stepsFor(vocabulary)}
           onPick={(step) => append(`${step.charAt(0).toUpperCase()}${step.slice(1)}.`)}
         />
-        <Button tone="quiet" icon={Plus} onClick={() => append(`While ${unused("alert", vocabulary.modes)}:`)}>
+        <Button
+          tone="quiet"
+          icon={Plus}
+          onClick={() => append(`While ${headless ?? unused("alert", vocabulary.modes)}:`)}
+        >
           Mode
         </Button>
         <Button tone="quiet" icon={Plus} onClick={addValue}>

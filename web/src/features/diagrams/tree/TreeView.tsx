@@ -42,7 +42,7 @@ const LOOKS: Record<Group, [LucideIcon, string]> = {
   Composites: [Split, "var(--muted)"],
   Decorators: [Diamond, category(7)],
   Leaves: [Leaf, category(6)],
-  Subtrees: [Network, category(4)],
+  Subtrees: [Network, "var(--accent)"],
 };
 const COMPOSITES: [RegExp, LucideIcon][] = [
   [/Sequence/, ArrowRight],
@@ -108,6 +108,7 @@ function Tree({ editor, tree, selected }: { editor: Editor; tree: Tag; selected:
     const tag = tagAt(xml, at);
     return tag && [tag, ...ancestors(tag)].find((it) => boxes.has(it) || isTree(it));
   });
+  const isRunning = (node: Tag): boolean => statusOf(node).activity === "active";
   const fold = (node: Tag): void => {
     select(node);
     setFolds(isFolded(node) ? folds.filter((at) => at !== node.from) : [...folds, node.from]);
@@ -201,12 +202,12 @@ function Tree({ editor, tree, selected }: { editor: Editor; tree: Tag; selected:
       >
         <svg className="dg-wires" aria-hidden>
           {[...boxes]
-            .toSorted(([a], [b]) => +!!statusOf(a).activity - +!!statusOf(b).activity)
+            .toSorted(([a], [b]) => +isRunning(a) - +isRunning(b))
             .map(([node, box], at) => {
               const parent = node.parent && boxes.get(node.parent);
               return (
                 parent && (
-                  <g key={at} data-activity={statusOf(node).activity}>
+                  <g key={at} data-activity={isRunning(node) ? "active" : undefined}>
                     <path d={wireOf(parent, box, node.parent === tree)} />
                   </g>
                 )

@@ -89,7 +89,7 @@ export function Canvas({ label, size, fitOn, focus, shortcuts, tools, onClear, c
       (own?.querySelector<HTMLElement>(".dg-part [aria-current=true], .dg-part[aria-current=true]") ?? own)?.focus({
         preventScroll: true,
       });
-  }, [focus]);
+  }, [element, focus]);
   const all = [
     ...shortcuts,
     { keys: "0", label: "Fit to view", run: () => fit() },

@@ -1,5 +1,6 @@
 //! One game, and the recording that plays it again.
 
+use crate::guest::Guest;
 use crate::scenario::{Choice, Point, Scenario};
 use crate::{folder, table, words};
 use mindwright_core::saved::{self, Format};
@@ -28,6 +29,9 @@ struct Recording {
     /// What came from a game in another process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tape: Option<String>,
+    /// What a person did in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    guest: Option<Guest>,
 }
 
 /// A game that has been played. Displayed, it is how the game ended and its metrics.
@@ -114,6 +118,7 @@ impl Scenario {
             seed,
             digest: 0,
             tape: None,
+            guest: self.guest.clone(),
         };
         let (outcome, metrics) = (Outcome { warnings, ..Outcome::default() }, self.interface().metrics.clone());
         Played { outcome, metrics, recording, is_repeatable: false, is_outside: self.interface().is_outside }
@@ -142,6 +147,7 @@ impl Scenario {
                 .iter()
                 .try_for_each(|(name, value)| scenario.set(name, &[value.to_string()]).map(drop))?;
             scenario.seed = recording.seed;
+            recording.guest.into_iter().try_for_each(|guest| scenario.receive(guest))?;
             Ok((scenario, recording.digest))
         })
     }
@@ -169,6 +175,11 @@ impl Played {
         outcome.warnings.absorb(in_play);
         (self.recording.files, self.recording.digest) = (shelf.sources(), outcome.digest);
         Played { outcome, is_repeatable, ..self }
+    }
+
+    pub(crate) fn with_guest(mut self, guest: Guest) -> Played {
+        self.recording.guest = Some(guest);
+        self
     }
 
     /// Its parameters, as they were drawn, and its seed.

@@ -53,10 +53,22 @@ pub struct Seated {
 
 impl Setup {
     /// The same game with these stand-ins. `world_seed` replaces the one that the world would get from the game's.
-    pub fn seating(mut self, outsiders: Vec<(Claim, Casting)>, world_seed: Option<u64>) -> Setup {
+    pub fn seating(self, outsiders: Vec<(Claim, Casting)>, world_seed: Option<u64>) -> Setup {
+        self.seating_as(None, outsiders, world_seed)
+    }
+
+    /// With a `name`, their roles are called that.
+    pub(crate) fn seating_as(
+        mut self,
+        name: Option<&str>,
+        outsiders: Vec<(Claim, Casting)>,
+        world_seed: Option<u64>,
+    ) -> Setup {
         let (mut interface, claims) = (self.stage.interface().clone(), outsiders.iter().map(|it| it.0).collect());
         for (claim, casting) in outsiders {
-            interface.roles.push(interface.roles[claim.role].clone());
+            let mut role = interface.roles[claim.role].clone();
+            name.iter().for_each(|name| role.name = name.to_string());
+            interface.roles.push(role);
             self.cast.push(Some(casting));
         }
         Setup { stage: Arc::new(Seating { stage: self.stage, interface, claims, world_seed }), ..self }

@@ -49,6 +49,14 @@ impl Pace {
         matches!(self, Pace::Own | Pace::Player)
     }
 
+    /// The mean of many waits, in whole milliseconds.
+    pub fn mean(self) -> Option<Time> {
+        const DRAWS: u64 = 4096;
+        let mut random = Random::new(0);
+        let sum = (0..DRAWS).try_fold(Time::ZERO, |sum, _| Some(sum + self.wait(&mut random)?))?;
+        Some(Time::from_millis((sum.0 / DRAWS + 500) / 1000))
+    }
+
     /// The next wait, which is never zero. `None` for an agent that keeps its own time.
     pub(crate) fn wait(self, random: &mut Random) -> Option<Time> {
         let wait = match self {

@@ -35,6 +35,13 @@ impl Default for Plan {
     }
 }
 
+impl Plan {
+    /// The names of the parameters that it fits.
+    pub(crate) fn varied(&self) -> impl Iterator<Item = &str> {
+        self.vary.iter().map(|vary| &*vary.name)
+    }
+}
+
 impl Vary {
     pub fn new(name: &str, low: f64, high: f64) -> Vary {
         Vary { name: name.into(), bounds: [low, high], log: false, whole: false, location: None }

@@ -12,6 +12,7 @@ mod tests;
 
 pub use agreement::Agreement;
 pub(crate) use agreement::Means;
+pub(crate) use reading::check_person;
 
 use crate::scenario::{Choice, Scenario};
 use crate::words::counted;

@@ -99,6 +99,18 @@ pub(super) fn read(scenario: &Scenario, source: &Source, options: &Options) -> R
     })
 }
 
+/// Refuses a person's name that a file of results would not give back as one.
+pub(crate) fn check_person(name: &str) -> Result<(), Diagnostic> {
+    let message = match name.trim() {
+        "" => "the person has no name".into(),
+        _ if name.contains(char::is_control) => "a person's name is one line of text".into(),
+        name if numbers::is_missing(name) => format!("in a file of results, `{name}` stands for a missing value"),
+        name if TOTALS.contains(&&*plain(name)) => format!("in a file of results, `{name}` marks a row of totals"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(message).help("give a name such as p01"))
+}
+
 /// The mark that the first telling number has. Failing that, a point if commas part the cells.
 fn decimal(sheet: &Sheet, columns: &[(usize, Column)]) -> Option<char> {
     let numbers = Vec::from_iter(columns.iter().filter(|(_, column)| *column != Column::Person).map(|(at, _)| *at));

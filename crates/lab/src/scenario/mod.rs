@@ -2,6 +2,7 @@
 
 mod basis;
 mod bodies;
+mod conditions;
 mod controls;
 mod describing;
 mod document;
@@ -84,7 +85,9 @@ pub struct Scenario {
     stage: Arc<dyn Stage>,
     pub(crate) series: Option<Arc<mindwright_sim::Series>>,
     pub(crate) course: Option<crate::training::Course>,
-    document: Setting,
+    /// The person in its games.
+    pub(crate) guest: Option<crate::guest::Guest>,
+    pub(crate) document: Setting,
     pub(crate) shelf: Arc<Shelf>,
     registry: Registry,
     compiled: Compiled,
@@ -142,6 +145,7 @@ impl Scenario {
         let mut twin = parse::scenario(&self.reference, source, shelf, registry, &self.limits_in_full(), given)?;
         profiles.iter().try_for_each(|path| twin.use_profile(path))?;
         given.iter().try_for_each(|(name, value)| twin.set(name, &[value]).map(drop))?;
+        self.guest.iter().try_for_each(|guest| twin.receive(guest.clone()))?;
         Ok(twin)
     }
 

@@ -21,7 +21,7 @@ pub struct Outsider {
     pub player: Option<Setting>,
 }
 
-fn entry_for<'a>(agents: Option<&'a Setting>, role: &str) -> Option<&'a Setting> {
+pub(super) fn entry_for<'a>(agents: Option<&'a Setting>, role: &str) -> Option<&'a Setting> {
     agents?.several().iter().find(|agent| agent.get("role").is_some_and(|name| name.text() == Ok(role)))
 }
 
@@ -46,19 +46,25 @@ impl Outsider {
 }
 
 impl Scenario {
+    /// Whether an outsider, called `whom`, can take an agent's place.
+    #[doc(hidden)]
+    pub fn check_has_seats(&self, whom: &str) -> Result<(), Diagnostic> {
+        let what = if self.is_experiment() {
+            "an experiment"
+        } else if self.interface().is_outside || self.interface().timing == Timing::Frames {
+            "a game that is not one of mindwright's own"
+        } else if self.series.is_some() {
+            "a series of games"
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(format!("{what} has no role to offer to {whom}"))
+            .help("a person, a learner or a remote model can play single games of the built-in worlds"))
+    }
+
     /// The setup for the game of this seed, and its `[[agents]]`.
     fn opening(&self, seed: u64) -> Result<(Setup, Option<Setting>), Diagnostics> {
-        let refuse = |what| {
-            let problem = Diagnostic::error(format!("{what} has no role to offer to another program"));
-            Err(problem.help("a learner or a remote model can play single games of the built-in worlds").into())
-        };
-        if self.is_experiment() {
-            return refuse("an experiment");
-        } else if self.interface().is_outside || self.interface().timing == Timing::Frames {
-            return refuse("a game that is not one of mindwright's own");
-        } else if self.series.is_some() {
-            return refuse("a series of games");
-        }
+        self.check_has_seats("another program")?;
         let point = self.person(&self.defaults(), seed)?;
         let agents = self.document.get("agents").map(|it| parameters::fill(it, &self.parameters, &point));
         Ok((self.setup(&point)?, agents.transpose()?))

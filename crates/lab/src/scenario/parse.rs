@@ -142,6 +142,7 @@ pub(super) fn scenario(
         stage,
         series,
         course: None,
+        guest: None,
         document,
         shelf,
         registry,

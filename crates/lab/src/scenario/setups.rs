@@ -217,7 +217,11 @@ impl Scenario {
         }
         let time_limit = Time::from_fractional_millis(seconds? * 1000.0);
         identity += &format!("{time_limit:?} {:?}", edition.minds);
-        Some(Setup { stage, cast, teams, series, time_limit, fingerprint: saved::checksum(identity.as_bytes()) })
+        let setup = Setup { stage, cast, teams, series, time_limit, fingerprint: saved::checksum(identity.as_bytes()) };
+        match &self.guest {
+            Some(guest) => problems.keep(guest.take_seat(self, setup)),
+            None => Some(setup),
+        }
     }
 
     /// Loads each of a hybrid's minds. One is compiled again only if its own file, settings or role have changed.

@@ -109,6 +109,13 @@ static ALL: &[BuiltIn] = &[
         files: files!("pacman": "minds/pacman-perfect.lua" "minds/ghost-smart.lisp"),
     },
     BuiltIn {
+        name: "pacman-arcade",
+        about: "a maze for people to play, and that script's skill to fit to their games",
+        scenario: include_str!("../../../scenarios/pacman/pacman-arcade.toml"),
+        files: files!("pacman": "minds/pacman-perfect.lua"
+            "minds/ghost-random.lisp" "minds/ghost-dumb.lisp" "minds/ghost-smart.lisp" "minds/ghost-wary.lisp"),
+    },
+    BuiltIn {
         name: "aiming",
         about: "a script that points with a player's hand: Fitts's law, and haste against misses",
         scenario: include_str!("../../../scenarios/aiming/aiming.toml"),

@@ -5,6 +5,7 @@ mod files;
 mod guards;
 mod live;
 mod page;
+mod play;
 mod playtest;
 mod scenarios;
 mod watch;

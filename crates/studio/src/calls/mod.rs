@@ -3,6 +3,7 @@
 mod create;
 mod files;
 mod live;
+mod play;
 mod playtest;
 mod scenario;
 mod watch;
@@ -23,6 +24,7 @@ pub fn all() -> Calls {
     files::register(&mut calls);
     live::register(&mut calls);
     playtest::register(&mut calls);
+    play::register(&mut calls);
     scenario::register(&mut calls);
     watch::register(&mut calls);
     workspace::register(&mut calls);

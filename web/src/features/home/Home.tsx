@@ -8,6 +8,7 @@ import { screens, slots } from "../../app/plugins";
 import { category } from "../../app/theme";
 import { useWorkspace } from "../../app/workspace";
 import { Badge, Boundary, Button, Empty, SearchField, useShortcuts } from "../../ui";
+import { QuickPlay } from "../play/QuickPlay";
 import { NewScenario } from "./NewScenario";
 
 /** The last takes every other world. */
@@ -73,6 +74,7 @@ export function Home(): ReactNode {
             New scenario
           </Button>
         </div>
+        {!query && <QuickPlay />}
         {sections.map(({ name, cards }) => (
           <section key={name} aria-label={name}>
             <h3 className="caption">{name}</h3>

@@ -78,6 +78,9 @@ test("a person finishes a game of Set!, which is kept and plays again", async ({
   const again = JSON.parse(studio.run("run", `people/${row.split(",").at(-1)}`, "--json"));
   expect(again.score).toBeGreaterThan(15);
   expect(row).toContain(`"'=Ann, B",beginner,beginner,${again.score},${again.rival_score},1,${again.seconds},`);
+  await page.getByRole("button", { name: "Watch and ask why" }).click();
+  await expect(page.locator("option:checked", { hasText: "rival 1" })).toHaveCount(1);
+  await expect(page.locator("option", { hasText: /^(person|rival) \d/ })).toHaveText(["person 0", "rival 1"]);
 });
 
 test("rock-paper-scissors by keyboard, against a mind in the folder, with pauses", async ({ page, studio }) => {

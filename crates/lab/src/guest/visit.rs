@@ -182,7 +182,13 @@ impl Visit {
         self.guest.minds.is_empty().then(|| match vary {
             _ if scenario.fit_plan.varied().next().is_some() => words::command(["fit", reference, file]),
             Some(vary) => words::command(["fit", reference, file, "--vary", &vary]),
-            None => words::command(["playtest", reference, "--human", file]),
+            None => {
+                let played = self.conditions.iter().map(|at| &scenario.parameters[*at]);
+                let set = Vec::from_iter(played.flat_map(|it| ["--set".into(), format!("{}={}", it.name, it.default)]));
+                words::command(
+                    ["playtest", reference, "--human", file].into_iter().chain(set.iter().map(String::as_str)),
+                )
+            }
         })
     }
 

@@ -29,7 +29,7 @@ impl Scenario {
             let name = &*self.parameters[*at].name;
             let uses = |setting: &Setting| parameters::mentions(setting, name);
             let is_personal = PERSONAL.iter().filter_map(|key| own?.get(key)).any(uses);
-            let is_models = own.is_some_and(uses) && !is_personal
+            let is_models = own.is_some_and(uses) && !is_personal && !self.shapes_world(*at, None)
                 || self.drawn().any(|drawn| drawn == *at)
                 || self.fit_plan.varied().any(|fitted| fitted == name);
             let is_used = is_personal || rest.iter().copied().any(uses);
@@ -55,7 +55,10 @@ impl Scenario {
             let [low, high] =
                 if (most - least).is_finite() { it.range } else { [value / 2.0, value * 2.0].map(two_digits) };
             let (low, high) = (low.min(high).max(least), low.max(high).min(most));
-            (low < high).then(|| Vary::new(&it.name, low, high))
+            // Declared bounds such as 1 and 8 are those of a count.
+            let is_count = least >= 1.0 && [least, value, most].iter().all(|number| number.fract() == 0.0);
+            let vary = Vary::new(&it.name, low, high);
+            (low < high).then(|| if is_count { vary.whole() } else { vary })
         })
     }
 

@@ -163,7 +163,6 @@ fn a_turn_waits_for_its_opening_and_steps_keep_the_pace() {
     let mut game = Game::new(&studio, "hook.toml", json!({}), json!({ "role": "pacman" }));
     game.send(json!([steer("east")]));
     let began = game.frame["seconds"].as_f64().unwrap();
-    game.send(json!([]));
     game.send(json!([steer("south")]));
     let metrics = game.finish();
     // Five steps have four waits between them.

@@ -2,7 +2,7 @@ import { Copy, Film, RotateCcw, SlidersHorizontal } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
 import { call, problemsOf } from "../../api/call";
 import type { Diagnostic } from "../../api/types";
-import { navigate } from "../../app/route";
+import { navigate, useRoute } from "../../app/route";
 import { useScenario } from "../../app/scenario";
 import { refreshWorkspace } from "../../app/workspace";
 import { Button, Diagnostics, Field, IconButton, toast, toastError } from "../../ui";
@@ -26,6 +26,10 @@ export function Result({ match, ending, onAgain, onLeave }: Props): ReactNode {
   const hasFault = ending.faults.length > 0;
   const shown = hasFault ? [] : all.filter(({ name }, at) => game.shown?.includes(name) ?? at < 6);
   const [first] = Object.keys(match.offer.agents);
+  const isAlone =
+    Object.values(match.offer.agents).reduce((sum, count) => sum + count) < 2 && !useRoute.getState().extra.against;
+  // Watch opens on an opponent, whose mind has reasons to give.
+  const extra = { agent: isAlone || match.started.agent > 0 ? "0" : "1" };
   useEffect(() => heading.current?.focus(), [heading]);
 
   return (
@@ -56,7 +60,7 @@ export function Result({ match, ending, onAgain, onLeave }: Props): ReactNode {
           Play again
         </Button>
         {kept && (
-          <Button icon={Film} onClick={() => navigate({ screen: "watch", scenario: kept.recording })}>
+          <Button icon={Film} onClick={() => navigate({ screen: "watch", scenario: kept.recording, extra })}>
             Watch and ask why
           </Button>
         )}

@@ -80,6 +80,7 @@ export function SetBoard({ match, frame, events, phase }: BoardProps): ReactNode
                 aria-pressed={isPicked(card)}
                 aria-keyshortcuts={keyOf(card)}
                 aria-disabled={!!own?.locked}
+                onMouseDown={(event) => event.preventDefault()}
                 onClick={() => pick(card)}
               >
                 <CardFace key={card.id} card={card.attributes} />

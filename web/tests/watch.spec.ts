@@ -106,7 +106,7 @@ test("why not finds a bug in an ACT-R model, and a save mends the running mind",
   await expect(page.locator(".mark-breakpoint")).toHaveText(/\(p eat/);
   await button(game, "Play").click();
   await expect(game).toContainText(/Breakpoint: .*eat/i);
-  await expect(page.locator(".mark-running").last()).toHaveText(/\(p eat/);
+  await expect(page.locator(".mark-ran").last()).toHaveText(/\(p eat/);
   await review(page, "beside");
 });
 
@@ -191,6 +191,7 @@ test("playing stops at breakpoints, keys step, and a bar or a sprite can be clic
     await expect(cursor(page)).toHaveText(time);
   }
   const lanes = page.getByRole("region", { name: "Lanes" });
+  await expect(lanes).toHaveAttribute("aria-busy", "false");
   const [needle, lane] = [
     await lanes.locator(".watch-needle").last().boundingBox(),
     await button(lanes, /^move/).boundingBox(),
@@ -228,8 +229,38 @@ test("a broken or looping mind shows its diagnostic, and the mended one runs", a
   await expect(button(page, /m\.lua:\d/)).toBeVisible();
   studio.write("m.lua", "function main()\n  wait(1)\n  while true do end\nend\n");
   await expect(page.getByRole("alert")).toContainText(/Agent 0 faults at 1\.000 s.*m\.lua:3/);
-  await review(page, "fault");
   studio.write("m.lua", "function main() while true do act.search() end end\n");
   await expect(page.getByText(/lacks your edits|faults at/)).toHaveCount(0);
   await expect(button(page.getByRole("region", { name: "Lanes" }), /^search/)).toBeVisible();
+});
+
+test("an unsaved rule is tried in a fork, and the file stays as it was", async ({ page, studio }) => {
+  await openCorridor(studio, "m.lisp", eater(0), "&t=2.5");
+  await expect(cursor(page)).toHaveText("2.500 s");
+  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByRole("textbox", { name: /^Text of/ }).press("Control+Home");
+  await page.keyboard.insertText("; The marks move down with the text.\n");
+  await page.getByText("pellet-distance 0").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("1");
+  await expect(page.locator(".mark-ran")).toHaveText([/\(p look/, /\(p eat/]);
+  await page.getByRole("link", { name: "Watch" }).click();
+  await button(page, "Compare").click();
+  await button(page.getByRole("dialog"), "Fork").click();
+  await expect(page.getByRole("row", { name: /^pellets/ }).getByRole("cell")).toHaveText(["5", "2"]);
+  await button(page.getByRole("region", { name: "First difference" }), "Why?").click();
+  await expect(button(page, "Original")).toHaveAttribute("aria-pressed", "true");
+  await expect(panel(page, "Why")).toContainText("fires eat");
+  expect(studio.read("m.lisp")).toBe(eater(0));
+});
+
+test("a recording plays as it was made, and an experiment shows what it prints", async ({ page, studio }) => {
+  await openCorridor(studio, "m.lisp", eater(0), "&t=0");
+  studio.run("run", "s.toml", "--set", "pace=300", "--record", "quick.rec");
+  await studio.visit("#/watch?scenario=quick.rec");
+  await expect(page.getByRole("region", { name: "Stage" })).toContainText("Finished");
+  await expect(cursor(page)).toHaveText("1.500 s");
+  await studio.visit("#/watch?scenario=builtin:vocabulary");
+  await expect(page.getByRole("region", { name: "Output" })).toContainText("PRODUCTION-FIRED");
+  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText("Finished");
 });

@@ -182,7 +182,7 @@ impl Pen<'_> {
             Fate::Stopped { has_left, fault } => {
                 let text = match fault {
                     _ if *has_left => "leaves the game".to_owned(),
-                    Some(fault) => format!("faults: {}", fault.brief()),
+                    Some(fault) => format!("faults: {}", fault.message),
                     None => "halts".to_owned(),
                 };
                 let id = self.next_id(Kind::Ending);

@@ -41,7 +41,7 @@ export async function openFile(file: string, options: { replace?: boolean } = {}
 export interface Mark {
   file: string;
   line: number;
-  kind: "running" | "failed" | "unused" | "breakpoint";
+  kind: "running" | "ran" | "failed" | "unused" | "breakpoint";
   title?: string;
 }
 

@@ -47,13 +47,20 @@ export function moved(camera: Camera, scene: Size, box: Size, from: Point, to: P
   };
 }
 
+/** A long, level sprite, such as a player's name plate. */
+export const isBanner = ({ width, height, angle }: Sprite): boolean =>
+  !angle && Math.max(width, height) > 2 * Math.min(width, height);
+
 /** Of the agents' sprites that are within `reach` of a place, the nearest. Of equals, the one on top. */
 export function agentAt(sprites: Sprite[], at: Point, reach: number): Sprite | undefined {
   let [best, least]: [Sprite | undefined, number] = [undefined, Infinity];
   for (const sprite of sprites) {
-    const far = Math.hypot(sprite.x - at.x, sprite.y - at.y);
-    if (sprite.agent !== null && far <= Math.max(sprite.width, sprite.height) / 2 + reach && far <= least)
-      [best, least] = [sprite, far];
+    const [across, down] = [Math.abs(sprite.x - at.x), Math.abs(sprite.y - at.y)];
+    const far = Math.hypot(across, down);
+    const outside = isBanner(sprite)
+      ? Math.max(across - sprite.width / 2, down - sprite.height / 2)
+      : far - Math.max(sprite.width, sprite.height) / 2;
+    if (sprite.agent !== null && outside <= reach && far <= least) [best, least] = [sprite, far];
   }
   return best;
 }

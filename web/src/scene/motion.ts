@@ -37,7 +37,8 @@ export class Motion {
     const far = JUMP * Math.max(scene.width, scene.height);
     this.glides = scene.sprites.map((to) => {
       const old = known.get(to.id);
-      if (old && old.to.x === to.x && old.to.y === to.y && old.to.angle === to.angle) return { ...old, to };
+      known.delete(to.id);
+      if (old && old.to.x === to.x && old.to.y === to.y && old.to.angle === to.angle) return Object.assign(old, { to });
       if (!old || Math.hypot(old.to.x - to.x, old.to.y - to.y) > far) return { from: to, to, start: now, length: 0 };
       const length = Math.min(now - old.start, LONGEST_MS);
       this.until = Math.max(this.until, now + length);

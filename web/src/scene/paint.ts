@@ -1,50 +1,55 @@
 // Draws on a canvas, in its own pixels.
 
-import type { Lens } from "./camera";
+import { isBanner, type Lens } from "./camera";
 import type { Label, Scene, Sprite } from "./types";
 
 type Pen = CanvasRenderingContext2D;
 const TURN = 2 * Math.PI;
 /** Half of the wedge that a mouth lacks. */
 const JAW = 0.6;
+/** With a smaller radius than this, in pixels, every shape looks like a square, which is quicker to fill. */
+const SPECK = 1.25;
 
 export const colourOf = (colour: number): string => `#${(colour & 0xffffff).toString(16).padStart(6, "0")}`;
 
-/** About the origin, with half its width and height. */
-function outline(pen: Pen, shape: Sprite["shape"], w: number, h: number): void {
-  const join = (...corners: [number, number][]): void => corners.forEach(([x, y]) => pen.lineTo(x, y));
-  if (shape === "ellipse") pen.ellipse(0, 0, w, h, 0, 0, TURN);
+/** About a centre, with half its width and height. */
+function outline(pen: Pen, shape: Sprite["shape"], x: number, y: number, w: number, h: number): void {
+  const join = (...corners: [number, number][]): void => corners.forEach((it) => pen.lineTo(x + it[0], y + it[1]));
+  if (shape === "ellipse") pen.ellipse(x, y, w, h, 0, 0, TURN);
   else if (shape === "diamond") join([0, -h], [w, 0], [0, h], [-w, 0]);
   else if (shape === "triangle") join([w, 0], [-w, h], [-w, -h]);
   else if (shape === "mouth") {
-    pen.ellipse(0, 0, w, h, 0, JAW, TURN - JAW);
+    pen.ellipse(x, y, w, h, 0, JAW, TURN - JAW);
     join([-w / 5, 0]);
   } else if (shape === "dome") {
-    pen.ellipse(0, 0, w, h, 0, TURN / 2, TURN);
+    pen.ellipse(x, y, w, h, 0, TURN / 2, TURN);
     join([w, h], [-w, h]);
-  } else pen.rect(-w, -h, 2 * w, 2 * h);
+  } else pen.rect(x - w, y - h, 2 * w, 2 * h);
 }
 
 export function paintSprites(pen: Pen, sprites: Sprite[], { scale, x: left, y: top }: Lens): void {
   const { width, height } = pen.canvas;
   let colour = -1;
   for (const sprite of sprites) {
-    const [x, y] = [left + sprite.x * scale, top + sprite.y * scale];
-    const [w, h] = [Math.abs(sprite.width * scale) / 2, Math.abs(sprite.height * scale) / 2];
+    const x = left + sprite.x * scale;
+    const y = top + sprite.y * scale;
+    const w = Math.abs(sprite.width * scale) / 2;
+    const h = Math.abs(sprite.height * scale) / 2;
     if (!(x + w + h > 0 && x - w - h < width && y + w + h > 0 && y - w - h < height)) continue;
     if (sprite.colour !== colour) pen.fillStyle = colourOf((colour = sprite.colour));
     if (sprite.shape === "rectangle" && !sprite.angle && w >= 0.5 && h >= 0.5) {
       // On whole pixels, so that tiles meet with no seam.
       const [from, above] = [Math.round(x - w), Math.round(y - h)];
       pen.fillRect(from, above, Math.round(x + w) - from, Math.round(y + h) - above);
-      continue;
+    } else if (w < SPECK && h < SPECK) pen.fillRect(x - 0.9 * w, y - 0.9 * h, 1.8 * w, 1.8 * h);
+    else {
+      const radians = (sprite.angle * TURN) / 360;
+      if (radians) pen.setTransform(Math.cos(radians), Math.sin(radians), -Math.sin(radians), Math.cos(radians), x, y);
+      pen.beginPath();
+      outline(pen, sprite.shape, radians ? 0 : x, radians ? 0 : y, w, h);
+      pen.fill();
+      if (radians) pen.resetTransform();
     }
-    const [cos, sin] = [Math.cos((sprite.angle * TURN) / 360), Math.sin((sprite.angle * TURN) / 360)];
-    pen.setTransform(cos, sin, -sin, cos, x, y);
-    pen.beginPath();
-    outline(pen, sprite.shape, w, h);
-    pen.fill();
-    pen.resetTransform();
   }
 }
 
@@ -70,13 +75,10 @@ export function paintLabels(pen: Pen, labels: Label[], { x, y, scale }: Lens, fo
 /** A light ring on a dark one, which shows on any ground. */
 export function paintRing(pen: Pen, sprite: Sprite, { x, y, scale }: Lens, ratio: number): void {
   pen.beginPath();
-  pen.arc(
-    x + sprite.x * scale,
-    y + sprite.y * scale,
-    Math.max(sprite.width, sprite.height, 0) * scale * 0.62 + 4 * ratio,
-    0,
-    TURN,
-  );
+  const [w, h] = [Math.abs(sprite.width * scale) / 2, Math.abs(sprite.height * scale) / 2];
+  const [across, down, gap] = [x + sprite.x * scale, y + sprite.y * scale, 3 * ratio];
+  if (isBanner(sprite)) pen.roundRect(across - w, down - h, 2 * w, 2 * h, gap);
+  else pen.arc(across, down, 1.24 * Math.max(w, h) + gap, 0, TURN);
   for (const [colour, width] of [
     ["#000a", 4],
     ["#fff", 2],

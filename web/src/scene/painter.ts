@@ -7,6 +7,9 @@ import type { Scene, Sprite } from "./types";
 
 const isCalm = matchMedia("(prefers-reduced-motion)");
 
+/** A larger scene is painted only when it changes, as it cannot be painted at every frame of the screen. */
+const MOST_GLIDING = 2500;
+
 export class Painter {
   camera = WHOLE;
   selected?: number;
@@ -36,7 +39,7 @@ export class Painter {
 
   show(scene: Scene, isSmooth: boolean): void {
     this.scene = scene;
-    this.motion.show(scene, performance.now(), isSmooth && !isCalm.matches);
+    this.motion.show(scene, performance.now(), isSmooth && !isCalm.matches && scene.sprites.length <= MOST_GLIDING);
     this.drawSoon();
   }
 

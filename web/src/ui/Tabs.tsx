@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { KeyboardEvent, ReactNode } from "react";
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 
 /** Moves among a list's items by two arrows, Home and End. Gives the item that takes the focus. */
 export function moveFocus(event: KeyboardEvent, selector: string, back: string, on: string): HTMLElement | undefined {
@@ -21,8 +21,14 @@ interface Props<T> {
 }
 
 export function Tabs<T extends string>({ label, tabs, chosen, onChoose, look = "underlined" }: Props<T>): ReactNode {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const [all, own] = [list.current, list.current?.querySelector("[aria-selected=true]")?.getBoundingClientRect()];
+    if (all && own) all.scrollLeft += own.left - all.getBoundingClientRect().left - (all.clientWidth - own.width) / 2;
+  }, [chosen]);
   return (
     <div
+      ref={list}
       role="tablist"
       aria-label={label}
       className={`tabs ${look}`}

@@ -20,8 +20,8 @@ fn a_backdrop_is_sent_once_and_a_step_back_from_between_rounds_skips_none() {
     let studio = corridor();
     let (run, at) = (open(&studio), json!({ "time": 2_500_000 }));
     let first = studio.call("watch/frame", json!({ "run": run, "at": at }));
-    assert_eq!(first["backdrop"][1][0]["x"], 6.5, "the one wall");
-    assert!(first["scene"]["sprites"].as_array().unwrap().iter().all(|sprite| sprite["fixed"] == false));
+    assert_eq!(first["backdrop"][1][0][2], 6.5, "the one wall");
+    assert!(first["sprites"].as_array().unwrap().iter().any(|sprite| sprite[1] == "mouth" && sprite[2] == 2.5));
     let again = studio.call("watch/frame", json!({ "run": run, "at": at, "backdrop": first["backdrop"][0] }));
     assert_eq!(again["backdrop"], json!([first["backdrop"][0], null]));
 

@@ -11,6 +11,7 @@ import { Memory } from "./agent/Holdings";
 import { Outline } from "./agent/Outline";
 import { Trace } from "./agent/Trace";
 import { Answer } from "./ask/Answer";
+import { Outcome } from "./ask/Outcome";
 import { pickFor } from "./game/editor";
 import { step, togglePlaying } from "./game/playing";
 import { runOf, showTab, useWatch } from "./game/state";
@@ -33,6 +34,7 @@ export default function Beside({ file }: { file: string }): ReactNode {
     useWatch((state) => runOf(state)?.status.agents.length),
     useWatch((state) => state.tabs.last),
   ];
+  const isExperiment = useScenario((it) => it.description?.isExperiment);
   const hasMembers = !!members;
   useEffect(() => pickFor(file), [file, hasMembers]);
   useShortcuts("Game", [
@@ -48,13 +50,18 @@ export default function Beside({ file }: { file: string }): ReactNode {
           <a href={linkTo({ screen: "watch" })}>Attach to it in Watch</a>
         </Empty>
       ) : !mayRun ? (
-        <Empty icon={Gamepad2} title="This game runs a command or Python">
+        <Empty icon={Gamepad2} title={isExperiment ? "This is an experiment" : "This game runs a command or Python"}>
           <Button icon={Play} onClick={() => setAsked(true)}>
             Run it
           </Button>
         </Empty>
       ) : members === undefined ? (
         <Unopened />
+      ) : isExperiment ? (
+        <>
+          <Notices isNarrow />
+          <Outcome />
+        </>
       ) : (
         <>
           <Stages isSmall />

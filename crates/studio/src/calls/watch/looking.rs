@@ -3,7 +3,7 @@
 use super::runs::held;
 use crate::calls::Reply;
 use crate::studio::{Studio, lock};
-use mindwright_core::{Scene, Set, Sprite, Time};
+use mindwright_core::{Scene, Set, Shape, Sprite, Time};
 use mindwright_replay::{At, Focus, Kind, Moment, Reading, Window};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -17,41 +17,50 @@ pub struct Seek {
     run: u64,
     at: At,
     agent: Option<u32>,
-    /// The number of the backdrop that the page has.
+    /// The number of the backdrop that the page has, and the round whose other sprites it has.
     backdrop: Option<u64>,
+    round: Option<u64>,
+}
+
+/// A sprite in a third of the bytes, as there may be thousands in each frame.
+type Packed = (u32, Shape, f32, f32, f32, f32, f32, u32, Option<u32>);
+
+fn pack(sprites: &[Sprite]) -> Vec<Packed> {
+    sprites.iter().map(|it| (it.id, it.shape, it.x, it.y, it.width, it.height, it.angle, it.colour, it.agent)).collect()
 }
 
 #[derive(Serialize)]
 pub struct Shown {
     at: Moment,
     game: u64,
-    /// Without the fixed sprites that it begins with, which are the backdrop.
+    /// Its sprites have been taken out: the fixed ones that it begins with are the backdrop.
     scene: Option<Scene>,
+    sprites: Vec<Packed>,
     /// Its number, and its sprites unless the page has them.
-    backdrop: (u64, Option<Vec<Sprite>>),
+    backdrop: (u64, Option<Vec<Packed>>),
     /// The agents whose minds have halted or faulted.
     stopped: Vec<u32>,
     metrics: Vec<Reading>,
     focus: Option<Focus>,
 }
 
-pub fn frame(studio: &Arc<Studio>, Seek { run, at, agent, backdrop }: Seek) -> Reply<Shown> {
+pub fn frame(studio: &Arc<Studio>, Seek { run, at, agent, backdrop, round }: Seek) -> Reply<Shown> {
     let run = held(studio, run)?;
     let mut timeline = lock(&run.timeline);
     // Before its first round a world has nothing to show.
     let mut frame = timeline.frame(if at == At::Round(0) { At::Round(1) } else { at }, agent);
-    let fixed = frame.scene.as_mut().map_or_else(Vec::new, |Scene { sprites, .. }| {
-        sprites.drain(..sprites.iter().take_while(|sprite| sprite.fixed).count()).collect()
-    });
+    let sprites = frame.scene.as_mut().map(|scene| std::mem::take(&mut scene.sprites)).unwrap_or_default();
+    let (fixed, moving) = sprites.split_at(sprites.iter().take_while(|sprite| sprite.fixed).count());
     let (number, last) = &mut *lock(&run.backdrop);
     if *last != fixed {
-        (*number, *last) = (*number + 1, fixed);
+        (*number, *last) = (*number + 1, fixed.to_vec());
     }
     Ok(Shown {
         at: frame.at,
         game: frame.game,
         scene: frame.scene,
-        backdrop: (*number, (backdrop != Some(*number)).then(|| last.clone())),
+        backdrop: (*number, (backdrop != Some(*number)).then(|| pack(last))),
+        sprites: if round == Some(frame.at.round) { Vec::new() } else { pack(moving) },
         stopped: frame.agents.iter().filter(|it| !it.is_thinking).map(|it| it.agent).collect(),
         metrics: frame.metrics,
         focus: frame.focus,

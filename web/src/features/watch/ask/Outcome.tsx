@@ -34,6 +34,8 @@ export function Results({ statuses }: { statuses: Status[] }): ReactNode {
       ),
     ];
   });
+  if (statuses.some((status) => status.end.time > 0))
+    rows.unshift(["Played to", ...statuses.map((status) => seconds(status.end.time))]);
   return (
     <table className="watch-table" aria-label="Results">
       {statuses.length > 1 && (
@@ -54,16 +56,14 @@ export function Results({ statuses }: { statuses: Status[] }): ReactNode {
             </td>
           ))}
         </tr>
-        {[["Played to", ...statuses.map((status) => seconds(status.end.time))], ...rows].map(
-          ([label, ...values], at) => (
-            <tr key={at} data-differs={new Set(values).size > 1}>
-              <th scope="row">{label}</th>
-              {values.map((value, at) => (
-                <td key={at}>{value}</td>
-              ))}
-            </tr>
-          ),
-        )}
+        {rows.map(([label, ...values], at) => (
+          <tr key={at} data-differs={new Set(values).size > 1}>
+            <th scope="row">{label}</th>
+            {values.map((value, at) => (
+              <td key={at}>{value}</td>
+            ))}
+          </tr>
+        ))}
       </tbody>
     </table>
   );

@@ -102,7 +102,7 @@ export function tieToEditor(): (() => void)[] {
       ...running.map(({ file, line, isActive }) => ({
         file,
         line,
-        kind: "running" as const,
+        kind: isActive ? ("running" as const) : ("ran" as const),
         title: isActive ? "Active" : "Has just run",
       })),
       ...parts

@@ -71,6 +71,22 @@ function recording(): () => void {
 /** What a request about `time` depends on, of a recording that may still be growing. */
 const growth = ({ status }: Run, time: number): number => (status.end.time <= time ? status.end.round : -1);
 
+type Packed = [number, Sprite["shape"], number, number, number, number, number, number, number | null];
+type Shown = Frame & { sprites: Packed[]; backdrop: [number, Packed[] | null]; focus: Focus | null };
+
+const unpack = (it: Packed): Sprite => ({
+  id: it[0],
+  shape: it[1],
+  x: it[2],
+  y: it[3],
+  width: it[4],
+  height: it[5],
+  angle: it[6],
+  colour: it[7],
+  agent: it[8],
+  fixed: false,
+});
+
 function framing(): () => void {
   const known = new Map<number, { backdrop: number; sprites: Sprite[]; frame: Frame }>();
   let [shown, focusedAt] = ["", 0];
@@ -79,15 +95,12 @@ function framing(): () => void {
     const agent =
       isInspected && (!state.isPlaying || !state.inspected || start > focusedAt + FOCUS_MS) ? state.agent : undefined;
     const at = atOf(isInspected ? state.cursor : { time: state.cursor.time });
-    const { backdrop, focus, ...own } = await call<
-      Frame & { backdrop: [number, Sprite[] | null]; focus: Focus | null }
-    >("watch/frame", { run: run.run, at, agent, backdrop: old?.backdrop });
+    const asked = { run: run.run, at, agent, backdrop: old?.backdrop, round: old?.frame.at.round };
+    const { backdrop, sprites: moving, focus, ...own } = await call<Shown>("watch/frame", asked);
     if (!isOpen(run)) return;
-    const [sprites, now] = [backdrop[1] ?? old?.sprites ?? [], watched()];
-    const frame =
-      old?.frame.at.round === own.at.round
-        ? old.frame
-        : { ...own, scene: own.scene && { ...own.scene, backdrop: sprites } };
+    const [sprites, now] = [backdrop[1]?.map(unpack) ?? old?.sprites ?? [], watched()];
+    const scene = own.scene && { ...own.scene, backdrop: sprites, sprites: moving.map(unpack) };
+    const frame = old?.frame.at.round === own.at.round ? old.frame : { ...own, scene };
     const isFocused = agent !== undefined && agent === now.agent && run.run === runOf(now)?.run;
     known.set(run.run, { backdrop: backdrop[0], sprites, frame });
     if (isFocused) focusedAt = start;

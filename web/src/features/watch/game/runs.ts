@@ -23,11 +23,11 @@ import {
 } from "./state";
 import type { Opened, WhatIf } from "./types";
 
-/** Whether playing it runs code that no limit holds. */
+/** Whether playing it runs code that no limit holds, or a whole experiment at once. */
 export const needsAsking = (description?: Description): boolean =>
   !!description &&
   !description.isRecording &&
-  (description.isOutside || description.minds.some((it) => /\.py$/i.test(it.file)));
+  (description.isOutside || description.isExperiment || description.minds.some((it) => /\.py$/i.test(it.file)));
 
 const close = (run: Run): void => void call("watch/close", { run: run.run }).catch(() => undefined);
 useWatch.subscribe(({ runs }, old) => {

@@ -16,7 +16,7 @@ export function reading({ name, value, unit }: Reading, metric?: Metric): string
     ? value
       ? "yes"
       : "no"
-    : `${number(value)} ${name === "seconds" ? "" : unit}`.trim();
+    : `${number(value)} ${name === "seconds" || name.endsWith(`_${unit}`) ? "" : unit}`.trim();
 }
 
 /** Whether a text has every word of a search. */

@@ -15,7 +15,7 @@ import { lanesOf, periodAround, pieceAt, ROW, ticksOf, type Lane, type Piece } f
 import { useMarkers } from "./markers";
 import { colourOfLane, paintLanes, TICK_GAP } from "./paintLanes";
 import { scrubbing } from "./Transport";
-import { moveView, showWhole, useView, zoomAtCursor } from "./view";
+import { EDGE, moveView, showWhole, useView, zoomAtCursor } from "./view";
 
 /** How near to a mark a click must be, in pixels. */
 const REACH = 5;
@@ -31,21 +31,25 @@ export function Timeline(): ReactNode {
   return <Lanes key={`${key} ${agent}`} agent={agent} />;
 }
 
-function useLanes(agent?: number): { lanes: Lane[]; period?: Period } {
+function useLanes(agent?: number): { lanes: Lane[]; period?: Period; isStale: boolean } {
   const [run, wanted] = [useWatch((state) => runOf(state)?.run), periodAround(useView())];
   const end = useWatch((state) => Math.min(runOf(state)?.status.end.time ?? 0, wanted.to));
-  const { answer } = useAnswer<Period>("watch/lanes", agent === undefined ? undefined : { run, agent, ...wanted }, end);
+  const { answer, isStale } = useAnswer<Period>(
+    "watch/lanes",
+    agent === undefined ? undefined : { run, agent, ...wanted },
+    end,
+  );
   const [laid, setLaid] = useState<{ lanes: Lane[]; period?: Period }>({ lanes: [] });
   if (answer && answer !== laid.period)
     setLaid({
       period: answer,
       lanes: lanesOf(answer, Math.max(end, Math.min(endOf(watched()), answer.to)), laid.lanes),
     });
-  return laid;
+  return { ...laid, isStale };
 }
 
 function Lanes({ agent }: { agent?: number }): ReactNode {
-  const [view, { lanes, period }, markers, isDark] = [
+  const [view, { lanes, period, isStale }, markers, isDark] = [
     useView(),
     useLanes(agent),
     useMarkers(),
@@ -114,7 +118,7 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
     if (piece) askWhy(piece.id);
   };
   return (
-    <section className="scroll watch-timeline" aria-label="Lanes">
+    <section className="scroll watch-timeline" aria-label="Lanes" aria-busy={isStale}>
       <div className="watch-corner">
         <IconButton icon={ZoomOut} label="Zoom the timeline out" onClick={() => zoomAtCursor(0.5)} />
         <IconButton icon={ZoomIn} label="Zoom the timeline in" onClick={() => zoomAtCursor(2)} />
@@ -126,8 +130,9 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
         {...scrubbing((share) =>
           seek({
             time:
-              Math.round((view.from + Math.max(0, Math.min(share, 0.999)) * view.span) / (view.span > 1e6 ? 1000 : 1)) *
-              (view.span > 1e6 ? 1000 : 1),
+              Math.round(
+                (view.from + Math.max(0, Math.min(share, EDGE - 0.005)) * view.span) / (view.span > 1e6 ? 1000 : 1),
+              ) * (view.span > 1e6 ? 1000 : 1),
           }),
         )}
       >

@@ -75,12 +75,15 @@ export function paintLanes(canvas: HTMLCanvasElement, { view, lanes, dense, aske
       covered[piece.row] = Math.max(covered[piece.row] ?? 0, right);
       if (to - from < LEGIBLE || !isFree) return;
       pen.fillStyle = isBar ? ink : own;
-      pen.fillText(fitted(pen, piece.text, to - from), from, top + ROW / 2 - 2);
+      pen.fillText(fitted(pen, piece, to - from), from, top + ROW / 2 - 2);
     });
   });
 }
 
-function fitted(pen: CanvasRenderingContext2D, text: string, room: number): string {
+/** Where its words do not fit, the name of its part says more than their start. */
+function fitted(pen: CanvasRenderingContext2D, { text: words, part }: Piece, room: number): string {
+  const text =
+    part && words.includes(part) && pen.measureText(words).width > room ? words.slice(words.indexOf(part)) : words;
   const [letters, width] = [[...text], pen.measureText(text).width];
   return width <= room
     ? text

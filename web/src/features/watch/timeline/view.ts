@@ -7,6 +7,8 @@ import type { View } from "./lanes";
 const NARROWEST = 1000;
 /** The share of the view that stays behind the cursor when a page is turned. */
 const LEAD = 0.1;
+/** The share of the view beyond which a page is turned. */
+export const EDGE = 0.98;
 /** A new game's view has room for at most about this many of its agent's rounds, and of its usual bars. */
 const [ROUNDS_IN_SIGHT, BARS_IN_SIGHT] = [12, 40];
 
@@ -43,7 +45,7 @@ useWatch.subscribe((state, old) => {
     const usual = ((times.at(-1) ?? 0) - (times[0] ?? 0)) / (times.length - 1);
     const lengths = state.nearby.bars.flatMap(({ start, end }) => (end && end > start ? end - start : []));
     const bar = lengths.sort((a, b) => a - b)[lengths.length >> 1] ?? Infinity;
-    const room = Math.min((usual || SECOND) * ROUNDS_IN_SIGHT, bar * BARS_IN_SIGHT, 30 * SECOND);
+    const room = Math.max(2 * SECOND, Math.min((usual || SECOND) * ROUNDS_IN_SIGHT, bar * BARS_IN_SIGHT, 30 * SECOND));
     const span = Math.max(
       SECOND / 2,
       Math.min((room * innerWidth) / 1366, isOver(state) ? 1.1 * endOf(state) : Infinity),
@@ -51,6 +53,6 @@ useWatch.subscribe((state, old) => {
     show(state.cursor.time - span / 2, span);
   }
   const [{ from, span }, { time }] = [useView.getState(), state.cursor];
-  if (time === old.cursor.time || (time >= from && time <= from + span)) return;
+  if (time === old.cursor.time || (time >= from && time <= from + EDGE * span)) return;
   show(time - span * (state.isPlaying ? LEAD : 0.5), span);
 });

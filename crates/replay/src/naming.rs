@@ -52,8 +52,8 @@ impl Names<'_> {
             Change::Appear { object, kind } => format!("{} appears", self.of_kind(*kind, *object)),
             Change::Vanish { object } => format!("{} vanishes", self.object(*object)),
             Change::Set { object, attribute, value } => about(object, attribute, "is", value),
-            Change::Add { object, attribute, value } => about(object, attribute, "gains", value),
-            Change::Remove { object, attribute, value } => about(object, attribute, "loses", value),
+            Change::Add { object, attribute, value } => about(object, attribute, "is now", value),
+            Change::Remove { object, attribute, value } => about(object, attribute, "is no longer", value),
             Change::Event { kind, attributes } => self.phrase(*kind, attributes),
             Change::Reward(reward) => format!("a reward of {reward}"),
             Change::Cue(cue) => match &**cue {

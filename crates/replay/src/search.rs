@@ -85,8 +85,12 @@ impl Timeline {
         let counted = self.counted(sought);
         let faults = self.faults.iter().filter(|it| sought.faults && is_beyond(it.at.round));
         let faults = faults.filter(|it| it.agent.is_none_or(&counted));
-        let mut hits =
-            Vec::from_iter(faults.map(|it| Hit { at: it.at, agent: it.agent, event: None, text: it.problem.message.clone() }));
+        let mut hits = Vec::from_iter(faults.map(|it| Hit {
+            at: it.at,
+            agent: it.agent,
+            event: None,
+            text: it.problem.message.clone(),
+        }));
         let (now, end) = (if let At::Time(time) = from { time } else { here.time }, self.end().time);
         let times = sought.times.iter().copied().filter(|time| *time <= end);
         let time = if is_forwards { times.filter(|it| *it > now).min() } else { times.filter(|it| *it < now).max() };

@@ -89,6 +89,7 @@ export async function review(page: Page, name: string) {
       expect.soft(violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html}`))).toEqual([]);
     }
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(height);
   }
 }
 

@@ -71,6 +71,8 @@ test("one click on Home plays a game, and a hybrid's action is explained through
   await expect(page.locator(".card canvas")).toHaveCount(1);
   await page.locator(".card").click();
   await expect(cursor(page)).toHaveText(/^[1-9]/);
+  // Space still pauses after a click on a button.
+  await show(page, "Mind");
   await page.keyboard.press("Space");
   await expect(page).toHaveURL(/t=[1-9].*agent=0/);
   await page.keyboard.press("w");
@@ -124,6 +126,7 @@ test("why not finds a bug in a tree, whose names stay text", async ({ page, stud
   studio.write("s.toml", guardedBy("m.xml"));
   studio.write("m.xml", searcher("&lt;img src=x onerror=alert(1)>"));
   await studio.visit("#/watch?scenario=s.toml");
+  await expect(button(panel(page, "Mind"), /^armed/)).toContainText("failed");
   await button(panel(page, "Mind"), /^<img src=x/).click();
   await expect(panel(page, "Why").getByRole("heading").first()).toContainText("<img src=x onerror=alert(1)>");
   await button(page, "Ask about armed").first().click();
@@ -140,6 +143,7 @@ test("scrub back, fork with another percept or parameter, and compare", async ({
   const { width, height } = await slider.boundingBox();
   await slider.click({ position: { x: (width * 2.5) / end, y: height / 2 } });
   await expect(cursor(page)).toHaveText(/^2\.[45]/);
+  await expect(page.getByRole("region", { name: "Stage" }).getByRole("term")).toHaveText(["pellets"]);
   await (await show(page, "Percepts")).getByRole("searchbox").fill("east");
   await page.getByRole("treeitem", { name: /^pellet-distance/ }).click();
   await page.getByLabel("Value").fill("far");

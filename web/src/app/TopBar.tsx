@@ -1,7 +1,7 @@
 import { Keyboard, Monitor, Moon, SlidersHorizontal, Sun } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { isBuiltIn } from "../api/names";
-import { Badge, IconButton, Menu, showShortcuts, useShortcuts } from "../ui";
+import { Badge, Button, IconButton, Menu, showShortcuts, useShortcuts } from "../ui";
 import icon from "./icon.svg";
 import { Parameters } from "./Parameters";
 import { screens } from "./plugins";
@@ -21,6 +21,9 @@ export function TopBar(): ReactNode {
   const { theme, isDark } = useTheme();
   const [isSetting, setSetting] = useState(false);
   const title = description?.title ?? route.scenario;
+  const settings = Object.entries({ ...(route.seed !== undefined && { seed: route.seed }), ...route.parameters }).map(
+    (it) => it.join(" "),
+  );
   const tabs = route.scenario
     ? screens.filter((screen) => !screen.suits || (description && screen.suits(description)))
     : [];
@@ -55,12 +58,17 @@ export function TopBar(): ReactNode {
       )}
       <span className="grow" />
       {description && !description.isRecording && (
-        <IconButton
+        <Button
+          tone="quiet"
+          className="top-settings"
           icon={SlidersHorizontal}
-          label="Parameters and seed"
-          isOn={Object.keys(route.parameters).length > 0}
+          aria-label="Parameters and seed"
+          title={settings.join(", ") || undefined}
+          data-set={settings.length > 0}
           onClick={() => setSetting(true)}
-        />
+        >
+          <span className="clip">{settings.join(", ") || "Parameters"}</span>
+        </Button>
       )}
       <Menu
         label="Theme"

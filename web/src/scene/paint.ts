@@ -63,27 +63,50 @@ export function boundsOf({ width, height }: Scene, { x, y, scale }: Lens): [numb
   return [Math.round(x), Math.round(y), Math.round(width * scale), Math.round(height * scale)];
 }
 
+const fontOf = (size: number, family: string): string => `500 ${size}px ${family}`;
+
 export function paintLabels(pen: Pen, labels: Label[], { x, y, scale }: Lens, font: string): void {
   [pen.textAlign, pen.textBaseline] = ["center", "middle"];
   for (const label of labels) {
-    pen.font = `500 ${label.size * scale}px ${font}`;
+    pen.font = fontOf(label.size * scale, font);
     pen.fillStyle = colourOf(label.colour);
     pen.fillText(label.text, x + label.x * scale, y + label.y * scale);
   }
 }
 
-/** A light ring on a dark one, which shows on any ground. */
-export function paintRing(pen: Pen, sprite: Sprite, { x, y, scale }: Lens, ratio: number): void {
-  pen.beginPath();
+/** A light ring on a dark one, which shows on any ground. It breaks off for the labels that cross it. */
+export function paintRing(
+  pen: Pen,
+  sprite: Sprite,
+  { x, y, scale }: Lens,
+  ratio: number,
+  labels: Label[],
+  font: string,
+): void {
   const [w, h] = [Math.abs(sprite.width * scale) / 2, Math.abs(sprite.height * scale) / 2];
-  const [across, down, gap] = [x + sprite.x * scale, y + sprite.y * scale, 3 * ratio];
+  const [across, down, gap] = [x + sprite.x * scale, y + sprite.y * scale, 2 * ratio];
+  const radius = 1.2 * Math.max(w, h) + gap;
+  pen.save();
+  for (const label of isBanner(sprite) ? [] : labels) {
+    const [middle, level, size] = [x + label.x * scale, y + label.y * scale, label.size * scale];
+    if (Math.abs(level - down) > radius + size || Math.abs(middle - across) > radius + size * label.text.length)
+      continue;
+    pen.font = fontOf(size, font);
+    const length = pen.measureText(label.text).width + gap;
+    pen.beginPath();
+    pen.rect(0, 0, pen.canvas.width, pen.canvas.height);
+    pen.rect(middle - length / 2, level - size / 2, length, size);
+    pen.clip("evenodd");
+  }
+  pen.beginPath();
   if (isBanner(sprite)) pen.roundRect(across - w, down - h, 2 * w, 2 * h, gap);
-  else pen.arc(across, down, 1.24 * Math.max(w, h) + gap, 0, TURN);
+  else pen.arc(across, down, radius, 0, TURN);
   for (const [colour, width] of [
-    ["#000a", 4],
-    ["#fff", 2],
+    ["#000a", 3],
+    ["#fff", 1.5],
   ] as const) {
     [pen.strokeStyle, pen.lineWidth] = [colour, width * ratio];
     pen.stroke();
   }
+  pen.restore();
 }

@@ -66,10 +66,10 @@ export class Painter {
     else paintBackdrop(pen, scene, lens);
     this.sprites = this.motion.at(now);
     paintSprites(pen, this.sprites, lens);
-    paintLabels(pen, scene.labels, lens, this.font);
     const own = this.sprites.filter((it) => it.agent === this.selected);
     const largest = own.sort((a, b) => b.width * b.height - a.width * a.height)[0];
-    if (largest) paintRing(pen, largest, lens, ratio);
+    if (largest) paintRing(pen, largest, lens, ratio, scene.labels, this.font);
+    paintLabels(pen, scene.labels, lens, this.font);
     pen.restore();
     if (now < this.motion.until) this.drawSoon();
   }

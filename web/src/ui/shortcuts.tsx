@@ -40,6 +40,15 @@ function keysOf(event: KeyboardEvent): string {
     .join("+");
 }
 
+/** A button that was only clicked leaves Space to the screen, so that it still plays and pauses. */
+let clicked: Element | null = null;
+addEventListener(
+  "pointerdown",
+  ({ target }) => (clicked = target instanceof Element ? target.closest("button, a, summary") : null),
+  true,
+);
+addEventListener("focusin", ({ target }) => (clicked = target === clicked ? clicked : null));
+
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || !event.key || document.querySelector("dialog[open]")) return;
   const keys = keysOf(event);
@@ -48,7 +57,8 @@ addEventListener("keydown", (event) => {
     isIn("input, textarea, select, [contenteditable]") &&
     !/^(Mod\+(Shift\+)?(S|Enter)|F\d+)$/.test(keys) &&
     (isApple || !keys.startsWith("Alt"));
-  if (isTyping || (isIn("button, a, summary") && /^(Space|Enter)$/.test(keys))) return;
+  const isPressing = isIn("button, a, summary") && (keys === "Enter" || (keys === "Space" && event.target !== clicked));
+  if (isTyping || isPressing) return;
   const run = [...groups].flatMap((group) => group.current.shortcuts).findLast((it) => it.keys === keys && it.run)?.run;
   if (run) event.preventDefault();
   run?.();

@@ -37,15 +37,19 @@ export function Failure({
   title,
   problems,
   onRetry,
+  children,
 }: {
   title: string;
   problems: Diagnostic[];
   onRetry?: () => void;
+  /** Other ways out. */
+  children?: ReactNode;
 }): ReactNode {
   return (
     <Empty icon={CircleAlert} title={title}>
       <Diagnostics problems={problems} />
       {onRetry && <Button onClick={onRetry}>Try again</Button>}
+      {children}
     </Empty>
   );
 }

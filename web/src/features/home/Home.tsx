@@ -8,6 +8,7 @@ import { screens, slots } from "../../app/plugins";
 import { category } from "../../app/theme";
 import { useWorkspace } from "../../app/workspace";
 import { Badge, Boundary, Button, Empty, SearchField, useShortcuts } from "../../ui";
+import { capitalised, matching } from "../../ui/words";
 import { QuickPlay } from "../play/QuickPlay";
 import { NewScenario } from "./NewScenario";
 
@@ -31,11 +32,7 @@ export function Home(): ReactNode {
     { keys: "N", label: "New scenario", run: () => setCreating(true) },
   ]);
   if (!workspace) return null;
-  const fits = (card: Card): boolean =>
-    query
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => Object.values(card).join(" ").toLowerCase().includes(word));
+  const fits = (card: Card): boolean => matching(query)(Object.values(card).join(" "));
   const recordings = workspace.recordings.map((scenario) => ({
     scenario,
     title: scenario,
@@ -57,7 +54,7 @@ export function Home(): ReactNode {
           <div className="grow">
             <h2>Choose a scenario</h2>
             <p className="muted">
-              Your files are in{" "}
+              Watch it play, ask its characters why, and change their minds. Your files are in{" "}
               <a href={formatRoute({ screen: "edit" })} title={workspace.root}>
                 {workspace.root.split(/[/\\]/).at(-1) || workspace.root}
               </a>
@@ -111,7 +108,7 @@ function ScenarioCard({ card, isRecording }: { card: Card; isRecording: boolean 
   const Icon = isRecording ? Film : (card.world && GROUPS[groupOf(card)]?.icon) || Gamepad2;
   const about =
     isBuiltIn(card.scenario) || isRecording
-      ? card.about.replace(/^./, (first) => first.toUpperCase())
+      ? capitalised(card.about)
       : [card.scenario, card.about].filter(Boolean).join(" · ");
   return (
     <a className="card" href={formatRoute({ screen: screens[0]?.id, scenario: card.scenario })}>

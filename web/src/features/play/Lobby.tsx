@@ -5,6 +5,7 @@ import type { Description, Diagnostic, Parameter } from "../../api/types";
 import { linkTo, navigate, useRoute } from "../../app/route";
 import { useWorkspace } from "../../app/workspace";
 import { Button, Diagnostics, Field } from "../../ui";
+import { capitalised } from "../../ui/words";
 import { gameOf, isGeneric } from "./games";
 import { setPerson, usePerson } from "./person";
 import { Rules } from "./Rules";
@@ -165,7 +166,7 @@ function Condition({ parameter: it, label }: { parameter: Parameter; label?: str
           ? it.axis.map(String)
           : [];
   return (
-    <Field label={label ?? it.label.replace(/^./, (first) => first.toUpperCase()) + (it.unit && ` (${it.unit})`)}>
+    <Field label={label ?? capitalised(it.label) + (it.unit && ` (${it.unit})`)}>
       {listed.length ? (
         <select value={value} onChange={(event) => set(event.target.value)}>
           {[...new Set([...listed, value])].map((choice) => (

@@ -92,9 +92,8 @@ export default function Play(): ReactNode {
   if (!problems.length) return <Loading />;
   const isChanged = Object.keys({ ...parameters, ...extra }).length > 0;
   return (
-    <>
-      <Failure title="This scenario cannot be played" problems={problems} />
+    <Failure title="This scenario cannot be played" problems={problems}>
       {isChanged && <Button onClick={() => navigate({ parameters: {}, extra: {} })}>Use its own settings</Button>}
-    </>
+    </Failure>
   );
 }

@@ -79,7 +79,7 @@ export function RpsBoard({ match, frame, events, phase }: BoardProps): ReactNode
       </div>
       <section aria-label="History">
         <div className="row">
-          <h2 className="caption grow">You above, latest first</h2>
+          <h2 className="caption grow">{rounds.length ? "Latest first, yours on top" : "No rounds yet"}</h2>
           <span className="muted">
             {tally[0]} won · {tally[1]} tied · {tally[2]} lost
           </span>

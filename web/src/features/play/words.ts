@@ -1,7 +1,7 @@
+import { capitalised } from "../../ui/words";
 import type { Value } from "./types";
 
-export const plain = (name: string): string =>
-  name.replaceAll(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
+export const plain = (name: string): string => capitalised(name.replaceAll(/[_-]/g, " "));
 export const clock = (seconds: number): string =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 export const rounded = (number: number): string => String(Math.round(number * 100) / 100);

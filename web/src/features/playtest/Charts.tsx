@@ -2,11 +2,13 @@ import { useState, type ReactNode } from "react";
 import type { Choice, Metric } from "../../api/types";
 import { category } from "../../app/theme";
 import { Button } from "../../ui";
-import { Chart, type Dot, type Frame, type Line } from "./Chart";
+import { capitalised } from "../../ui/words";
+import { Chart } from "./Chart";
+import type { Dot, Frame, Line } from "./frame";
 import { acrossOf, mayBeLines, panelsOf, placesOf, sizeOf, strideOf, ticks, valueAt } from "./layout";
 import { go, pick, usePlace } from "./place";
 import type { Axis, Curve, Sweep } from "./types";
-import { capitalised, interval, measure, number, valueOf, withUnit } from "./words";
+import { interval, measure, number, valueOf, withUnit } from "./words";
 
 const PANELS_AT_ONCE = 12;
 /** With more than this across, a chart takes the whole width. */

@@ -5,10 +5,11 @@ import { baseName } from "../../api/names";
 import { opening } from "../../app/scenario";
 import { openAt } from "../../documents/places";
 import { Badge, Button, Diagnostics, Empty, Loading, toastError } from "../../ui";
+import { counted } from "../../ui/words";
 import { isRunning, lookAtCount, useJob } from "./jobs";
 import { markUnused } from "./marks";
 import type { Covered, Plan } from "./types";
-import { counted, number } from "./words";
+import { number } from "./words";
 
 const AT_FIRST = 8;
 

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { Badge, Diagnostics } from "../../ui";
+import { counted } from "../../ui/words";
 import { isRunning } from "./jobs";
 import { go } from "./place";
 import type { Filter, Sweep } from "./types";
-import { counted, number } from "./words";
+import { number } from "./words";
 
 function progressOf({ phase, done, outline: { games, noun }, search }: Sweep): string {
   const share = `${number(done)} of ${counted(games, noun)}`;

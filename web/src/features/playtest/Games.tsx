@@ -6,12 +6,13 @@ import { navigate } from "../../app/route";
 import { opening } from "../../app/scenario";
 import { Badge, Diagnostics, IconButton, Panel, Tabs, toast, toastError } from "../../ui";
 import { moveFocus } from "../../ui/Tabs";
+import { capitalised, counted, plural } from "../../ui/words";
 import { forget } from "../watch/game/runs";
 import { useAnswer } from "./jobs";
 import { valueAt } from "./layout";
 import { go, usePlace } from "./place";
 import type { Filter, Game, GameList, Histogram, Outline, Sweep } from "./types";
-import { brief, capitalised, counted, interval, isFlag, measure, number, plural, valueOf, verdict } from "./words";
+import { brief, interval, isFlag, measure, number, valueOf, verdict } from "./words";
 
 const PAGE = 50;
 const FILTERS: Filter[] = ["all", "no", "yes", "timed-out", "faulted"];

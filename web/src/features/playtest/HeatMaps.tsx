@@ -1,9 +1,9 @@
 import { useMemo, type ReactNode } from "react";
 import { SceneView, type Scene } from "../../scene";
 import { Diagnostics } from "../../ui";
+import { capitalised, counted } from "../../ui/words";
 import { useAnswer } from "./jobs";
 import type { HeatMap, Sweep } from "./types";
-import { capitalised, counted } from "./words";
 
 /** The report's colour. A scene has its own colours, whatever the theme. */
 const HOT = 0xffb020;

@@ -2,10 +2,11 @@ import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Parameter } from "../../api/types";
 import { Diagnostics, Field, IconButton, Panel } from "../../ui";
+import { capitalised, counted, plural } from "../../ui/words";
 import type { Preview } from "./jobs";
 import { sizeOf } from "./layout";
 import type { Plan } from "./types";
-import { capitalised, counted, plural, typed, withUnit } from "./words";
+import { typed, withUnit } from "./words";
 
 export const OWN_PLAN: Plan = { set: {}, runs: null, seed: null };
 

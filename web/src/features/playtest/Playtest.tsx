@@ -18,6 +18,7 @@ import {
   useIsPhone,
   useShortcuts,
 } from "../../ui";
+import { counted } from "../../ui/words";
 import { Charts } from "./Charts";
 import { Coverage } from "./Coverage";
 import { Findings, Progress } from "./Findings";
@@ -27,7 +28,6 @@ import { isRunning, lookAtSweep, useJob, usePreview } from "./jobs";
 import { go, usePlace } from "./place";
 import { PlanForm } from "./PlanForm";
 import type { Plan, Sweep } from "./types";
-import { counted } from "./words";
 
 /** What has been typed for each scenario, while other screens are visited. */
 const typedPlans = new Map<string, Plan>();
@@ -151,7 +151,14 @@ function Screen({
               icon={ChartLine}
               title={outline ? `Ready to play ${counted(outline.games, outline.noun)}` : "Nothing has been played"}
             >
-              The charts fill as games finish, and any point leads to its games. The files go in the folder's results.
+              <p>
+                The charts fill as games finish, and any point leads to its games. The files go in the folder's results.
+              </p>
+              {outline && (
+                <Button icon={Play} onClick={start}>
+                  Play them
+                </Button>
+              )}
             </Empty>
           ))}
       </div>

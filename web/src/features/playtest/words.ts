@@ -1,6 +1,7 @@
 // Numbers and values as the report writes them.
 
 import type { Choice, Metric } from "../../api/types";
+import { capitalised, spaced } from "../../ui/words";
 import type { Axis, Estimate, Outline } from "./types";
 
 const [rounded, whole] = [
@@ -14,9 +15,6 @@ export function number(x: number): string {
   return (size >= 100 ? whole : rounded).format(x + 0);
 }
 
-export const plural = (noun: string): string => (noun === "series" ? noun : `${noun}s`);
-export const counted = (count: number, noun: string): string => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const withUnit = ({ label, unit }: { label: string; unit: string }): string =>
   unit ? `${label} (${unit})` : label;
 export const valueOf = (axis: Axis, value?: Choice): string =>
@@ -32,11 +30,11 @@ export function interval(metric: Metric, { low, high }: Estimate): string {
 
 /** "game length" goes with its unit, and "pellets" will do for "number of pellets eaten". */
 export const brief = ({ name, label, unit, yesOrNo }: Metric): string =>
-  unit || yesOrNo || label.length <= name.length ? label : name.replaceAll("_", " ");
+  unit || yesOrNo || label.length <= name.length ? label : spaced(name);
 
 /** What a single game's yes or no is called. */
 export function verdict(metric: Metric, isYes: boolean): string {
-  const name = metric.name.replaceAll("_", " ");
+  const name = spaced(metric.name);
   return capitalised(isYes ? name : name === "won" ? "lost" : `not ${name}`);
 }
 

@@ -4,12 +4,13 @@ import { useShallow } from "zustand/react/shallow";
 import { baseName } from "../../api/names";
 import { useDocuments } from "../../documents/store";
 import { Button, Diagnostics, Failure, IconButton, Loading, Notice } from "../../ui";
+import { counted } from "../../ui/words";
 import { proposeFork } from "./ask/ForkDialog";
 import { filesOfGame } from "./game/editor";
 import { editedSince } from "./game/places";
 import { heldRun, reload, retry } from "./game/runs";
 import { change, runOf, seek, showTab, useWatch } from "./game/state";
-import { count, seconds } from "./game/words";
+import { seconds } from "./game/words";
 
 export function Unopened(): ReactNode {
   const problems = useWatch((state) => state.problems);
@@ -54,7 +55,7 @@ export function Notices({ isNarrow }: { isNarrow?: boolean }): ReactNode {
             action={
               <>
                 <Button onClick={() => seek(fault.at)}>Go there</Button>
-                {more > 0 && !isNarrow && <Button onClick={() => showTab("outcome")}>{count(more, "other")}</Button>}
+                {more > 0 && !isNarrow && <Button onClick={() => showTab("outcome")}>{counted(more, "other")}</Button>}
               </>
             }
           >

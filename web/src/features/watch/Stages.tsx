@@ -1,8 +1,10 @@
 import { memo, type ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
+import type { Metric } from "../../api/types";
 import { useScenario } from "../../app/scenario";
 import { SceneView } from "../../scene";
 import { Badge, Loading } from "../../ui";
+import { spaced } from "../../ui/words";
 import { OutcomeBadge } from "./ask/Outcome";
 import { askWhy, inspect, pick, useWatch } from "./game/state";
 import type { Reading } from "./game/types";
@@ -58,7 +60,7 @@ function Stage({ side, isSmall }: { side: number; isSmall?: boolean }): ReactNod
             </button>
           )}
           {frame && frame.game > 1 && <Badge>Game {frame.game}</Badge>}
-          <Readings readings={frame?.metrics ?? []} />
+          <Readings readings={frame?.metrics ?? []} hasEnded={hasEnded} />
           {status && hasEnded && <OutcomeBadge status={status} />}
         </header>
       )}
@@ -79,22 +81,25 @@ function Stage({ side, isSmall }: { side: number; isSmall?: boolean }): ReactNod
   );
 }
 
-const Readings = memo(function Readings({ readings }: { readings: Reading[] }): ReactNode {
+const Readings = memo(function Readings({ readings, hasEnded }: { readings: Reading[]; hasEnded: boolean }): ReactNode {
   const metrics = useScenario((it) => it.description?.metrics);
+  const metricOf = (name: string): Metric | undefined => metrics?.find((it) => it.name === name);
+  // A game that goes on is not lost yet, and the transport has its clock. Outcome lists each game of a series.
+  const isNews = ({ name, value }: Reading): boolean =>
+    value !== null &&
+    !readings.some((it) => it.name === /^(.+)_\d+$/.exec(name)?.[1]) &&
+    (hasEnded || (name !== "seconds" && !(metricOf(name)?.yesOrNo && value === 0)));
   return (
     <dl className="grow watch-readings">
       {readings
-        .filter((it) => it.value !== null)
+        .filter(isNews)
         .slice(0, MOST_READINGS)
-        .map((it) => {
-          const metric = metrics?.find(({ name }) => name === it.name);
-          return (
-            <div key={it.name}>
-              <dt>{it.name.replaceAll("_", " ")}</dt>
-              <dd>{reading(it, metric)}</dd>
-            </div>
-          );
-        })}
+        .map((it) => (
+          <div key={it.name}>
+            <dt>{spaced(it.name)}</dt>
+            <dd>{reading(it, metricOf(it.name))}</dd>
+          </div>
+        ))}
     </dl>
   );
 });

@@ -121,7 +121,7 @@ function Game(): ReactNode {
       isVertical
       panes={[
         { id: "above", label: "Stage", content: above },
-        { id: "timeline", label: "Timeline", size: 270, content: below },
+        { id: "timeline", label: "Timeline", size: 290, content: below },
       ]}
     />
   );

@@ -3,10 +3,10 @@
 import { Brain, EyeOff } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Empty, SearchField, Tree, type TreeNode } from "../../../ui";
+import { counted, matching } from "../../../ui/words";
 import { proposeFork } from "../ask/ForkDialog";
 import { askWhyNotOf, runOf, useWatch } from "../game/state";
 import type { Item } from "../game/types";
-import { count, matching } from "../game/words";
 
 const MOST_OBJECTS = 200;
 /** A list no longer than this starts unfolded. */
@@ -49,7 +49,7 @@ function Searchable({
 }
 
 const rest = (id: string, many: number): Node[] =>
-  many > 0 ? [{ id: `${id} rest`, label: <span className="muted">and {count(many, "other")}</span> }] : [];
+  many > 0 ? [{ id: `${id} rest`, label: <span className="muted">and {counted(many, "other")}</span> }] : [];
 
 export function Percepts(): ReactNode {
   const [inspected, canFork] = [

@@ -1,12 +1,13 @@
 // The mind's parts, with what is active. A click asks why one does not run.
 
 import { ListTree } from "lucide-react";
-import { memo, useMemo, useState, type ReactNode } from "react";
+import { memo, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { Badge, Empty, moveFocus, SearchField } from "../../../ui";
+import { counted, matching } from "../../../ui/words";
 import { BreakButton } from "../ask/Breakpoints";
-import { activityOf, askWhyNotOf, keyOf, layersOf, roleOf, useWatch } from "../game/state";
+import { ACTIVITIES, activityOf, type Activity } from "../game/activity";
+import { askWhyNotOf, keyOf, layersOf, roleOf, useWatch } from "../game/state";
 import type { Layer, Part } from "../game/types";
-import { count, matching } from "../game/words";
 
 const MOST_ROWS = 300;
 
@@ -30,10 +31,18 @@ export function Outline(): ReactNode {
     return layers.map((layer) => ({
       layer,
       depths: depthsOf(layer),
+      isMixed: new Set(layer.parts.map((it) => it.kind)).size > 1,
       parts: layer.parts.filter((it) => matches(`${it.kind} ${it.id} ${it.label}`)),
     }));
   }, [layers, search]);
   const activity = activityOf({ inspected, nearby });
+  const [list, isPlaying] = [useRef<HTMLDivElement>(null), useWatch((state) => state.isPlaying)];
+  useEffect(() => {
+    // A paused game shows what runs, but the list holds still for whoever is using it.
+    if (isPlaying || !list.current || list.current.matches(":hover, :focus-within")) return;
+    const rows = (state: Activity): Element[] => [...(list.current?.querySelectorAll(`[data-state=${state}]`) ?? [])];
+    (rows("active").at(-1) ?? rows("ran").at(-1))?.scrollIntoView({ block: "nearest" });
+  }, [list, isPlaying, inspected, nearby]);
   if (!layers.length)
     return (
       <Empty icon={ListTree} title="This mind shows no parts">
@@ -50,11 +59,12 @@ export function Outline(): ReactNode {
         />
       </div>
       <div
+        ref={list}
         className="scroll"
         tabIndex={0}
         onKeyDown={(event) => moveFocus(event, ".watch-part > .watch-row", "ArrowUp", "ArrowDown")}
       >
-        {groups.map(({ layer, depths, parts }, at) => (
+        {groups.map(({ layer, depths, isMixed, parts }, at) => (
           <section key={at} className="watch-group">
             <h3 className="row">
               <span className="caption clip">{layer.name || role}</span>
@@ -65,17 +75,17 @@ export function Outline(): ReactNode {
               return (
                 <Row
                   key={key}
-                  {...{ role, part }}
+                  {...{ role, part, isMixed }}
                   layer={layer.name}
                   depth={search ? 0 : (depths.get(part.id) ?? 0)}
                   isFirst={at === 0}
-                  isActive={activity.get(key)}
+                  activity={activity.get(key)}
                   isAsked={key === asked}
                 />
               );
             })}
             {parts.length > MOST_ROWS && (
-              <p className="watch-aside">{count(parts.length - MOST_ROWS, "more part")}: search to find one.</p>
+              <p className="watch-aside">{counted(parts.length - MOST_ROWS, "more part")}: search to find one.</p>
             )}
             {!parts.length && <p className="watch-aside">{search ? "Nothing matches." : "It has no parts yet."}</p>}
           </section>
@@ -91,29 +101,27 @@ interface Props {
   part: Part;
   depth: number;
   isFirst: boolean;
-  isActive?: boolean;
+  /** Whether its layer has several kinds of part, so that its kind is worth saying. */
+  isMixed: boolean;
+  activity?: Activity;
   isAsked: boolean;
 }
 
-const Row = memo(function Row({ role, layer, part, depth, isFirst, isActive, isAsked }: Props): ReactNode {
+const Row = memo(function Row({ role, layer, part, depth, isFirst, isMixed, activity, isAsked }: Props): ReactNode {
   const name = { layer, id: part.id };
   return (
-    <div
-      className="watch-part"
-      data-state={isActive === undefined ? undefined : isActive ? "active" : "ran"}
-      data-asked={isAsked || undefined}
-    >
+    <div className="watch-part" data-state={activity} data-asked={isAsked || undefined}>
       <BreakButton point={{ role, part: name }} tabIndex={-1} />
       <button
         type="button"
         className="watch-row"
         tabIndex={isFirst ? 0 : -1}
-        title={`Why not ${part.id}?`}
+        title={`Why not ${part.kind} ${part.id}?`}
         style={{ paddingLeft: 4 + Math.min(depth, 10) * 12 }}
         onClick={() => askWhyNotOf(name)}
       >
         <span className="clip">{part.label || part.id}</span>
-        <small className="watch-kind">{isActive === undefined ? part.kind : isActive ? "active" : "just ran"}</small>
+        <small className="watch-kind">{activity ? ACTIVITIES[activity] : isMixed && part.kind}</small>
       </button>
     </div>
   );

@@ -3,9 +3,10 @@
 import { ChevronDown, ChevronRight, ChevronsDownUp, Terminal } from "lucide-react";
 import { memo, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { IconButton, moveFocus, SearchField } from "../../../ui";
+import { counted, matching } from "../../../ui/words";
 import { askWhy, seek, useWatch } from "../game/state";
 import type { GameEvent } from "../game/types";
-import { count, matching, seconds } from "../game/words";
+import { seconds } from "../game/words";
 import { laneName, roundsOf, type Round } from "./folding";
 
 /** How many rounds are shown on each side of the cursor. */
@@ -153,7 +154,7 @@ function Run({ run, isLong }: { run: GameEvent[]; isLong: boolean }): ReactNode 
           onClick={() => setOpen(!isOpen)}
         >
           <small className="watch-lane clip">{laneName(first)}</small>
-          <span className="muted">{count(run.length, "event")}</span>
+          <span className="muted">{counted(run.length, "event")}</span>
           {isOpen ? <ChevronDown /> : <ChevronRight />}
         </button>
       )}

@@ -3,9 +3,10 @@
 import type { ReactNode } from "react";
 import { useScenario } from "../../../app/scenario";
 import { Badge, Diagnostics } from "../../../ui";
+import { counted, spaced } from "../../../ui/words";
 import { pick, runOf, useWatch } from "../game/state";
 import type { Status } from "../game/types";
-import { count, reading, seconds } from "../game/words";
+import { reading, seconds } from "../game/words";
 import { When } from "./pieces";
 
 const MOST_FAULTS = 50;
@@ -28,7 +29,7 @@ export function Results({ statuses }: { statuses: Status[] }): ReactNode {
   const rows = names.map((name) => {
     const metric = metrics?.find((it) => it.name === name);
     return [
-      name.replaceAll("_", " "),
+      spaced(name),
       ...statuses.map((status) =>
         reading(status.metrics.find((it) => it.name === name) ?? { name, unit: "", value: null }, metric),
       ),
@@ -76,7 +77,7 @@ export function Outcome(): ReactNode {
   return (
     <div className="scroll watch-answer" tabIndex={0}>
       <Results statuses={[status]} />
-      {faults.length > 0 && <h3 className="caption">{count(faults.length, "fault")}</h3>}
+      {faults.length > 0 && <h3 className="caption">{counted(faults.length, "fault")}</h3>}
       {faults.slice(0, MOST_FAULTS).map(({ at, agent, problem }, index) => (
         <div key={index} className="watch-card">
           <p>
@@ -94,7 +95,7 @@ export function Outcome(): ReactNode {
       ))}
       {warnings.length > 0 && (
         <>
-          <h3 className="caption">{count(warnings.length, "warning")}</h3>
+          <h3 className="caption">{counted(warnings.length, "warning")}</h3>
           <Diagnostics problems={warnings} />
         </>
       )}

@@ -2,16 +2,16 @@
 
 import { useState, type ReactNode } from "react";
 import { Badge, Button, Diagnostics, Loading, withCode } from "../../../ui";
+import { counted } from "../../../ui/words";
 import { askWhyNotOf, roleOf, useWatch } from "../game/state";
 import type { Cause, Why as Chain } from "../game/types";
 import { useAnswer } from "../game/useAnswer";
-import { count } from "../game/words";
 import { BreakButton } from "./Breakpoints";
 import { Candidates, Conditions, When, Where } from "./pieces";
 
 const [FIRST_STEPS, MOST_STEPS] = [10, 200];
-/** How many reasons start unfolded. */
-const UNFOLDED = 2;
+/** How many choices start unfolded. */
+const UNFOLDED = 3;
 
 export function Why({ run, event }: { run: number; event: string }): ReactNode {
   const [steps, setSteps] = useState(FIRST_STEPS);
@@ -21,9 +21,9 @@ export function Why({ run, event }: { run: number; event: string }): ReactNode {
   const first = answer?.steps[0]?.event;
   if (problems) return <Diagnostics problems={problems} />;
   if (!answer || !first) return <Loading />;
-  const reasoned = answer.steps.filter(
-    ({ reason }) => reason && reason.candidates.length + reason.conditions.length > 0,
-  );
+  // A choice among rivals tells most. Without one, the first conditions do.
+  const choices = answer.steps.filter(({ reason }) => reason && reason.candidates.length > 1).slice(0, UNFOLDED);
+  const tested = choices.length ? undefined : answer.steps.find(({ reason }) => reason?.conditions.length);
   return (
     <div className="scroll watch-answer" tabIndex={0}>
       <header className="row">
@@ -41,7 +41,8 @@ export function Why({ run, event }: { run: number; event: string }): ReactNode {
           <Step
             key={step.event.id}
             {...{ step, agent }}
-            rank={reasoned.indexOf(step)}
+            isChoice={choices.includes(step)}
+            isTested={step === tested}
             effects={answer.steps.flatMap((it, effect) => (it.causes.includes(at) ? effect + 1 : []))}
           />
         ))}
@@ -62,18 +63,17 @@ function Step({
   step: { event, at, reason },
   agent,
   effects,
-  rank,
+  isChoice,
+  isTested,
 }: {
   step: Cause;
   agent: number;
   effects: number[];
-  rank: number;
+  isChoice: boolean;
+  isTested: boolean;
 }): ReactNode {
   const ask = (id: string): void => askWhyNotOf({ layer: event.layer, id }, agent);
-  const parts = [
-    reason?.conditions.length && count(reason.conditions.length, "condition"),
-    reason?.candidates.length && count(reason.candidates.length, "candidate"),
-  ];
+  const [conditions, failures] = [reason?.conditions ?? [], reason?.conditions.filter((it) => !it.holds).length];
   return (
     <li>
       <p>{withCode(event.text)}</p>
@@ -84,11 +84,25 @@ function Step({
         {effects.length > 0 && <span>led to {effects.join(", ")}</span>}
         <Where at={at} />
       </div>
-      {reason && rank >= 0 && (
-        <details open={rank < UNFOLDED}>
-          <summary>{parts.filter(Boolean).join(", ")}</summary>
-          <Conditions conditions={reason.conditions} />
+      {reason && reason.candidates.length > 0 && (
+        <details open={isChoice}>
+          <summary>
+            {reason.candidates.length > 1 ? counted(reason.candidates.length, "candidate") : "The only candidate"}
+            {reason.measure &&
+              reason.candidates.length > 1 &&
+              reason.candidates.some((it) => it.score !== null) &&
+              `, by ${reason.measure}`}
+          </summary>
           <Candidates reason={reason} onAsk={ask} />
+        </details>
+      )}
+      {conditions.length > 0 && (
+        <details open={isTested || !!failures}>
+          <summary>
+            {counted(conditions.length, "condition")}
+            {failures ? `, ${failures} not met` : " met"}
+          </summary>
+          <Conditions conditions={conditions} />
         </details>
       )}
     </li>

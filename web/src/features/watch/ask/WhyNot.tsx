@@ -2,10 +2,11 @@
 
 import type { ReactNode } from "react";
 import { Button, Diagnostics, Loading, withCode } from "../../../ui";
+import { capitalised, counted } from "../../../ui/words";
 import { askWhy, askWhyNotOf, atOf, change, roleOf, runOf, useWatch } from "../game/state";
 import type { At, Hit, Miss, PartName, WhyNot as Account } from "../game/types";
 import { useAnswer } from "../game/useAnswer";
-import { count, seconds } from "../game/words";
+import { seconds } from "../game/words";
 import { BreakButton } from "./Breakpoints";
 import { Conditions, When, Where } from "./pieces";
 
@@ -27,6 +28,21 @@ export function WhyNot({ agent, part, at }: { agent: number; part: PartName; at:
     if (miss.blame !== null)
       change({ question: { agent, part: { layer: part.layer, id: miss.blame }, at: { round: miss.round } } });
   };
+  // Of a part that runs at other times, the question is why not now.
+  const cards = [
+    latest && !isSame && (
+      <Missed key="latest" title="Latest miss" about="up to the cursor" miss={latest} onBlame={blame} />
+    ),
+    nearest && (
+      <Missed
+        key="nearest"
+        title={isSame ? "Nearest and latest miss" : "Nearest miss"}
+        about={isSame ? "" : "when it came closest"}
+        miss={nearest}
+        onBlame={blame}
+      />
+    ),
+  ];
   return (
     <div className="scroll watch-answer" tabIndex={0} aria-busy={isStale}>
       <header className="row">
@@ -41,16 +57,15 @@ export function WhyNot({ agent, part, at }: { agent: number; part: PartName; at:
         <BreakButton point={{ role, part }} />
       </header>
       <p>
-        {runs ? `It runs ${runs === 1 ? "once" : count(runs, "time")}` : <strong>It never runs</strong>}{" "}
+        {runs ? `It runs ${runs === 1 ? "once" : counted(runs, "time")}` : <strong>It never runs</strong>}{" "}
         {isOver ? "in this game." : "in the game so far."}
         <Run label="Last" hit={last_run} />
         <Run label="Next" hit={next_run} />
       </p>
-      {nearest && <Missed title={isSame ? "Nearest and latest miss" : "Nearest miss"} miss={nearest} onBlame={blame} />}
-      {latest && !isSame && <Missed title="Latest miss" miss={latest} onBlame={blame} />}
+      {runs ? cards : cards.toReversed()}
       <p className="muted">
         {misses
-          ? `It missed ${misses === 1 ? "one chance" : count(misses, "chance")}`
+          ? `It missed ${misses === 1 ? "one chance" : counted(misses, "chance")}`
           : "The mind tells of no chance that it missed"}
         {answer.is_whole ? "." : `, from ${seconds(searched[0])} to ${seconds(searched[1])}.`}
       </p>
@@ -69,11 +84,9 @@ function Run({ label, hit }: { label: string; hit: Hit | null }): ReactNode {
         {event && (
           <>
             {" "}
-            (
             <button type="button" className="watch-link" onClick={() => askWhy(event)}>
-              why?
+              (why?)
             </button>
-            )
           </>
         )}
         .
@@ -82,20 +95,25 @@ function Run({ label, hit }: { label: string; hit: Hit | null }): ReactNode {
   );
 }
 
-function Missed({ title, miss, onBlame }: { title: string; miss: Miss; onBlame: (miss: Miss) => void }): ReactNode {
+function Missed({
+  title,
+  about,
+  miss,
+  onBlame,
+}: {
+  title: string;
+  about: string;
+  miss: Miss;
+  onBlame: (miss: Miss) => void;
+}): ReactNode {
   return (
     <section className="watch-card" aria-label={title}>
       <h4 className="row">
-        <span className="caption grow">{title}</span>
+        <span className="caption">{title}</span>
+        <small className="grow clip">{about}</small>
         <When at={{ time: miss.time, round: miss.round }} />
       </h4>
-      <p>
-        {withCode(
-          miss.summary.replace(/^[a-z]+ /, (word) =>
-            /^(it|the|an?|its|no) $/.test(word) ? word.replace(/./, (it) => it.toUpperCase()) : word,
-          ),
-        )}
-      </p>
+      <p>{withCode(miss.summary.replace(/^(it|the|an?|its|no) /, capitalised))}</p>
       <Conditions conditions={miss.conditions} />
       {miss.blame !== null && (
         <Button onClick={() => onBlame(miss)}>

@@ -9,7 +9,7 @@ import { withCode } from "../../../ui";
 import { placeOf } from "../game/places";
 import { runOf, seek, watched, type Cursor } from "../game/state";
 import type { Condition, Reason } from "../game/types";
-import { count, number, seconds } from "../game/words";
+import { number, seconds } from "../game/words";
 
 const FIRST_CANDIDATES = 5;
 
@@ -55,9 +55,9 @@ export function Conditions({ conditions }: { conditions: Condition[] }): ReactNo
   );
 }
 
-/** Each has a bar for its score, from zero, so that one below zero points the other way. */
+/** Each has a bar for its score, from zero or from the lowest, so that a longer bar is always a higher score. */
 export function Candidates({
-  reason: { measure, candidates },
+  reason: { candidates },
   onAsk,
 }: {
   reason: Reason;
@@ -65,16 +65,12 @@ export function Candidates({
 }): ReactNode {
   const [isWhole, setWhole] = useState(false);
   const scores = candidates.flatMap((it) => it.score ?? []);
-  const [least, most] = [Math.min(0, ...scores), Math.max(0, ...scores)];
-  const share = (length: number): string => `${(100 * length) / (most - least || 1)}%`;
+  const [least, most] = [Math.min(0, ...scores), Math.max(...scores)];
+  const share = (score: number): string => `${most > least ? (100 * (score - least)) / (most - least) : 100}%`;
   const shown = candidates.filter((it, at) => isWhole || it.is_chosen || at < FIRST_CANDIDATES);
   return (
     candidates.length > 0 && (
       <>
-        <h4 className="row caption">
-          <span className="grow">{count(candidates.length, "candidate")}</span>
-          {scores.length > 0 && measure}
-        </h4>
         <ul className="watch-candidates" aria-label="Candidates">
           {shown.map(({ label, part, is_chosen, score, terms }, at) => (
             <li key={at} data-chosen={is_chosen}>
@@ -92,7 +88,7 @@ export function Candidates({
                 {score !== null && (
                   <>
                     <span className="watch-score">
-                      <i style={{ left: share(Math.min(score, 0) - least), width: share(Math.abs(score)) }} />
+                      <i style={{ width: share(score) }} />
                     </span>
                     <data>{number(score)}</data>
                   </>

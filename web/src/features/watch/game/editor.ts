@@ -8,10 +8,11 @@ import { onGutterClick, setMarks, type Mark } from "../../../documents/places";
 import { onSaved } from "../../../documents/saving";
 import { onEdit } from "../../../documents/store";
 import { toast } from "../../../ui";
+import { activityOf, hasRun } from "./activity";
 import { has, toggleBreakpoint, useBreakpoints } from "./breakpoints";
 import { placeOf, type Place } from "./places";
 import { reload } from "./runs";
-import { activityOf, askWhyNotOf, keyOf, pick, roleOf, runOf, useWatch, watched, type Watching } from "./state";
+import { askWhyNotOf, keyOf, pick, roleOf, runOf, useWatch, watched, type Watching } from "./state";
 import type { PartName } from "./types";
 
 interface Placed {
@@ -96,8 +97,12 @@ export function tieToEditor(): (() => void)[] {
       useBreakpoints.getState(),
     ];
     const running = parts
-      .filter((it) => it.role === role && activity.has(keyOf(it.part)))
-      .map(({ part, at }) => ({ ...placeOf(runOf(state), at), ...part, isActive: !!activity.get(keyOf(part)) }));
+      .filter((it) => it.role === role && hasRun(activity.get(keyOf(it.part))))
+      .map(({ part, at }) => ({
+        ...placeOf(runOf(state), at),
+        ...part,
+        isActive: activity.get(keyOf(part)) === "active",
+      }));
     const marks: Mark[] = [
       ...running.map(({ file, line, isActive }) => ({
         file,

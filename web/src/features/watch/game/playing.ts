@@ -19,6 +19,7 @@ import {
   type Watching,
 } from "./state";
 import type { At, Hit, Moment, Sought } from "./types";
+import { seconds } from "./words";
 
 type Direction = "forwards" | "backwards";
 export const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64];
@@ -130,8 +131,9 @@ export function askAboutAction(): void {
       [{ agent: state.agent, actions: ["*"] }],
       state.frames[runOf(state)?.run ?? -1]?.at.round ?? 0,
     ];
-    const hit =
-      (await find({ round: round + 1 }, "backwards", sought)) ?? (await find({ round: 0 }, "forwards", sought));
+    const last = await find({ round: round + 1 }, "backwards", sought);
+    const hit = last ?? (await find({ round: 0 }, "forwards", sought));
+    if (hit && !last) toast(`It has not acted yet. This is its first action, at ${seconds(hit.at.time)}.`);
     if (hit?.event) askWhy(hit.event);
     else toast("This agent takes no action.");
   });

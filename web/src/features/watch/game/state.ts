@@ -98,16 +98,6 @@ export function layersOf(state: Watching): Layer[] {
 
 export const keyOf = ({ layer, id }: PartName): string => JSON.stringify([layer, id]);
 
-/** The picked agent's parts that are active, and as false those that ran in the last round in which any did. */
-export function activityOf({ inspected, nearby }: Pick<Watching, "inspected" | "nearby">): Map<string, boolean> {
-  const past = nearby?.events.filter((it) => it.part !== null && it.round <= (inspected?.at.round ?? 0)) ?? [];
-  const ran = past.filter((it) => it.round === past.at(-1)?.round);
-  return new Map([
-    ...ran.map((it) => [keyOf({ layer: it.layer, id: it.part ?? "" }), false] as const),
-    ...(inspected?.focus?.active.map((name) => [keyOf(name), true] as const) ?? []),
-  ]);
-}
-
 export function showTab(tab: Tab): void {
   const group = ["mind", "percepts", "memory", "trace"].includes(tab) ? "agent" : tab === "timeline" ? "last" : "ask";
   change({ tabs: { ...watched().tabs, [group]: tab, last: tab } });

@@ -7,9 +7,6 @@ export const seconds = (time: number): string =>
 
 export const number = (value: number): string => String(Number.isInteger(value) ? value : +value.toPrecision(4));
 
-export const count = (many: number, noun: string): string =>
-  `${many.toLocaleString("en")} ${noun}${many === 1 ? "" : "s"}`;
-
 export function reading({ name, value, unit }: Reading, metric?: Metric): string {
   if (value === null) return "–";
   return metric?.yesOrNo && (value === 0 || value === 1)
@@ -17,10 +14,4 @@ export function reading({ name, value, unit }: Reading, metric?: Metric): string
       ? "yes"
       : "no"
     : `${number(value)} ${name === "seconds" || name.endsWith(`_${unit}`) ? "" : unit}`.trim();
-}
-
-/** Whether a text has every word of a search. */
-export function matching(search: string): (text: string) => boolean {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
 }

@@ -1,20 +1,21 @@
 // The picked agent's lanes under a ruler. Bars are on a canvas, and the cursor moves over it without a redraw.
 
 import { Maximize2, ZoomIn, ZoomOut } from "lucide-react";
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from "react";
 import { useTheme } from "../../../app/theme";
 import type { Point } from "../../../scene";
 import { listen, zoomOf, type Gestures } from "../../../scene/gestures";
 import { IconButton, useShortcuts } from "../../../ui";
 import { useBreakpoints } from "../game/breakpoints";
-import { askWhy, endOf, roleOf, runOf, seek, useWatch, watched } from "../game/state";
-import type { Period } from "../game/types";
-import { useAnswer } from "../game/useAnswer";
+import { askWhy, roleOf, seek, useWatch } from "../game/state";
 import { seconds } from "../game/words";
-import { lanesOf, periodAround, pieceAt, ROW, ticksOf, type Lane, type Piece } from "./lanes";
+import { folded } from "./groups";
+import { LaneNames } from "./LaneNames";
+import { pieceAt, ticksOf, type Lane, type Piece } from "./lanes";
 import { useMarkers } from "./markers";
-import { colourOfLane, paintLanes, TICK_GAP } from "./paintLanes";
+import { paintLanes, TICK_GAP } from "./paintLanes";
 import { scrubbing } from "./Transport";
+import { useLanes } from "./useLanes";
 import { EDGE, moveView, showWhole, useView, zoomAtCursor } from "./view";
 
 /** How near to a mark a click must be, in pixels. */
@@ -31,25 +32,8 @@ export function Timeline(): ReactNode {
   return <Lanes key={`${key} ${agent}`} agent={agent} />;
 }
 
-function useLanes(agent?: number): { lanes: Lane[]; period?: Period; isStale: boolean } {
-  const [run, wanted] = [useWatch((state) => runOf(state)?.run), periodAround(useView())];
-  const end = useWatch((state) => Math.min(runOf(state)?.status.end.time ?? 0, wanted.to));
-  const { answer, isStale } = useAnswer<Period>(
-    "watch/lanes",
-    agent === undefined ? undefined : { run, agent, ...wanted },
-    end,
-  );
-  const [laid, setLaid] = useState<{ lanes: Lane[]; period?: Period }>({ lanes: [] });
-  if (answer && answer !== laid.period)
-    setLaid({
-      period: answer,
-      lanes: lanesOf(answer, Math.max(end, Math.min(endOf(watched()), answer.to)), laid.lanes),
-    });
-  return { ...laid, isStale };
-}
-
 function Lanes({ agent }: { agent?: number }): ReactNode {
-  const [view, { lanes, period, isStale }, markers, isDark] = [
+  const [view, { lanes: all, period, isStale }, markers, isDark] = [
     useView(),
     useLanes(agent),
     useMarkers(),
@@ -61,7 +45,9 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
     useBreakpoints((it) => it.points),
   ];
   const [canvas, ruler] = [useRef<HTMLCanvasElement>(null), useRef<HTMLDivElement>(null)];
-  const [size, setSize] = useState({ width: 0, height: 0 });
+  const [size, setSize] = useState({ width: 0, height: 0, room: Infinity });
+  const [chosen, setChosen] = useState<Record<string, boolean>>({});
+  const lanes = useMemo(() => folded(all, size.room, chosen), [all, size.room, chosen]);
   const [hovered, setHovered] = useState<{ piece: Piece; at: Point }>();
   const { width } = size;
   const under = ({ x, y }: Point): Piece | undefined =>
@@ -91,7 +77,10 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
   useEffect(() => {
     const own = canvas.current;
     if (!own || !ruler.current) return;
-    const observer = new ResizeObserver(() => setSize({ width: own.clientWidth, height: own.clientHeight }));
+    const [top, whole] = [ruler.current, ruler.current.parentElement ?? own];
+    const observer = new ResizeObserver(() =>
+      setSize({ width: own.clientWidth, height: own.clientHeight, room: whole.clientHeight - top.offsetHeight }),
+    );
     const none = (): void => undefined;
     const stops = [
       listen(own, () => gestures()),
@@ -99,24 +88,21 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
       () => observer.disconnect(),
     ];
     observer.observe(own);
+    observer.observe(whole);
     return () => stops.forEach((stop) => stop());
   }, [canvas, ruler]);
   useEffect(() => {
     const own = points.filter((point) => "role" in point && point.role === role);
-    const breaks = (lane: Lane, { part }: Piece): boolean =>
+    const breaks = (lane: Lane, { part, lane: name }: Piece): boolean =>
       own.some((it) =>
         "part" in it
           ? it.part.id === part && it.part.layer === lane.layer
-          : "action" in it && lane.rank === 0 && [lane.name, "*"].includes(it.action),
+          : "action" in it && lane.rank === 0 && [name, "*"].includes(it.action),
       );
     if (canvas.current)
       paintLanes(canvas.current, { view, lanes, dense: period?.is_coarse ? period : undefined, asked, breaks });
   }, [canvas, view, lanes, period, asked, role, points, size, isDark]);
   const left = (time: number): string => `${(100 * (time - view.from)) / view.span}%`;
-  const askLatest = ({ pieces }: Lane): void => {
-    const piece = pieces.findLast((it) => it.start <= watched().cursor.time) ?? pieces[0];
-    if (piece) askWhy(piece.id);
-  };
   return (
     <section className="scroll watch-timeline" aria-label="Lanes" aria-busy={isStale}>
       <div className="watch-corner">
@@ -147,21 +133,7 @@ function Lanes({ agent }: { agent?: number }): ReactNode {
         ))}
         <Needle />
       </div>
-      <div className="watch-names">
-        {lanes.map((lane, at) => (
-          <button
-            key={JSON.stringify([lane.rank, lane.layer, lane.name])}
-            type="button"
-            title={`${[lane.layer, lane.name].filter(Boolean).join(" › ")}. Click to ask why of its latest.`}
-            data-first={lane.rank !== lanes[at - 1]?.rank || lane.layer !== lanes[at - 1]?.layer}
-            style={{ height: lane.rows * ROW, borderLeftColor: `var(${colourOfLane(lane, at)})` }}
-            onClick={() => askLatest(lane)}
-          >
-            <span className="clip">{lane.name}</span>
-            <small className="clip">{lane.rank === 0 ? "actions" : lane.layer}</small>
-          </button>
-        ))}
-      </div>
+      <LaneNames lanes={lanes} onFold={(key, isFolded) => setChosen({ ...chosen, [key]: isFolded })} />
       <div className="watch-bars">
         <canvas
           ref={canvas}

@@ -16,6 +16,7 @@ export interface Piece {
   id: string;
   text: string;
   part: string | null;
+  lane: string;
   start: number;
   end: number;
   row: number;
@@ -48,17 +49,37 @@ export function lanesOf(period: Period, end: number, before: Lane[]): Lane[] {
     const lane = lanes.get(key) ?? { rank, layer, name, rows: 1, top: 0, pieces: [] };
     const where =
       "start" in it
-        ? { start: it.start, end: it.end ?? end, row: it.row % MOST_ROWS, result: it.result }
-        : { start: it.time, end: it.time, row: 0, result: null };
-    lane.pieces.push({ id, text, part, ...where });
-    lanes.set(key, { ...lane, rows: Math.max(lane.rows, where.row + 1) });
+        ? { start: it.start, end: it.end ?? end, result: it.result }
+        : { start: it.time, end: it.time, result: null };
+    lane.pieces.push({ id, text, part, lane: name, row: 0, ...where });
+    lanes.set(key, lane);
   }
   const layers = [...new Set([...lanes.values()].map((lane) => lane.layer))];
   const sorted = [...lanes.values()].sort(
     (a, b) => a.rank - b.rank || layers.indexOf(a.layer) - layers.indexOf(b.layer),
   );
+  return stacked(
+    sorted.map((lane) => {
+      const pieces = packed(lane.pieces, MOST_ROWS);
+      return { ...lane, pieces, rows: pieces.reduce((rows, it) => Math.max(rows, it.row + 1), lane.rows) };
+    }),
+  );
+}
+
+/** Puts each bar in the first row that is free at its start, or else in the last. They come in the order of time. */
+export function packed(pieces: Piece[], rows: number): Piece[] {
+  const ends = new Array<number>(rows).fill(-Infinity);
+  return pieces.map((piece) => {
+    if (piece.end === piece.start) return { ...piece, row: 0 };
+    const row = ends.findIndex((end, at) => end <= piece.start || at === rows - 1);
+    ends[row] = Math.max(ends[row] ?? 0, piece.end);
+    return { ...piece, row };
+  });
+}
+
+export function stacked<Own extends Lane>(lanes: Own[]): Own[] {
   let top = 0;
-  return sorted.map((lane) => ({ ...lane, top: (top += lane.rows * ROW) - lane.rows * ROW }));
+  return lanes.map((lane) => ({ ...lane, top: (top += lane.rows * ROW) - lane.rows * ROW }));
 }
 
 /** Within `reach` of a time. A mark wins over the bar that it lies on, and of equals the last. */

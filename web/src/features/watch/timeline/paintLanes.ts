@@ -1,10 +1,11 @@
 import { token } from "../../../app/theme";
 import type { Period } from "../game/types";
+import { labelOf } from "./labels";
 import { ROW, ticksOf, type Lane, type Piece, type View } from "./lanes";
 
 /** In pixels: between two ticks, and the narrowest bar that gets words. */
 export const TICK_GAP = 72;
-const LEGIBLE = 22;
+const LEGIBLE = 14;
 
 export const colourOfLane = ({ rank }: Lane, at: number): string =>
   rank === 1 ? "--muted" : rank === 0 ? "--accent" : `--category-${(at + 1) % 8}`;
@@ -56,8 +57,11 @@ export function paintLanes(canvas: HTMLCanvasElement, { view, lanes, dense, aske
     seen.forEach((piece, index) => {
       const [left, right, top] = [x(piece.start), x(piece.end), lane.top + piece.row * ROW + 2];
       const [own, isBar] = [piece.result === "failed" ? danger : colour, right - left > 3];
-      if (isBar) fill(own, 0.2, left, top, right - left - 1, ROW - 5);
-      fill(own, 1, left, top + (isBar ? 0 : 2), 2, ROW - (isBar ? 5 : 9));
+      // What lies on a bar keeps below that bar's words.
+      const isFree = Math.max(left, 0) + 5 > (covered[piece.row] ?? 0);
+      const [down, tall] = !isFree ? [ROW - 7, 3] : isBar ? [0, ROW - 5] : [2, ROW - 9];
+      if (isBar) fill(own, 0.2, left, top + down, right - left - 1, tall);
+      fill(own, 1, left, top + down, 2, tall);
       if (breaks(lane, piece)) {
         pen.beginPath();
         pen.arc(left + 1, top + 1, 3, 0, 2 * Math.PI);
@@ -71,21 +75,11 @@ export function paintLanes(canvas: HTMLCanvasElement, { view, lanes, dense, aske
       // A mark's words take the room up to whatever comes next.
       const next = seen.slice(index + 1, index + 9).find((it) => it.row === piece.row);
       const [from, to] = [Math.max(left, 0) + 5, (isBar ? right : next ? x(next.start) : width) - 3];
-      const isFree = isBar || from > (covered[piece.row] ?? 0);
       covered[piece.row] = Math.max(covered[piece.row] ?? 0, right);
       if (to - from < LEGIBLE || !isFree) return;
       pen.fillStyle = isBar ? ink : own;
-      pen.fillText(fitted(pen, piece, to - from), from, top + ROW / 2 - 2);
+      const label = labelOf(piece, lane.name, (text) => pen.measureText(text).width <= to - from);
+      if (label) pen.fillText(label, from, top + ROW / 2 - 2);
     });
   });
-}
-
-/** Where its words do not fit, the name of its part says more than their start. */
-function fitted(pen: CanvasRenderingContext2D, { text: words, part }: Piece, room: number): string {
-  const text =
-    part && words.includes(part) && pen.measureText(words).width > room ? words.slice(words.indexOf(part)) : words;
-  const [letters, width] = [[...text], pen.measureText(text).width];
-  return width <= room
-    ? text
-    : `${letters.slice(0, Math.max(1, Math.floor((letters.length * (room - 10)) / width))).join("")}…`;
 }

@@ -9,6 +9,8 @@ export const number = (value: number): string => String(Number.isInteger(value) 
 
 export function reading({ name, value, unit }: Reading, metric?: Metric): string {
   if (value === null) return "–";
+  // Over a series it is a share of the games.
+  if (metric?.yesOrNo && value > 0 && value < 1) return `${+(100 * value).toFixed(1)}%`;
   return metric?.yesOrNo && (value === 0 || value === 1)
     ? value
       ? "yes"

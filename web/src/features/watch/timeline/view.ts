@@ -40,7 +40,7 @@ export function showWhole(): void {
 
 useWatch.subscribe((state, old) => {
   if (state.key !== old.key) useView.setState({ from: 0, isChosen: false });
-  if (state.nearby && !old.nearby && !useView.getState().isChosen) {
+  if (state.nearby?.events.length && !old.nearby?.events.length && !useView.getState().isChosen) {
     const times = [...new Map(state.nearby.events.map((it) => [it.round, it.time])).values()];
     const usual = ((times.at(-1) ?? 0) - (times[0] ?? 0)) / (times.length - 1);
     const lengths = state.nearby.bars.flatMap(({ start, end }) => (end && end > start ? end - start : []));

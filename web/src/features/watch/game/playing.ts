@@ -135,6 +135,6 @@ export function askAboutAction(): void {
     const hit = last ?? (await find({ round: 0 }, "forwards", sought));
     if (hit && !last) toast(`It has not acted yet. This is its first action, at ${seconds(hit.at.time)}.`);
     if (hit?.event) askWhy(hit.event);
-    else toast("This agent takes no action.");
+    else toast(isOver(state) ? "This agent takes no action." : "This agent has taken no action so far.");
   });
 }

@@ -24,6 +24,7 @@ mod frame;
 mod naming;
 mod run;
 mod search;
+mod story;
 mod stretch;
 mod timeline;
 mod track;

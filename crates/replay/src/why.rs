@@ -1,6 +1,7 @@
 //! "Why?": the notes that led to an event, back through links, layers and stretches.
 
 use crate::event::{Event, EventId, Kind};
+use crate::story;
 use crate::stretch::link_key;
 use crate::timeline::Timeline;
 use mindwright_core::explain::{Detail, Link, PartName, Reason, Wants};
@@ -15,7 +16,7 @@ const MOST_STRETCHES: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Why {
-    /// The event that was asked about, and then its causes, the most telling first.
+    /// The event that was asked about, and then its causes, depth first. Each comes after all that it led to.
     pub steps: Vec<Cause>,
     /// Whether the chain may go on beyond these.
     pub is_cut: bool,
@@ -27,7 +28,7 @@ pub struct Cause {
     /// Where its part is written.
     pub at: Option<Location>,
     pub reason: Option<Reason>,
-    /// Indexes of the steps that led to it. Several steps may share a cause.
+    /// Indexes of the steps that led to it, the most telling first. Several steps may share a cause.
     pub causes: Vec<usize>,
 }
 
@@ -45,7 +46,7 @@ fn distance(event: &Event, index: usize) -> usize {
 }
 
 impl Timeline {
-    /// The chain that led to an event, in at most `most` steps.
+    /// The chain that led to an event: the `most` steps that lie nearest to it.
     pub fn why(&mut self, id: EventId, most: usize) -> Result<Why, Diagnostic> {
         let index = self.index_of_round(id.round);
         let page = self.page(index, id.agent);
@@ -53,6 +54,8 @@ impl Timeline {
         let at = at.ok_or_else(|| Diagnostic::error(format!("this game has no event {id}")))?;
         let (mut why, mut places) = (Why { steps: Vec::new(), is_cut: false }, Set::<Place>::default());
         let (mut links, mut opened) = (BinaryHeap::new(), Set::from_iter([index]));
+        // Each is an effect, one of its links, and the cause.
+        let mut joins = Vec::new();
         let mut found = Some(((index, at), page.events[at].clone(), 0));
         loop {
             if let Some((place, event, far)) = found.take() {
@@ -66,19 +69,22 @@ impl Timeline {
             why.is_cut |= cause.is_err();
             let Ok(Some((place, event))) = cause else { continue };
             let known = places.get_index_of(&place);
-            if known.is_none() && places.len() >= most.min(MOST_STEPS) {
+            if known.is_none() && places.len() >= most.min(MOST_STEPS) + usize::from(story::has_echo(&why.steps)) {
                 why.is_cut = true;
-                break;
-            } else if !known.is_some_and(|known| why.steps[step].causes.contains(&known)) {
-                why.steps[step].causes.push(known.unwrap_or(places.len()));
-                found = known.is_none().then_some((place, event, far));
+                continue;
             }
+            joins.push((step, link, known.unwrap_or(places.len())));
+            found = known.is_none().then_some((place, event, far));
+        }
+        joins.sort_unstable();
+        for (step, cause) in Set::from_iter(joins.into_iter().map(|(step, _, cause)| (step, cause))) {
+            why.steps[step].causes.push(cause);
         }
         let mut by_stretch = Map::<usize, Vec<&mut Cause>>::default();
         places.iter().zip(&mut why.steps).for_each(|(place, step)| by_stretch.entry(place.0).or_default().push(step));
         by_stretch.sort_keys();
         by_stretch.into_iter().for_each(|(index, steps)| self.explain(index, id.agent, steps));
-        Ok(why)
+        Ok(Why { steps: story::in_order(why.steps), ..why })
     }
 
     /// The latest earlier note that makes one of an event's links. It is an error if that is too far back to look for.

@@ -7,6 +7,7 @@ use crate::timeline::Timeline;
 use mindwright_core::explain::{Detail, Item, Miss, Part, PartName, Wants};
 use mindwright_core::{Diagnostic, Set, Time};
 use serde::Serialize;
+use std::sync::Arc;
 
 /// Misses are looked for in as much work as this many stretches, nearest the cursor first.
 const WIDEST: u64 = 512;
@@ -18,12 +19,13 @@ pub struct WhyNot {
     pub part: Option<Part>,
     /// How often this agent ran it in all that has been recorded.
     pub runs: u64,
-    /// At or before the cursor, and after it.
+    /// At or before the cursor, and after it. Their times are those of the notes.
     pub last_run: Option<Hit>,
     pub next_run: Option<Hit>,
     /// At or before the cursor.
     pub latest_miss: Option<Missed>,
-    /// The one that came nearest to running; of equals, the nearest to the cursor.
+    /// The one that came nearest to running; of equals, the latest by the cursor, or else the first after it.
+    /// After a reload, those under the sources that play at the cursor come before all others.
     pub nearest_miss: Option<Missed>,
     /// How many there were between the times in `searched`.
     pub misses: u64,
@@ -90,10 +92,15 @@ impl Timeline {
                 }
             }
         }
+        // What is learnt later, or lies beyond the items that a store shows, is known only to the mind itself.
+        let layers = self.outline(self.index(at), self.role_of(agent)?).layers;
         let splits = written.match_indices(':').map(|(at, _)| (&written[..at], &written[at + 1..]));
-        let mut learnt =
-            splits.chain([("", written)]).map(|(layer, id)| PartName { layer: layer.into(), id: id.into() });
-        learnt.find(|name| self.runs(agent, name) > 0).ok_or_else(|| self.unknown(agent, written, &names))
+        let splits = splits.filter(|(layer, _)| layers.iter().any(|it| it.name == *layer));
+        let meant = splits.chain(layers.iter().map(|it| (&*it.name, written)));
+        let meant = Set::from_iter(meant.map(|(layer, id)| PartName { layer: layer.into(), id: id.into() }));
+        let has_run = meant.iter().find(|name| self.runs(agent, name) > 0);
+        let found = has_run.or_else(|| meant.iter().find(|name| self.why_not(agent, at, name).is_ok()));
+        found.cloned().ok_or_else(|| self.unknown(agent, written, &names))
     }
 
     fn unknown(&self, agent: u32, written: &str, names: &Set<PartName>) -> Diagnostic {
@@ -103,19 +110,21 @@ impl Timeline {
         Diagnostic::error(format!("the mind of {role} {agent} has no part `{written}`")).suggest(written, &known)
     }
 
+    /// The nearest run beyond a round. A mind with a pace tells of it only at its next turn.
+    fn run_beyond(&mut self, round: u64, direction: Direction, agent: u32, name: &PartName) -> Option<Hit> {
+        let sought = Sought { agent: Some(agent), parts: vec![name.clone()], ..Sought::default() };
+        let mut hit = self.find_beyond(round, direction, &sought)?;
+        let page = self.page(self.index_of_round(hit.at.round), agent);
+        hit.at.time = page.events.iter().find(|it| Some(it.id) == hit.event).map_or(hit.at.time, |it| it.time);
+        Some(hit)
+    }
+
     pub fn why_not(&mut self, agent: u32, at: At, name: &PartName) -> Result<WhyNot, Diagnostic> {
         let (role, runs) = (self.role_of(agent)?, self.runs(agent, name));
         let part = self.outline(self.index(at), role).find(name).cloned();
-        if part.is_none() && runs == 0 {
-            let names = self.askable(agent, at)?;
-            if !names.contains(name) {
-                return Err(self.unknown(agent, &in_full(name), &names));
-            }
-        }
-        let (now, sought) =
-            (self.moment(at), Sought { agent: Some(agent), parts: vec![name.clone()], ..Sought::default() });
-        let last_run = self.find_beyond(now.round + 1, Direction::Backwards, &sought);
-        let next_run = self.find_beyond(now.round, Direction::Forwards, &sought);
+        let now = self.moment(at);
+        let last_run = self.run_beyond(now.round + 1, Direction::Backwards, agent, name);
+        let next_run = self.run_beyond(now.round, Direction::Forwards, agent, name);
 
         let (here, mut work) = (self.index_of_round(now.round), 0);
         let (mut indexes, most) = (Vec::from_iter(0..self.stretches.len()), WIDEST.saturating_mul(self.spacing()));
@@ -125,9 +134,11 @@ impl Timeline {
         indexes.retain(|index| (work <= most, work += self.stretches[*index].work).0);
         indexes.sort_unstable();
 
-        let (mut latest_miss, mut nearest_miss, mut misses) = (None, None::<Missed>, 0);
-        let rank = |round: u64, miss: &Miss| (miss.nearness(), std::cmp::Reverse(round.abs_diff(now.round)));
+        let (mut latest_miss, mut nearest_miss, mut misses) = (None, None, 0);
+        let (mut best, mut is_tested) = (None, false);
+        let present = self.stretches[self.index(at)].opening.basis.scenario.clone();
         for &index in &indexes {
+            let is_present = Arc::ptr_eq(&self.stretches[index].opening.basis.scenario, &present);
             let wants = Wants { why_not: Some(name.clone()), ..Wants::notes(Detail::Notes) };
             self.replay(
                 index,
@@ -135,9 +146,11 @@ impl Timeline {
                 |run| {
                     for miss in run.skim().thoughts.into_iter().flat_map(|thought| thought.trace.misses) {
                         let (round, time) = (run.round, Time(run.game.now().0.saturating_sub(miss.ago.0)));
-                        if nearest_miss.as_ref().is_none_or(|best| rank(round, &miss) >= rank(best.round, &best.miss)) {
-                            nearest_miss = Some(Missed { round, time, miss: miss.clone() });
+                        let rank = Some((is_present, miss.nearness(), !miss.conditions.is_empty()));
+                        if rank > best || rank == best && round <= now.round {
+                            (best, nearest_miss) = (rank, Some(Missed { round, time, miss: miss.clone() }));
                         }
+                        is_tested |= !miss.conditions.is_empty();
                         if round <= now.round {
                             latest_miss = Some(Missed { round, time, miss });
                         }
@@ -146,6 +159,13 @@ impl Timeline {
                     true
                 },
             );
+        }
+        // A mind may answer for any name that it has no such part, but it can test only one that it has.
+        if part.is_none() && runs == 0 && !is_tested {
+            let names = self.askable(agent, at)?;
+            if !names.contains(name) {
+                return Err(self.unknown(agent, &in_full(name), &names));
+            }
         }
         let ends = indexes.first().zip(indexes.last()).filter(|_| indexes.len() < all);
         let within = ends.map(|(first, last)| [self.stretches[*first].start.time, self.stretches[*last].end.time]);

@@ -3,7 +3,7 @@
 use crate::{Location, Time};
 use mindwright_core::Map;
 use mindwright_core::explain::{Candidate, Condition, Reason};
-use mindwright_replay::{Coverage, Covered, Hit, Missed, RoleOutline, Status, Why, WhyNot};
+use mindwright_replay::{Coverage, Covered, Hit, Kind, Missed, RoleOutline, Status, Why, WhyNot};
 use std::fmt::Write;
 
 const MOST_CANDIDATES: usize = 6;
@@ -109,10 +109,15 @@ impl Asked<'_> {
     pub fn why(&self, why: &Why) -> String {
         let first = &why.steps[0].event;
         let mut out = format!("Why, at {}, {}: {}?\n", seconds(first.time), self.who(first.id.agent), first.text);
-        for (number, step) in why.steps.iter().enumerate().filter(|(number, it)| *number > 0 || it.reason.is_some()) {
+        let goal = if first.kind == Kind::Action { "the action" } else { "the event" };
+        why.steps[0].at.iter().for_each(|at| _ = writeln!(out, "It is written at {}.", place(Some(at))));
+        why.steps[0].reason.iter().for_each(|it| reason(&mut out, "      ", it));
+        for (number, step) in why.steps.iter().enumerate().skip(1) {
             let (event, lane) = (&step.event, in_layer(&step.event.layer, &step.event.lane));
             let effects = why.steps.iter().enumerate().filter(|(_, it)| it.causes.contains(&number)).map(|(at, _)| at);
-            let effects = Vec::from_iter(effects.filter(|at| *at > 0).map(|at| at.to_string())).join(", ");
+            let named = |at: usize| if at == 0 { goal.to_owned() } else { at.to_string() };
+            let is_plain = effects.clone().eq([number - 1]);
+            let effects = Vec::from_iter(effects.filter(|_| !is_plain).map(named)).join(", ");
             let asides =
                 [place(step.at.as_ref()), if effects.is_empty() { effects } else { format!("led to {effects}") }];
             let asides = Vec::from_iter(asides.into_iter().filter(|it| !it.is_empty())).join("; ");
@@ -122,7 +127,7 @@ impl Asked<'_> {
         }
         match (why.is_cut, why.steps.len()) {
             (true, _) => out + "\nThe chain goes on; --steps shows more of it.\n",
-            (false, 1) => out + "\nIts mind gives no cause.\n",
+            (false, 1) if why.steps[0].reason.is_none() => out + "\nIts mind gives no cause.\n",
             (false, _) => out,
         }
     }

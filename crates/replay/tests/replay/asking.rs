@@ -34,11 +34,43 @@ fn a_chain_reaches_back_over_stretches_that_it_never_plays() {
 }
 
 #[test]
+fn a_chain_is_told_depth_first_and_does_not_give_an_action_as_its_own_cause() {
+    let mut timeline = record(clerk::meadow(10, "-1", ""), 30);
+    let id = next_move(&mut timeline, at(120));
+    let why = timeline.why(id, 5).unwrap();
+    let steps = Vec::from_iter(why.steps.iter().map(|it| (&*it.event.text, &it.causes[..])));
+    let expected: [(_, &[usize]); 5] =
+        [("move direction=north", &[1, 3, 4]), ("resolves", &[2]), ("wonders", &[4]), ("looks", &[]), ("wakes", &[])];
+    assert_eq!((steps, why.is_cut), (expected.into(), false));
+    assert_eq!(why.steps[0].at.as_ref().unwrap().file, "main.clerk");
+    let answer = timeline.why_not(1, at(120), &part("eat")).unwrap();
+    assert_eq!([answer.last_run, answer.next_run].map(|it| it.unwrap().at.time), [ms(80), ms(130)]);
+}
+
+#[test]
+fn a_memory_that_no_store_shows_can_be_asked_about_and_a_slip_cannot() {
+    let mut timeline = record(clerk::meadow(20, "7", "delegates.job = { mind = 'glutton.clerk' }"), 30);
+    let name = timeline.part_named(0, at(0), "job:feast").unwrap();
+    assert_eq!(timeline.why_not(0, at(0), &name).unwrap().nearest_miss.unwrap().time, ms(450));
+    assert_eq!(timeline.part_named(0, at(0), "feast").unwrap().layer, "main");
+    assert!(timeline.part_named(0, at(0), "fest").unwrap_err().message.contains("no part `fest`"));
+}
+
+#[test]
+fn after_a_reload_the_nearest_miss_is_of_the_new_source() {
+    let mut timeline = record(clerk::meadow(40, "7", ""), 30);
+    let edited = clerk::meadow(40, "3", "");
+    let mut fork = finish(timeline.fork(at(920), &WhatIf::default(), Some(&edited)).unwrap().0);
+    let nearest = [900, 1400].map(|time| fork.why_not(0, at(time), &part("eat")).unwrap().nearest_miss.unwrap().time);
+    assert_eq!(nearest, [ms(800), ms(1100)]);
+}
+
+#[test]
 fn a_chain_passes_through_the_player_and_every_layer() {
     let more = "player = { motor_ms = 30, slip_rate = 1 }\ndelegates.job = { mind = 'glutton.clerk' }";
     let mut timeline = record(clerk::meadow(20, "9", more), 30);
     let id = next_move(&mut timeline, at(0));
-    let why = timeline.why(id, 7).unwrap();
+    let why = timeline.why(id, 20).unwrap();
     let told = Vec::from_iter(
         why.steps.iter().map(|it| format!("{} {} {}", it.event.time.millis(), it.event.layer, it.event.text)),
     );
@@ -48,10 +80,13 @@ fn a_chain_passes_through_the_player_and_every_layer() {
         "450  slips from north to ",
         "450  decides on move direction=north",
         "450 job eats",
+        "450 job looks",
+        "450 job wakes",
         "450 job takes on job",
     ];
     assert!(told.iter().zip(expected).all(|(told, expected)| told.starts_with(expected)), "{told:#?}");
-    assert_eq!((&*why.steps[6].event.text, &*why.steps[6].at.as_ref().unwrap().file), ("eats", "main.clerk"));
+    assert_eq!((&*why.steps[8].event.text, &*why.steps[8].at.as_ref().unwrap().file), ("eats", "main.clerk"));
+    assert_eq!(timeline.why(id, 7).unwrap().steps[6].event, why.steps[8].event, "a short chain reaches every layer");
     let bars = timeline.window(1, ms(460), ms(460), ALL).bars;
     let span = |layer: &str, lane: &str| {
         bars.iter().find(|it| it.layer == layer && it.lane == lane).map(|it| (it.start, it.end))
@@ -72,7 +107,9 @@ fn why_not_gives_the_runs_around_the_cursor_and_the_latest_and_nearest_misses() 
     assert_eq!([answer.last_run, answer.next_run].map(|it| it.unwrap().at.time), [ms(950), ms(1350)]);
     let misses = [answer.latest_miss, answer.nearest_miss].map(Option::unwrap);
     let misses = misses.map(|it| (it.time, it.miss.conditions.last().unwrap().actual.clone()));
-    assert_eq!(misses, [(ms(1100), "hunger is 2".into()), (ms(1300), "hunger is 6".into())]);
+    assert_eq!(misses, [(ms(1100), "hunger is 2".into()), (ms(800), "hunger is 6".into())]);
+    let nearest = [100, 1290, 1300].map(|time| timeline.why_not(0, at(time), &part("eat")).unwrap().nearest_miss);
+    assert_eq!(nearest.map(|it| it.unwrap().time), [300, 800, 1300].map(ms), "the latest of equals, or else the next");
     assert_eq!(timeline.why_not(0, at(950), &part("eat")).unwrap().last_run.unwrap().at.time, ms(950));
     assert_eq!(timeline.why_not(0, at(0), &part("slep")).unwrap_err().help.unwrap(), "did you mean `sleep`?");
     assert!(timeline.why_not(2, at(0), &part("eat")).unwrap_err().message.contains("no agent 2"));

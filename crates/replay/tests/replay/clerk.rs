@@ -2,12 +2,16 @@
 //!
 //! It wakes once. At each tick it looks, and eats if its hunger is at least the number in its file; it never sleeps.
 //! Eating starts `job` if it has such a delegate, and otherwise a move. With a second number, it faults at that tick.
+//! It has one memory, `feast`, which no outline or store shows.
 
 use mindwright_battery::meadow;
 use mindwright_core::explain::*;
 use mindwright_core::*;
 use mindwright_lab::Scenario;
 use std::sync::Arc;
+
+/// With this number it eats at every tick, thinks more about it, and tells of it 20 ms late in the action's own words.
+const ECHOING: i64 = -1;
 
 #[derive(Clone)]
 struct Clerk {
@@ -73,6 +77,14 @@ impl Mind for Clerk {
             let (text, actual) = (format!("hunger >= {least}"), format!("hunger is {hunger}"));
             Condition { text, holds: hunger >= least, actual, at: None }
         };
+        if let Some(id) = started.filter(|_| least == ECHOING) {
+            let ago = Time(20_000);
+            trace.note(|| Note::new("mind", "wonders").making(own("doubt")).using(own("plan")));
+            trace.note(|| Note { ago, ..Note::new("mind", "resolves").making(own("will")).using(own("doubt")) });
+            let note = Note { ago, ..Note::new("legs", "starts (move north)").of("eat").making(Link::Action(id)) };
+            trace.note(|| note.using(own("will")).using(own("sight")).using(own("plan")));
+            return Ok(None);
+        }
         match started {
             Some(id) => trace.note_with(
                 || Note::new("mouth", "eats").of("eat").making(Link::Action(id)).using(own("sight")).using(own("plan")),
@@ -83,6 +95,10 @@ impl Mind for Clerk {
                 trace.miss(Miss { summary: "it was not hungry enough".into(), conditions, ..Miss::default() });
             }
             None => {}
+        }
+        if let Some(asked) = trace.why_not().filter(|id| !["wake", "look", "eat", "sleep"].contains(id)) {
+            let conditions = Vec::from_iter((asked == "feast" && hunger == 9).then(|| test(10)));
+            trace.miss(Miss { summary: "it does not recall that".into(), conditions, ..Miss::default() });
         }
         Ok(None)
     }

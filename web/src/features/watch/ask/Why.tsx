@@ -1,4 +1,4 @@
-// The chain that led to an event, the most telling steps first.
+// The chain that led to an event. Each step comes after those that it led to.
 
 import { useState, type ReactNode } from "react";
 import { Badge, Button, Diagnostics, Loading, withCode } from "../../../ui";

@@ -2,6 +2,7 @@
 
 use mindwright_battery::yard::{self, Options};
 use mindwright_battery::{Dabbler, Rig, cast_all, check};
+use mindwright_core::explain::{Detail, Inspection, Link, Wants};
 use mindwright_core::{
     ActionKind, Adoption, Blueprint, Change, Console, Count, Cue, Diagnostic, Ending, Field, Interface, Limits, Mind,
     ObjectId, PerceptKind, Percepts, Random, Role, Sight, Step, Stimulus, Symbols, Time, Timing, Type, Value,
@@ -381,6 +382,22 @@ fn an_aim_at_an_object_fails_as_often_as_the_scatter_leaves_it() {
     // 96.1% of a normal distribution lies within 4.133 deviations, and there are two axes.
     assert!((hits as f64 / 4000.0 - 0.9612 * 0.9612).abs() < 0.013, "{hits}");
     assert_eq!(heath.script.endings().iter().filter(|it| it.2 == Ending::Failed).count(), 4000 - hits);
+}
+
+#[test]
+fn an_aim_is_noted_between_the_decision_and_the_delay_and_is_shown_on_its_way() {
+    let mut heath = Heath::of(Player::NONE, |step| start(step, "turn", "bearing", Value::Whole(-90)));
+    heath.rig.wants = Wants::notes(Detail::Notes);
+    let notes = heath.rig.step(0, &[]).unwrap().notes;
+    // With no width the target is a tenth of the turn, and log2(11) bits at 4.1 a second take 843.8 ms.
+    let expected = ["decides on turn bearing=-90", "aims 90.0 away at a width of 9.0: takes 844 ms", "takes 84"];
+    assert!(notes.len() == 3 && notes.iter().zip(expected).all(|(it, text)| it.text.starts_with(text)), "{notes:?}");
+    let link = [Link::Action(mindwright_core::ActionId(0))];
+    assert!(notes.iter().all(|note| note.uses == link && note.makes == link));
+    let mut inspection = Inspection::new(&heath.rig.symbols);
+    heath.rig.mind.inspect(&mut inspection);
+    let deed = &inspection.stores[0].items[1];
+    assert!(deed.label.starts_with("turn bearing=") && deed.value.starts_with("arrives at 0.84"), "{deed:?}");
 }
 
 #[test]

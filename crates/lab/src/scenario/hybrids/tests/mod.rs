@@ -1,6 +1,7 @@
 //! Hybrids and teams as a scenario declares them, played by small minds in the yard.
 
 mod declaring;
+mod explaining;
 mod line;
 mod playing;
 mod reloading;

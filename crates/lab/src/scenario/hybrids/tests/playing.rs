@@ -4,7 +4,7 @@ use super::{Files, WORKER, play, setup, work};
 
 const JOB: &str = "delegates.job = { mind = 'job.steps', arguments = { what = 'crate' } }\n";
 const LASTING: &str = "delegates.job = { mind = 'job.steps', lasting = true }\n";
-const TEAM: &str = "time_limit_s = 1\nworld.name = 'line'\n\
+pub(super) const TEAM: &str = "time_limit_s = 1\nworld.name = 'line'\n\
     agents = [{ role = 'captain', mind = 'captain.steps' }, { role = 'private', mind = 'private.steps' }]\n\
     [teams.all]\nroles = ['captain', 'private']\nmessages.word = { n = 'number' }\n\
     blackboards.plan.entries = { a = 'number', b = 'number' }\n";

@@ -98,6 +98,7 @@ impl<'a> Playtest<'a> {
     }
 
     /// Has the default folder lie where `fence` puts its relative path. What that refuses is not touched.
+    /// Faults name their files from where it puts the empty path.
     #[doc(hidden)]
     pub fn behind(self, fence: impl Fn(&str) -> Result<PathBuf, Diagnostic> + 'a) -> Self {
         Playtest { fence: Some(Box::new(fence)), ..self }
@@ -165,8 +166,11 @@ impl<'a> Playtest<'a> {
         }
         let json = serde_json::to_string_pretty(&summary)
             .map_err(|error| Diagnostic::io("write", &folder.path.join(SUMMARY), &error))?;
-        saved::write_whole(&folder.path.join(SUMMARY), (json + "\n").as_bytes())?;
-        saved::write_whole(&folder.path.join(REPORT), report::page(scenario, &summary, &tally, &searches)?.as_bytes())?;
+        folder::write_whole(&folder.path.join(SUMMARY), (json + "\n").as_bytes())?;
+        folder::write_whole(
+            &folder.path.join(REPORT),
+            report::page(scenario, &summary, &tally, &searches)?.as_bytes(),
+        )?;
         Ok(summary)
     }
 
@@ -228,6 +232,8 @@ impl<'a> Playtest<'a> {
             to_skip -= from - runs.start;
             Batch::split(scenario, index as usize, scenario.point(index), seed.wrapping_add(from), runs.end - from)
         });
+        let root = self.fence.as_ref().map(|fence| fence("")).transpose()?;
+        let root = root.map(|root| root.join("").display().to_string());
         let prepare = |batch: &Batch, outcomes: Vec<mindwright_sim::Outcome>| {
             let (prefix, mut text, cycles) = (
                 table::prefix(&batch.point),
@@ -240,7 +246,10 @@ impl<'a> Playtest<'a> {
             }
             let fault = outcomes.iter().find_map(|outcome| outcome.faults.first().cloned());
             let warnings: Set<Diagnostic> = outcomes.iter().flat_map(|it| it.warnings.iter().cloned()).collect();
-            let rows: Vec<Row> = outcomes.into_iter().map(Row::from).collect();
+            let mut rows: Vec<Row> = outcomes.into_iter().map(Row::from).collect();
+            if let Some(root) = &root {
+                rows.iter_mut().for_each(|row| row.fault = row.fault.replace(root, ""));
+            }
             let drawn = batch.seeds().filter(|_| has_population).map(|seed| scenario.person(&batch.point, seed));
             let people = drawn.collect::<Result<Vec<_>, _>>()?;
             for (at, (row, seed)) in rows.iter().zip(batch.seeds()).enumerate() {

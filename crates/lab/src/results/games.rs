@@ -83,13 +83,6 @@ struct GameView {
     drawn: Map<String, Choice>,
 }
 
-impl GameList {
-    /// For a reader that knows the files in them by other names.
-    pub fn faults(&mut self) -> impl Iterator<Item = &mut String> {
-        self.games.iter_mut().filter_map(|game| game.fault.as_mut())
-    }
-}
-
 impl Histogram {
     fn new(mut values: Vec<f64>) -> Option<Histogram> {
         values.sort_unstable_by(f64::total_cmp);

@@ -159,3 +159,35 @@ fn a_wrong_plan_is_refused_and_results_stay_in_the_folder() {
         assert_eq!(studio.site.read("../secret.lua"), "hush hush");
     }
 }
+
+#[test]
+fn results_name_a_faults_file_as_the_commands_do() {
+    let files = [("s.toml", SCENARIO), ("m.lua", "function main() act.move('west') error('oops') end")];
+    let (studio, site) = (Studio::on(&files), Site::new(&files));
+    sweep(&studio, &json!({ "scenario": "s.toml" }), json!({ "runs": 2 }));
+    site.command("playtest s.toml --runs 2").output().unwrap();
+    assert!(site.read("results/s/runs.csv").contains(",m.lua:1:"));
+    for file in ["runs.csv", "summary.json", "report.html"].map(|name| format!("results/s/{name}")) {
+        assert!(studio.site.read(&file) == site.read(&file), "{file}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_under_a_temporary_name_leads_no_write_out_of_the_folder() {
+    let (studio, opening) = (Studio::on(&files(SCENARIO)), json!({ "scenario": "s.toml" }));
+    let written =
+        ["summary.json", "report.html", "coverage.csv", "row-1.recording"].map(|it| format!("results/s/{it}"));
+    std::fs::create_dir_all(studio.site.path("results/s")).unwrap();
+    for file in &written {
+        let link = studio.site.path(&format!("{file}.partial"));
+        std::os::unix::fs::symlink(studio.site.path("../secret.lua"), link).unwrap();
+    }
+    let id = sweep(&studio, &opening, json!({ "runs": 1 }))["id"].clone();
+    studio.call("coverage/start", json!({ "opening": opening, "plan": { "runs": 1 } }));
+    ended(&studio, "coverage", "s.toml");
+    studio.site.write("m.lua", format!("{MIND}\n"));
+    studio.call("playtest/replay", json!({ "id": id, "row": 0, "opening": opening }));
+    assert_eq!(studio.site.read("../secret.lua"), "hush hush");
+    assert!(written.iter().all(|file| studio.site.path(file).symlink_metadata().unwrap().is_file()));
+}

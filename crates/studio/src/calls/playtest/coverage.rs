@@ -5,8 +5,8 @@ use super::{Named, Sweep};
 use crate::calls::{Calls, Reply};
 use crate::opening::Opening;
 use crate::studio::{Studio, lock};
-use mindwright_core::{Map, saved};
-use mindwright_lab::{COVERAGE, Playtest};
+use mindwright_core::Map;
+use mindwright_lab::{COVERAGE, Playtest, write_whole};
 use mindwright_replay::Coverage;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
@@ -34,7 +34,7 @@ fn count<'a>(studio: &'a Studio, job: &'a Job<Count>, playtest: Playtest<'a>) ->
             && job.scenario.has_sources_of(&sweep.scenario)
     };
     if let Some(folder) = Jobs::all(studio).into_iter().find(is_same).and_then(|it| lock(&it.standing).folder.clone()) {
-        saved::write_whole(&studio.folder.resolve(&format!("{folder}/{COVERAGE}"))?, coverage.to_csv().as_bytes())?;
+        write_whole(&studio.folder.resolve(&format!("{folder}/{COVERAGE}"))?, coverage.to_csv().as_bytes())?;
         lock(&job.standing).folder = Some(folder);
     }
     Ok(())

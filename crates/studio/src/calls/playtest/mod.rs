@@ -130,9 +130,7 @@ struct Asked {
 
 fn games(studio: &Arc<Studio>, Asked { id, query }: Asked) -> Reply<GameList> {
     let job = find(studio, &id)?;
-    let mut list = job.findings.results.games(&job.scenario, &query);
-    list.faults().for_each(|fault| *fault = fault.replace(studio.folder.prefix(), ""));
-    Ok(list)
+    Ok(job.findings.results.games(&job.scenario, &query))
 }
 
 fn heat(studio: &Arc<Studio>, Named { id }: Named) -> Reply<Vec<Vec<HeatMap>>> {

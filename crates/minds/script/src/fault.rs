@@ -2,7 +2,7 @@
 
 use crate::compile::{File, Script};
 use crate::host::Host;
-use crate::machine::Budget;
+use crate::machine::{Budget, top_level_work};
 use crate::meter::Stop;
 use mindwright_core::{Diagnostic, Limits, Location, closest};
 
@@ -97,7 +97,7 @@ pub fn explain(host: &Host, error: Option<mlua::Error>, budget: Budget) -> Diagn
             (format!("the script did more than {} units of work without waiting", limits.step_work), "step_work")
         }
         (Stop::Work, _) => {
-            (format!("setting the script up took more than {} units of work", limits.load_work), "load_work")
+            (format!("setting the script up took more than {} units of work", top_level_work(limits)), "load_work")
         }
     };
     let place = host.outbox().stop.as_ref().and_then(|(_, place)| place.clone());

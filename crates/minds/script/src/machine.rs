@@ -7,11 +7,16 @@ use crate::locale::plainly;
 use crate::meter::Metered;
 use crate::news::Token;
 use crate::operators::retire_weak_mode;
-use mindwright_core::{Diagnostic, Random, Time};
+use mindwright_core::{Diagnostic, Limits, Random, Time};
 use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table, Value, Variadic};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, LazyLock};
+
+/// The top level runs again for every agent and game, so it gets a tenth of `load_work`, unless a step gets more.
+pub fn top_level_work(limits: &Limits) -> u64 {
+    limits.step_work.clamp(limits.load_work / 10, limits.load_work)
+}
 
 macro_rules! parts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("lua/", $name, ".lua")))),*] };
@@ -110,7 +115,7 @@ impl Machine {
         let bytes = limits.memory_mib.saturating_mul(1 << 20);
         let (work, bytes) = match budget {
             Budget::Step { tokens } => (limits.step_work.saturating_add(tokens * WORK_OF_A_TOKEN), bytes),
-            Budget::Load => (limits.load_work, bytes),
+            Budget::Load => (top_level_work(limits), bytes),
             Budget::Bookkeeping => (u64::MAX, bytes.saturating_mul(8)),
         };
         self.host.meter.allow(work, bytes);

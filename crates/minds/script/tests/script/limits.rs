@@ -59,6 +59,9 @@ fn each_limit_is_named() {
     }
     assert!(desk.try_load("while true do end").1.to_string().contains("load_work"));
     assert_eq!(desk.printed("for i = 1, 1e5 do local _ = { i } end print(#(''):rep(1e18))"), "0");
+    desk.limits.load_work = 30_000_000;
+    desk.limits.step_work = 50_000;
+    assert!(desk.try_load("while true do end").1.to_string().contains("more than 3000000 units"));
     desk.limits.nesting = 3;
     assert!(desk.try_load("x = ((({})))").1.to_string().contains("nesting=N"));
 }

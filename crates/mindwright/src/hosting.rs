@@ -277,14 +277,14 @@ impl Crowd {
     /// Draws what stands still, once in a game. `shapes` is read only if the game is to be drawn.
     pub fn draw_backdrop(&mut self, size: [f64; 2], colour: [u8; 3], shapes: impl IntoIterator<Item = Shape>) {
         if self.link.as_ref().is_some_and(|link| link.draws) {
-            self.teller.backdrop(size, colour, shapes.into_iter());
+            self.teller.backdrop(ledger_of(&mut self.live).0, size, colour, shapes.into_iter());
         }
     }
 
     /// Draws all that moves, as it is at the next step. `shapes` is read only if the game is to be drawn.
     pub fn draw_sprites(&mut self, shapes: impl IntoIterator<Item = Shape>) {
         if self.link.as_ref().is_some_and(|link| link.draws) {
-            self.teller.sprites(shapes.into_iter());
+            self.teller.sprites(ledger_of(&mut self.live).0, shapes.into_iter());
         }
     }
 

@@ -4,7 +4,7 @@
 
 use super::json::{self, Json, Table, expected, optional, required, several};
 use super::messages::{VERSION, parse};
-use super::{Shape, find, telling};
+use super::{Shape, find, shape, telling};
 use crate::id::Numbering;
 use crate::{Ledger, Value};
 use mindwright_core::{
@@ -98,14 +98,16 @@ impl Teller {
         Ok(())
     }
 
-    pub fn backdrop(&mut self, [width, height]: [f64; 2], colour: [u8; 3], shapes: impl Iterator<Item = Shape>) {
-        let (colour, shapes) = (super::shape::hex(colour), Json::from_iter(shapes.map(Shape::write)));
-        let backdrop = json!({ "width": width, "height": height, "colour": colour, "shapes": shapes });
+    pub fn backdrop(&mut self, ledger: &Ledger, size: [f64; 2], colour: [u8; 3], shapes: impl Iterator<Item = Shape>) {
+        let (colour, [shapes, labels]) = (shape::hex(colour), shape::write(shapes, ledger));
+        let backdrop =
+            json!({ "width": size[0], "height": size[1], "colour": colour, "shapes": shapes, "labels": labels });
         self.drawing.insert("backdrop".into(), backdrop);
     }
 
-    pub fn sprites(&mut self, shapes: impl Iterator<Item = Shape>) {
-        self.drawing.insert("sprites".into(), shapes.map(Shape::write).collect());
+    pub fn sprites(&mut self, ledger: &Ledger, shapes: impl Iterator<Item = Shape>) {
+        let [sprites, labels] = shape::write(shapes, ledger);
+        self.drawing.extend([("sprites".into(), sprites.into()), ("labels".into(), labels.into())]);
     }
 
     /// Takes all that the game has said since the last frame. It stands in for [`Ledger::open_frame`].

@@ -46,7 +46,8 @@ fn calls_become_frames_and_answers_become_orders() -> Outcome {
     senses.event("noise", &[("loudness", 2.into())])?;
     [1.0, 0.5].into_iter().try_for_each(|amount| senses.reward(amount))?;
     crowd.draw_backdrop([9.0, 3.0], [0, 16, 255], []);
-    crowd.draw_sprites([Shape::ellipse([1.0, 2.0], [3.0, 4.0], [255, 0, 0]).with_id(8)]);
+    let body = Shape::ellipse([1.0, 2.0], [3.0, 4.0], [255, 0, 0]).with_id(8).with_angle(90.0).with_agent("ann");
+    crowd.draw_sprites([Shape::label("Ann", [1.0, 0.5], 2.0, [0; 3]), body]);
     assert_eq!(step(&mut crowd, 0.5), [format!("\"ann\" shoot #{}", u64::MAX), "\"ann\" walk 2.5".into()]);
     assert_eq!((crowd.running().count(), crowd.save().len()), (1, 0));
     assert!(crowd.reload(&scored()).is_err() && playtester.next_game(&scored()).is_err());
@@ -65,13 +66,14 @@ fn calls_become_frames_and_answers_become_orders() -> Outcome {
         json!([{"enemy": [{"id": u64::MAX, "distance": 3.0}]}, {"self": {"stance": "crouch", "foe": u64::MAX}}]);
     let ann =
         json!({"role": "guard", "percepts": percepts, "events": [{"kind": "noise", "loudness": 2}], "reward": 1.5});
-    let backdrop = json!({"width": 9.0, "height": 3.0, "colour": "#0010ff", "shapes": []});
-    let sprite =
-        json!({"id": 8, "x": 1.0, "y": 2.0, "width": 3.0, "height": 4.0, "colour": "#ff0000", "shape": "ellipse"});
+    let backdrop = json!({"width": 9.0, "height": 3.0, "colour": "#0010ff", "shapes": [], "labels": []});
+    let label = json!({"text": "Ann", "x": 1.0, "y": 0.5, "size": 2.0, "colour": "#000000"});
+    let sprite = json!({"id": 8, "x": 1.0, "y": 2.0, "width": 3.0, "height": 4.0, "colour": "#ff0000", "shape": "ellipse",
+            "angle": 90.0, "agent": "0"});
     let (ended, left) = (json!({"0": {"failed": [2], "done": [{"id": 0, "value": 7}]}}), json!({"0": {"left": true}}));
     let frames = [
         json!({"time": 0}),
-        json!({"time": 0.5, "agents": {"0": ann}, "backdrop": backdrop, "sprites": [sprite]}),
+        json!({"time": 0.5, "agents": {"0": ann}, "backdrop": backdrop, "sprites": [sprite], "labels": [label]}),
         json!({"time": 0.75, "agents": ended, "metrics": {"gold": 12.0}}),
         json!({"time": 0.75, "agents": left, "metrics": {"won": 0.0}, "places": {"death": [1.0, 2.0]}, "over": true}),
     ];

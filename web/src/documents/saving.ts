@@ -7,7 +7,7 @@ import { navigate, useRoute } from "../app/route";
 import { signal } from "../app/signal";
 import { refreshWorkspace } from "../app/workspace";
 import { toast, toastError } from "../ui/Toasts";
-import { documentOf, isDirty, load, put, replaceText, update, useDocuments, type Contents } from "./store";
+import { documentOf, isDirty, load, rebase, replaceText, update, useDocuments, type Contents } from "./store";
 
 const [onSaved, tellSaved] = signal<{ file: string; by: "studio" | "disk" }>();
 /** A file has new contents on the disk: saved here, or by another program. */
@@ -15,6 +15,11 @@ export { onSaved };
 
 /** The file whose conflict is being shown. */
 export const useComparing = create<{ file?: string }>(() => ({}));
+
+useDocuments.subscribe((all) => {
+  const { file } = useComparing.getState();
+  if (file && !all.get(file)?.conflict) useComparing.setState({ file: undefined });
+});
 
 /** The version on the disk when each file was last looked at. */
 const seen = new Map<string, string | null>();
@@ -37,28 +42,34 @@ async function write(file: string): Promise<void> {
     text,
     version: base.version,
   });
-  if ("conflict" in reply) {
+  // The disk may have this very text already, from another tab or from a save whose answer was lost.
+  if ("conflict" in reply && (reply.conflict.version === null || reply.conflict.text !== text)) {
     update(file, { conflict: reply.conflict });
     return useComparing.setState({ file });
   }
-  update(file, { base: { text, version: reply.saved.version }, conflict: undefined });
-  seen.set(file, reply.saved.version);
-  if (reply.saved.becameUtf8) toast(`${baseName(file)} is now UTF-8, since its old encoding lacks a character.`);
+  const { version } = "saved" in reply ? reply.saved : reply.conflict;
+  update(file, { base: { text, version }, conflict: undefined });
+  seen.set(file, version);
+  if ("saved" in reply && reply.saved.becameUtf8)
+    toast(`${baseName(file)} is now UTF-8, since its old encoding lacks a character.`);
   tellSaved({ file, by: "studio" });
 }
 
 /** Copies the built-in scenario of a file into the folder, with its edits and their history, and goes there. */
 async function copyOut(file: string): Promise<void> {
   const copy = await call<{ scenario: string; files: Record<string, string> }>("create/copy", { scenario: file });
-  for (const [old, name] of Object.entries(copy.files)) {
+  await refreshWorkspace();
+  const opened = Object.entries(copy.files).filter(([old]) => documentOf(old));
+  await Promise.all(opened.map(([, name]) => load(name)));
+  // Nothing is awaited until the editor shows the copy, so no typing is left behind.
+  for (const [old, name] of opened) {
     const edited = documentOf(old);
     if (!edited || !isDirty(edited)) continue;
-    put({ ...(await load(name)), text: edited.text, state: edited.state });
-    replaceText(old, edited.base.text);
-    await write(name);
+    update(name, { text: edited.text, state: edited.state });
+    revert(old);
   }
-  await refreshWorkspace();
   navigate({ ...useRoute.getState(), scenario: copy.scenario, file: copy.files[file] });
+  for (const [, name] of opened) await write(name);
   toast(`Copied to ${copy.scenario.split("/")[0]}/`);
 }
 
@@ -74,9 +85,10 @@ export function save(file: string): Promise<void> {
 export function revert(file: string): void {
   const document = documentOf(file);
   if (!document) return;
-  const base = document.conflict ?? document.base;
-  replaceText(file, base.text);
-  update(file, { base, conflict: undefined });
+  const { base, conflict } = document;
+  // Of a file that has been deleted, the text that was last saved may be the only copy.
+  if (conflict?.version === null) replaceText(file, base.text);
+  else rebase(file, conflict ?? base);
 }
 
 /** Saves over the contents that the user has been shown, and no later ones. */

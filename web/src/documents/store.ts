@@ -34,7 +34,7 @@ export { onEdit };
 export const documentOf = (file: string): TextDocument | undefined => useDocuments.getState().get(file);
 export const isDirty = (document: TextDocument): boolean => document.text !== document.base.text;
 
-export function put(document: TextDocument): void {
+function put(document: TextDocument): void {
   useDocuments.setState((all) => new Map(all).set(document.file, document), true);
 }
 
@@ -51,7 +51,7 @@ export async function load(file: string): Promise<TextDocument> {
     base,
     state: EditorState.create({ doc: base.text, extensions: history({ minDepth: 500 }) }),
   };
-  put(document);
+  if (!documentOf(file)) put(document);
   return document;
 }
 
@@ -65,8 +65,12 @@ export function useDocument(file: string): { document?: TextDocument; problems?:
   return document ? { document } : { problems };
 }
 
-function commit(file: string, transaction: Transaction): void {
-  update(file, { state: transaction.state, ...(transaction.docChanged && { text: transaction.newDoc.toString() }) });
+function commit(file: string, transaction: Transaction, also?: Partial<TextDocument>): void {
+  update(file, {
+    ...also,
+    state: transaction.state,
+    ...(transaction.docChanged && { text: transaction.newDoc.toString() }),
+  });
   if (transaction.docChanged) tellEdit({ file, transaction });
 }
 
@@ -75,13 +79,23 @@ export function dispatch(file: string, spec: TransactionSpec): void {
   if (state && !isRecorded(file)) commit(file, state.update(spec));
 }
 
+const ONE_STEP = isolateHistory.of("full");
+
 /** Makes one step that can be undone. Offsets are into the document's present `text`. */
 export function applyEdits(file: string, changes: ChangeSpec): void {
-  dispatch(file, { changes, annotations: isolateHistory.of("full") });
+  dispatch(file, { changes, annotations: ONE_STEP });
 }
 
 export function replaceText(file: string, text: string): void {
   applyEdits(file, difference(documentOf(file)?.text ?? "", text));
+}
+
+/** Takes these contents as both its text and its base, so that it is at no moment seen to have edits. */
+export function rebase(file: string, base: Contents): void {
+  const document = documentOf(file);
+  if (!document) return;
+  const transaction = document.state.update({ changes: difference(document.text, base.text), annotations: ONE_STEP });
+  commit(file, transaction, { base, conflict: undefined });
 }
 
 const stepping =

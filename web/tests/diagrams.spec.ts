@@ -91,7 +91,10 @@ test("a chart is edited by mouse and keys, says why not, and leads to its text",
   await open(studio, "m.scxml", text);
   await part(page, "State fighting").click();
   await page.keyboard.press("Enter");
-  await page.keyboard.type("duel\n");
+  await page.keyboard.type("duel?\n");
+  await expect(field(page, "Name")).toHaveAttribute("aria-invalid", "true");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Enter");
   await part(page, /^duel to reloading/).click();
   await type(field(page, "Guard"), "self.amo < 1");
   await expect(part(page, /^duel to reloading/)).toHaveAttribute("data-problem", "error");
@@ -125,6 +128,7 @@ test("a tree's edits keep its comments, and are undone", async ({ page, studio }
   await open(studio, "m.xml", text);
   await restart(page);
   await stepUntil(page, page.locator(".dg-node[data-activity=active]", { hasText: "patrol" }));
+  await stepUntil(page, page.locator(".dg-node", { hasText: "fight" }).getByRole("img", { name: "Failed" }));
   await drag(page, part(page, "go").first(), part(page, "shoot"), 0.5, 0.9);
   await page.keyboard.press("a");
   await page.keyboard.type("timeout\n");
@@ -169,6 +173,28 @@ test("the form builds a rule from choices, keeps remarks, and is undone", async 
   await review(page, "rules-form");
   for (let step = 0; step < 7; step++) await button(page, "Undo").click();
   expect(await saved(page, studio, "m.rules")).toBe(text);
+});
+
+test("what is being typed in a field outlasts a reload, and never lands on another sentence", async ({
+  page,
+  studio,
+}) => {
+  await open(studio, "m.rules", "The count starts at 0.\nReload.\n");
+  const first = page.getByLabel("Sentence").first();
+  await first.fill("The count starts at 5.");
+  await page.reload();
+  await expect(first).toHaveValue("The count starts at 5.");
+  await saved(page, studio, "m.rules");
+  await first.fill("The count starts at 6.");
+  const theirs = `The limit is 2.\n${studio.read("m.rules")}`;
+  studio.write("m.rules", theirs);
+  await expect(page.getByLabel("Sentence")).toHaveCount(2);
+  await first.press("Enter");
+  await expect(page.getByText("changed here while you typed")).toBeVisible();
+  await expect(first).toHaveValue("The count starts at 6.");
+  await first.press("Escape");
+  await expect(first).toHaveValue("The limit is 2.");
+  await expect(button(page, "Save")).toBeDisabled();
 });
 
 test("the loaders take what the editors offer", async ({ page, studio }) => {

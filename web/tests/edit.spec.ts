@@ -46,7 +46,7 @@ test("an edit to a built-in is checked as it is typed, and goes with its copy", 
   await review(page, "edit");
   await page.getByRole("button", { name: "Copy to my folder" }).click();
   await expect(page).toHaveURL(/file=guard\/minds\/guard.rules/);
-  expect(studio.read("guard/minds/guard.rules")).toContain("my amo is 1");
+  await expect.poll(() => studio.read("guard/minds/guard.rules")).toContain("my amo is 1");
   await text(page).press("Control+z");
   await expect(problems(page)).toHaveText("No problems");
 });
@@ -83,4 +83,51 @@ test("edits outlast a lost connection and a restart, and a looping model stops n
   expect(studio.read("m.lua")).toBe(MIND);
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog")).toContainText("Save all");
+});
+
+test("a new file is made, but never over another, and a second tab follows its edits", async ({ page, studio }) => {
+  await openMind(studio);
+  await page.getByRole("button", { name: "Files" }).click();
+  await page.getByRole("button", { name: "New file" }).click();
+  await page.getByLabel("Name").fill("m.lua");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("m.lua exists already");
+  await page.getByLabel("Name").fill("minds/späher");
+  await page.getByLabel("Kind").selectOption(".soar");
+  await page.getByRole("button", { name: "Create" }).click();
+  await expect(page.getByRole("textbox", { name: "Text of späher.soar" })).toBeVisible();
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await append(other, "# one\n");
+  await expect(text(page)).toContainText("# one");
+  await other.close();
+  await append(page, "# two\n");
+  await page.keyboard.press("Control+s");
+  await expect.poll(() => studio.read("minds/späher.soar")).toMatch(/# one\n# two\n$/);
+  expect(studio.read("m.lua")).toBe(MIND);
+});
+
+test("lines show what runs and fails, and where to break; the parameters reach the game", async ({ page, studio }) => {
+  await studio.visit("#/edit?scenario=builtin:guard&file=builtin:guard/minds/guard.xml");
+  await page.getByRole("button", { name: "Parameters and seed" }).click();
+  await page.getByRole("dialog").getByLabel("seed").fill("7");
+  await page
+    .getByRole("dialog")
+    .getByLabel(/intruders/i)
+    .fill("1");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(/seed=7.*set\.intruders=1/);
+  await page.getByRole("tab", { name: "Text" }).click();
+  const line = (words) => page.locator(".cm-line", { hasText: words });
+  await expect(async () => {
+    await page.keyboard.press("F10");
+    await expect(line('name="patrol"')).toHaveClass(/mark-running/, { timeout: 250 });
+  }).toPass({ intervals: [0], timeout: 60_000 });
+  await expect(line('name="fight"')).toHaveClass(/mark-failed/);
+  const { y } = await line("<shoot").boundingBox();
+  await page.mouse.click((await page.locator(".cm-lineNumbers").boundingBox()).x + 20, y + 8);
+  await expect(line("<shoot")).toHaveClass(/mark-breakpoint/);
+  await text(page).press("Control+Home");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".mark-breakpoint")).toHaveText(/<shoot/);
 });

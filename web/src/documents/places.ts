@@ -1,5 +1,6 @@
 // Leads to places in files, and marks their lines.
 
+import { useMemo } from "react";
 import { create } from "zustand";
 import { call } from "../api/call";
 import { navigate, useRoute } from "../app/route";
@@ -12,7 +13,14 @@ export function fileOf(source: string): string {
 }
 
 /** Counts the requests to show a place, so that asking for the same one twice still scrolls to it. */
-export const useReveals = create<number>(() => 0);
+const useReveals = create<number>(() => 0);
+
+/** The place in this file that the studio is asked to show. It is another object for each request. */
+export function useAskedPlace(file: string): { line: number; column?: number } | undefined {
+  const [route, request] = [useRoute(), useReveals()];
+  const { line, column } = route.file === file ? route : { line: undefined, column: undefined };
+  return useMemo(() => (line ? { line, column, request } : undefined), [line, column, request]);
+}
 
 export function openAt({ file, line, column }: { file: string; line?: number; column?: number }): void {
   navigate({ screen: "edit", file: fileOf(file), line, column });

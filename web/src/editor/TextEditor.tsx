@@ -2,7 +2,7 @@
 
 import { autocompletion, closeBrackets, closeBracketsKeymap, type CompletionSource } from "@codemirror/autocomplete";
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, StateField, Transaction, type Extension } from "@codemirror/state";
@@ -17,9 +17,8 @@ import {
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { baseName, isRecorded } from "../api/names";
 import type { Diagnostic } from "../api/types";
-import { useRoute } from "../app/route";
 import { useScenario } from "../app/scenario";
-import { fileOf, tellGutterClick, useMarks, useReveals } from "../documents/places";
+import { fileOf, tellGutterClick, useAskedPlace, useMarks } from "../documents/places";
 import { dispatch, documentOf, onEdit, redo, undo } from "../documents/store";
 import { rangeOf } from "../documents/text";
 import { namesFor } from "./completion";
@@ -59,6 +58,12 @@ function extensions(file: string): Extension {
     bracketMatching(),
     closeBrackets(),
     indentOnInput(),
+    indentUnit.of(/^(\t| {2,4})(?=\S)/m.exec(documentOf(file)?.text ?? "")?.[1] ?? "  "),
+    EditorView.domEventHandlers({
+      // The browser's own Undo, from a menu or a gesture, knows only what was typed in this element.
+      beforeinput: ({ inputType }) =>
+        inputType.startsWith("history") && step(inputType === "historyUndo" ? undo : redo)(),
+    }),
     autocompletion({ override: [complete], icons: false }),
     keymap.of([
       { key: "Mod-z", run: step(undo) },
@@ -109,13 +114,18 @@ function connect(file: string, parent: HTMLElement): [EditorView, () => void] {
 export function TextEditor({ file, problems }: { file: string; problems?: Diagnostic[] }): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
-  const [route, reveals, marks] = [useRoute(), useReveals(), useMarks()];
-  const { line, column } = route.file === file ? route : { line: undefined, column: undefined };
+  const [asked, marks] = [useAskedPlace(file), useMarks()];
   useEffect(() => {
     if (!parent.current) return;
     const [view, stop] = connect(file, parent.current);
     setView(view);
+    // A problem or a notice that appears takes room, and must not hide the line that is being typed.
+    const observer = new ResizeObserver(
+      () => view.hasFocus && view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head) }),
+    );
+    observer.observe(parent.current);
     return () => {
+      observer.disconnect();
       stop();
       view.destroy();
     };
@@ -141,11 +151,11 @@ export function TextEditor({ file, problems }: { file: string; problems?: Diagno
     view.dispatch({ effects: marked.reconfigure(following(Decoration.set(lines, true))) });
   }, [view, file, marks]);
   useEffect(() => {
-    if (!view || !line) return;
-    const anchor = rangeOf(view.state.doc, { line, column }).from;
+    if (!view || !asked) return;
+    const anchor = rangeOf(view.state.doc, asked).from;
     view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     view.focus();
-  }, [view, line, column, reveals]);
+  }, [view, asked]);
   return <div ref={parent} className="text-editor" />;
 }
 

@@ -26,7 +26,7 @@ export function useShortcuts(name: string, shortcuts: Shortcut[]): void {
   }, []);
 }
 
-function keysOf(event: KeyboardEvent): string {
+export function keysOf(event: KeyboardEvent): string {
   // With Alt, some keyboards give another character.
   const physical = event.altKey && !event.ctrlKey && /^(?:Key|Digit)(.)$/.exec(event.code)?.[1];
   const key = physical || (event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key);

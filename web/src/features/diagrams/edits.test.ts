@@ -1,8 +1,10 @@
 // The edits of charts and trees: cases, and random runs on the built-in minds.
 
+import dagre from "@dagrejs/dagre";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { outcomeOf } from "../../documents/activity";
 import * as chart from "./chart/edits";
 import { layOut } from "./chart/layout";
 import { canHold, idOf, initialsOf, placeOf, statesIn, statesUnder, transitionsOf, wordsOf } from "./chart/model";
@@ -11,7 +13,7 @@ import { between, covers, meet } from "./geometry";
 import { builtInMinds, randomFrom } from "../../../tests/minds";
 import { Refusal } from "./refusal";
 import * as tree from "./tree/edits";
-import { BUILT_IN, nodesUnder, treesOf } from "./tree/kinds";
+import { BUILT_IN, kindOf, kindsFor, nodesUnder, treesOf } from "./tree/kinds";
 import { layOut as layOutTree } from "./tree/layout";
 import { after, Draft } from "./xml/draft";
 import { holds, parseXml, valueOf } from "./xml/parse";
@@ -31,6 +33,34 @@ test("a renamed state is renamed wherever it is meant, and nowhere else", () => 
   expect(edited(text("a"), (d) => chart.renameState(d, d.xml.tags[1], "on duty"))).toBe(text("on-duty"));
   for (const id of ["ab", "", "1", 'x"'])
     expect(() => edited(text("a"), (d) => chart.renameState(d, d.xml.tags[1], id))).toThrow(Refusal);
+});
+
+test("a name in any script follows its state into scripts and raised events", () => {
+  const text = (id) =>
+    `<scxml><state id="${id}"><onentry><script><![CDATA[x = In("${id}") && y < 1]]></script><raise event="done.state.${id}"/><send eventexpr="In('${id}') ? 'a' : 'b'"/></onentry></state></scxml>`;
+  expect(edited(text("a"), (d, { a }) => chart.renameState(d, a, "पहरा"))).toBe(text("पहरा"));
+});
+
+test("a file in Groot2's manner offers what it declares, and keeps its way of writing", () => {
+  const text = `<root BTCPP_format="4"><BehaviorTree ID="M"><Decorator ID="Gate"><Action ID="Open" name="開く"/></Decorator></BehaviorTree>
+    <TreeNodesModel><Action ID="Open"><input_port name="door">Which &amp; why</input_port></Action><Action ID="Shut"/></TreeNodesModel></root>`;
+  const xml = parseXml(text);
+  const [kinds, [, , gate, open]] = [kindsFor(xml), xml.tags];
+  expect(kinds.slice(0, 2)).toMatchObject([{ name: "Open", ports: [{ name: "door" }] }, { name: "Shut" }]);
+  expect(kindOf(gate).most).toBe(1);
+  expect(edited(text, (d) => tree.changeKind(d, d.xml.tags[3], kinds[1]))).toBe(text.replace('"Open"', '"Shut"'));
+  expect(valueOf(tree.extract(new Draft(xml), open), "ID")).toBe("開く");
+});
+
+test("an edit that changes no size or edge is neither arranged nor routed again", () => {
+  const drawn = (text) => routesOf(layOut(parseXml(text).tags[0]));
+  const text = '<scxml><state id="a"><transition event="x" target="b"/></state><state id="b"/></scxml>';
+  const [first, arranging] = [drawn(text), vi.spyOn(dagre, "layout")];
+  const again = drawn(`<!-- c -->${text.replace('"x"', '"y"')}`);
+  expect([arranging.mock.calls.length, valueOf(again[0].link.transition, "event")]).toEqual([0, "y"]);
+  expect(again[0].points).toBe(first[0].points);
+  expect(drawn(text.replace('"x"', '"a.much.longer.event"'))[0].points).not.toEqual(first[0].points);
+  expect(arranging).toHaveBeenCalledOnce();
 });
 
 test("a state that goes takes the ways into it, and one that moves out is no longer initial", () => {
@@ -65,11 +95,19 @@ test("a wrapper takes its node's score, and a subtree leaves the main tree named
   );
 });
 
-test("the palette has the loader's nodes", () => {
-  const source = fs.readFileSync(
-    path.join(import.meta.dirname, "../../../../crates/minds/tree/src/load/nodes.rs"),
-    "utf8",
+const engine = (file) =>
+  fs.readFileSync(path.join(import.meta.dirname, "../../../../crates/minds/tree/src", file), "utf8");
+
+test("a node's outcome is read from the engine's own words", () => {
+  const source = engine("run/explaining/accounts.rs");
+  const verbs = ["Success", "Failure", "Skipped", "Idle"].map(
+    (it) => new RegExp(`Status::${it} => "(.*)"`).exec(source)[1],
   );
+  expect(verbs.map((verb) => outcomeOf(`fight ${verb}`))).toEqual(["success", "failure", "skipped", undefined]);
+});
+
+test("the palette has the loader's nodes", () => {
+  const source = engine("load/nodes.rs");
   const names = [...source.matchAll(/^ +\("(\w+)", [A-Z\d]/gm)].map((it) => it[1]);
   expect(BUILT_IN.map((it) => it.name).sort()).toEqual([...names, "Find", "TakeEvent", "WaitEvent"].sort());
 });
@@ -117,9 +155,9 @@ function chartEdit(d, pick) {
     ...(state
       ? [
           () => (chart.connect(d, state, pick(states)), [state]),
-          () => (chart.renameState(d, state, pick(["a", "b", "é.1"])), [root, /^(id|target|initial|event)=/]),
-          () => (chart.reparent(d, state, parent), [root, /^(initial|layout:at)=/]),
-          () => (chart.makeInitial(d, state), [state.parent, /^initial=/]),
+          () => (chart.renameState(d, state, pick(["a", "b", "é.1"])), [root, /^(id|target|initial|event) ?=/]),
+          () => (chart.reparent(d, state, parent), [root, /^(initial|layout:at) ?=/]),
+          () => (chart.makeInitial(d, state), [state.parent, /^initial ?=/]),
           () => (chart.setPlaces(d, [[state, { x: pick([0, 50, 300]), y: pick([0, 90]) }]]), [root, /^layout:at=/]),
           () => (chart.removeState(d, state), [root, /./]),
         ]
@@ -152,16 +190,30 @@ function treeEdit(d, pick) {
   ])();
 }
 
+/** Ways in which people and other editors write the same file. */
+const MANNERS = [
+  (text) => text,
+  (text) =>
+    text
+      .replace(/^ +/gm, (indent) => "\t".repeat(indent.length / 2))
+      .replace(/="([^"]*)"/g, (_, value) => ` = '${value.replaceAll("'", "&apos;")}'`),
+  (text) => text.replace(/>\s+</g, "><"),
+  (text) =>
+    text.includes("<scxml")
+      ? text.replace(/<(\/?)(?=[a-z])/g, "<$1sc:").replace("xmlns=", "xmlns:sc=")
+      : text.replace(/<([a-z]+)( [^>]*)?\/>/g, '<Action ID="$1"$2></Action >'),
+];
+
 test.each([...builtInMinds("scxml"), ...builtInMinds("xml")])(
   "random edits of %s keep what they should",
   (name, first) => {
     const [isChart, pick] = [name.endsWith(".scxml"), randomFrom(first.length)];
-    for (let run = 0; run < 4; run++) {
+    for (const manner of MANNERS) {
       let count = 0;
       const remarked = first.replace(/^( +)(<\w.*>)$/gm, (line, indent) =>
         pick([line, `${line} <!-- ${count++} -->`, `${indent}<!-- ${count++} -->\n${line}`]),
       );
-      let xml = parseXml(remarked);
+      let xml = parseXml(manner(remarked));
       for (let step = 0; step < 15; step++) {
         const d = new Draft(xml);
         let [scope, mayGo] = [];
@@ -186,7 +238,7 @@ test.each([...builtInMinds("scxml"), ...builtInMinds("xml")])(
         for (const way of states.flatMap(transitionsOf))
           expect(states.map(idOf)).toEqual(expect.arrayContaining(wordsOf(way, "target")));
         for (const state of [root, ...states])
-          if (valueOf(state, "initial") && state.name !== "parallel") expect(initialsOf(state)).toHaveLength(1);
+          if (valueOf(state, "initial") && !state.name.endsWith("parallel")) expect(initialsOf(state)).toHaveLength(1);
       }
       const boxes = isChart
         ? routesOf(layOut(xml.tags[0])).flatMap((it) => it.points)

@@ -48,7 +48,13 @@ export function pathOf(points: Point[]): string {
   return steps.join("");
 }
 
+/** In characters, of which Chinese, Japanese and Korean ones count twice. */
+const lengthOf = (text: string): number => text.replace(/[\u2e80-\ud7a3\uff01-\uff60]/g, "..").length;
+
+/** Room for a title, whose type is bold and of no fixed width. */
+export const titleWidthOf = (title: string): number => Math.ceil(Math.min(lengthOf(title), 28) * 8.4) + 8;
+
 /** Room for lines of the diagrams' fixed-width type. Longer lines are clipped. */
 export const widthOf = (lines: string[], most = 30): number =>
-  Math.ceil(Math.min(most, Math.max(0, ...lines.map((line) => line.length))) * 6.7);
+  Math.ceil(Math.min(most, Math.max(0, ...lines.map(lengthOf))) * 6.7);
 export const LINE = 16;

@@ -1,14 +1,18 @@
 import "./edit.css";
-import { FileText } from "lucide-react";
+import { FileText, PanelLeft } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { scenarioFile } from "../../api/names";
 import { sidePanels } from "../../app/plugins";
 import { useRoute } from "../../app/route";
 import { useScenario } from "../../app/scenario";
-import { Boundary, Empty, Loading, Split, Tabs } from "../../ui";
+import { keep, recall } from "../../app/storage";
+import { Boundary, Button, Empty, Loading, Split, Tabs, useIsPhone } from "../../ui";
 import { FileList } from "./FileList";
 import { FilePane } from "./FilePane";
 import { FileTabs } from "./FileTabs";
+
+/** Below this width the list of files starts closed, to leave a diagram its room. */
+const ROOMY = 1600;
 
 export default function Edit(): ReactNode {
   const route = useRoute();
@@ -23,6 +27,11 @@ export default function Edit(): ReactNode {
   const [opened, setOpened] = useState(first);
   if (first && !opened) setOpened(first);
   const file = route.file ?? opened;
+  const [[isListed, setListed], isPhone] = [useState(() => recall("edit:files", innerWidth >= ROOMY)), useIsPhone()];
+  const list = (isOn: boolean): void => {
+    keep("edit:files", isOn);
+    setListed(isOn);
+  };
   const nothing = route.scenario ? (
     <Loading />
   ) : (
@@ -32,7 +41,13 @@ export default function Edit(): ReactNode {
   );
   const editor = file ? (
     <>
-      <FileTabs file={file} />
+      <FileTabs file={file}>
+        {!isPhone && (
+          <Button tone="quiet" icon={PanelLeft} aria-expanded={isListed} onClick={() => list(!isListed)}>
+            Files
+          </Button>
+        )}
+      </FileTabs>
       <FilePane key={file} file={file} />
     </>
   ) : (
@@ -43,7 +58,9 @@ export default function Edit(): ReactNode {
       id="edit"
       showMainOn={file}
       panes={[
-        { id: "files", label: "Files", size: 240, content: <FileList chosen={file} /> },
+        ...(isListed || isPhone || !(file ?? route.scenario)
+          ? [{ id: "files", label: "Files", size: 220, content: <FileList chosen={file} /> }]
+          : []),
         { id: "editor", label: "Editor", content: editor },
         ...(file && route.scenario ? [{ id: "side", label: "World", size: 310, content: <Side file={file} /> }] : []),
       ]}

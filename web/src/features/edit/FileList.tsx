@@ -1,14 +1,12 @@
 import { FilePlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { call, problemsOf } from "../../api/call";
-import { baseName, isBuiltIn } from "../../api/names";
-import type { Diagnostic } from "../../api/types";
-import { useRoute } from "../../app/route";
+import { baseName } from "../../api/names";
 import { useScenario } from "../../app/scenario";
-import { refreshWorkspace, useWorkspace } from "../../app/workspace";
+import { useWorkspace } from "../../app/workspace";
 import { openFile } from "../../documents/places";
-import { Diagnostics, Dialog, Field, IconButton, Panel, Tree, type TreeNode } from "../../ui";
+import { IconButton, Panel, Tree, type TreeNode } from "../../ui";
 import { Unsaved } from "./FileTabs";
+import { NewFile } from "./NewFile";
 
 const leaf = (file: string): TreeNode => ({
   id: file,
@@ -62,44 +60,5 @@ export function FileList({ chosen }: { chosen?: string }): ReactNode {
       )}
       {isCreating && <NewFile onClose={() => setCreating(false)} />}
     </Panel>
-  );
-}
-
-function NewFile({ onClose }: { onClose: () => void }): ReactNode {
-  const scenario = useRoute((route) => route.scenario ?? "");
-  const techniques = useWorkspace((state) => state.workspace?.techniques) ?? [];
-  const [name, setName] = useState(isBuiltIn(scenario) ? "" : scenario.slice(0, scenario.lastIndexOf("/") + 1));
-  const [ending, setEnding] = useState(`.${techniques[0]?.extensions[0]}`);
-  const [problems, setProblems] = useState<Diagnostic[]>([]);
-  const create = async (): Promise<void> => {
-    const file = /\.\w+$|(^|\/)$/.test(name.trim()) ? name.trim() : name.trim() + ending;
-    try {
-      await call("create/file", { file });
-      await Promise.all([refreshWorkspace(), openFile(file)]);
-      onClose();
-    } catch (error) {
-      setProblems(problemsOf(error));
-    }
-  };
-  return (
-    <Dialog title="New file" onClose={onClose} action="Create" onAction={create}>
-      <Field label="Name" hint="A path from the opened folder. To cast a mind, name it in a scenario.">
-        <input required value={name} onChange={(event) => setName(event.target.value)} />
-      </Field>
-      <Field label="Kind">
-        <select value={ending} onChange={(event) => setEnding(event.target.value)}>
-          {techniques.map(({ label, extensions: [own] }) => (
-            <option key={own} value={`.${own}`}>
-              {label} (.{own})
-            </option>
-          ))}
-        </select>
-      </Field>
-      {problems.length > 0 && (
-        <div role="alert">
-          <Diagnostics problems={problems} />
-        </div>
-      )}
-    </Dialog>
   );
 }

@@ -5,6 +5,7 @@ import { baseName, extensionOf, isBuiltIn, isOnDisk, isRecorded } from "../../ap
 import { views } from "../../app/plugins";
 import { useMind, useScenario } from "../../app/scenario";
 import { keep, recall } from "../../app/storage";
+import { useUnkept } from "../../documents/drafts";
 import { onShowText } from "../../documents/places";
 import { useProblems } from "../../documents/problems";
 import { revert, save, useComparing } from "../../documents/saving";
@@ -29,6 +30,7 @@ export function FilePane({ file }: { file: string }): ReactNode {
   const { document, problems: unreadable } = useDocument(file);
   const [problems, mind, compared] = [useProblems(file), useMind(file), useComparing((state) => state.file)];
   const isChecking = useScenario((state) => state.isChecking);
+  const isUnkept = useUnkept((all) => all[file]);
   const tabs = [
     ...views.filter((view) => view.extensions.includes(extensionOf(file))),
     { id: "text", label: "Text", icon: Code, component: undefined },
@@ -44,6 +46,7 @@ export function FilePane({ file }: { file: string }): ReactNode {
     { keys: "Mod+Shift+S", label: "Save all", run: saveAll },
     { keys: "Mod+Z", label: "Undo", run: () => undo(file) },
     { keys: "Mod+Shift+Z", label: "Redo", run: () => redo(file) },
+    { keys: "Mod+Y", label: "Redo", run: () => redo(file) },
     { keys: "Mod+F", label: "Find and replace" },
     { keys: "Ctrl+Space", label: "Complete a name" },
     { keys: "Mod+/", label: "Comment lines out or in" },
@@ -67,7 +70,7 @@ export function FilePane({ file }: { file: string }): ReactNode {
             }}
           />
         )}
-        <span className="grow clip muted">
+        <span className="grow clip muted plays">
           {mind && `${mind.isPlaying ? "Plays" : "Can play"} ${[mind.role, mind.layer].filter(Boolean).join(" › ")}`}
         </span>
         <IconButton icon={Undo2} label="Undo" disabled={!undoDepth(document.state)} onClick={() => undo(file)} />
@@ -100,6 +103,9 @@ export function FilePane({ file }: { file: string }): ReactNode {
         <Notice>A built-in scenario cannot be changed. Copy it to your folder, and your edits go with it.</Notice>
       )}
       {isRecorded(file) && <Notice>This is the file as it was recorded, and cannot be edited.</Notice>}
+      {isUnkept && (
+        <Notice tone="warning">The browser has no room to keep these edits. Save them before you leave.</Notice>
+      )}
       {isGone ? (
         <Notice tone="warning">This file is not on the disk. Saving creates it.</Notice>
       ) : (

@@ -3,7 +3,7 @@ import type { PointerEvent, ReactNode } from "react";
 import { pathOf, shifted, type Box, type Point } from "../geometry";
 import { Lines, styleOf } from "../parts/Canvas";
 import { marksOf, type Status } from "../parts/live";
-import { focusFields } from "../parts/Workbench";
+import { focusFields } from "../parts/keys";
 import { holds, valueOf, type Tag } from "../xml/parse";
 import { isLong, type Layout } from "./layout";
 import { kindOf, labelOf, linesOf, nameOf, statesIn, transitionsOf } from "./model";

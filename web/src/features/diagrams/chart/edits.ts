@@ -2,7 +2,7 @@
 
 import type { Point } from "../geometry";
 import { Refusal } from "../refusal";
-import { after, type Draft, type Fresh } from "../xml/draft";
+import { after, xmlName, type Draft, type Fresh } from "../xml/draft";
 import { ancestors, holds, valueOf, type Tag } from "../xml/parse";
 import {
   canHold,
@@ -114,10 +114,8 @@ function references(root: Tag): [Tag, string][] {
 
 /** Also renames it in targets, initials, `In()`, and the events that are named after it. */
 export function renameState(draft: Draft, state: Tag, typed: string): void {
-  const [old, id, root] = [idOf(state), typed.trim().replace(/\s+/g, "-"), rootOf(state)];
+  const [old, id, root] = [idOf(state), xmlName(typed), rootOf(state)];
   if (id === old) return;
-  if (!/^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(id))
-    throw new Refusal("A name starts with a letter, and has only letters, digits, _, - and .");
   const states = statesUnder(root);
   if (states.some((it) => idOf(it) === id)) throw new Refusal(`There is a state called ${id} already`);
   draft.set(state, "id", id);
@@ -139,9 +137,13 @@ export function renameState(draft: Draft, state: Tag, typed: string): void {
     ...references(root).flatMap(([tag, name]) =>
       change(tag, name, (ids) => ids.replace(/\S+/g, (it) => (it === old ? id : it))),
     ),
-    ...own.flatMap((tag) => [...change(tag, "cond", inCode), ...change(tag, "expr", inCode)]),
+    ...own.filter((tag) => ["raise", "send"].includes(kindOf(tag))).flatMap((tag) => change(tag, "event", inEvent)),
+    ...own.flatMap((tag) =>
+      tag.attributes.filter((it) => /^(cond|\w*expr)$/.test(it.name)).flatMap((it) => change(tag, it.name, inCode)),
+    ),
     ...states.flatMap(transitionsOf).flatMap((tag) => change(tag, "event", (names) => names.replace(/\S+/g, inEvent))),
   ]);
+  for (const script of own.filter((tag) => kindOf(tag) === "script")) draft.rewrite(script, inCode);
 }
 
 /** Takes the states out of the lists that name them. A transition that led only to them goes. */

@@ -2,8 +2,18 @@
 //
 // A label lies in the innermost state that holds both ends. Dagre arranges each such space, until the author places a state in it.
 
-import dagre from "@dagrejs/dagre";
-import { bottom, LINE, meet, right, shifted, widthOf, type Box, type Point, type Size } from "../geometry";
+import {
+  bottom,
+  LINE,
+  meet,
+  right,
+  shifted,
+  titleWidthOf,
+  widthOf,
+  type Box,
+  type Point,
+  type Size,
+} from "../geometry";
 import { ancestors, holds, type Tag } from "../xml/parse";
 import {
   initialsOf,
@@ -17,6 +27,7 @@ import {
   targetsOf,
   transitionsOf,
 } from "./model";
+import { arranged } from "./ranks";
 
 export const TITLE = 30;
 const [PAD, GAP, LOOP] = [30, 16, 24];
@@ -76,41 +87,19 @@ interface Span {
   to?: Tag;
 }
 
-/** From the top down, unless a few states make that long and from the left is more compact. */
 function byDagre(boxes: Map<Tag, Box>, spans: Span[]): void {
-  const down = inRanks(boxes, spans, "TB");
-  if (down > 640 && boxes.size <= 16 && inRanks(boxes, spans, "LR") > down) inRanks(boxes, spans, "TB");
-}
-
-/** Gives the height of a view that would show it all. */
-function inRanks(boxes: Map<Tag, Box>, spans: Span[], rankdir: "TB" | "LR"): number {
-  const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({
-    rankdir,
-    nodesep: 36,
-    ranksep: rankdir === "TB" ? 44 : 60,
-    edgesep: 16,
+  const numbers = new Map<Tag | undefined, number>([...boxes.keys()].map((state, at) => [state, at]));
+  const sizeOf = ({ width, height }: Size): Size => ({ width, height });
+  const places = arranged({
+    states: [...boxes.values()].map(sizeOf),
+    labels: spans.map(({ link, from, to }) => ({
+      ...sizeOf(link.label),
+      from: numbers.get(from),
+      to: numbers.get(to),
+    })),
   });
-  // Dagre breaks loops from the first node on, which puts the initial state at the top.
-  for (const [state, { width, height }] of boxes) graph.setNode(`s${state.from}`, { width, height });
-  const ends = spans.map(({ link, from, to }, at) => {
-    const [v, w] = [from, to].map((end) => (end ? `s${end.from}` : `label${at}`)) as [string, string];
-    const { width, height } = link.label;
-    if (!from || !to) graph.setNode(`label${at}`, { width, height });
-    if (v !== w) graph.setEdge(v, w, from && to ? { width, height, labelpos: "c" } : {}, `${at}`);
-    return { v, w, name: `${at}` };
-  });
-  dagre.layout(graph);
-  const centre = (box: Box, { x, y }: Point): Box =>
-    Object.assign(box, { x: x - box.width / 2, y: y - box.height / 2 });
-  const all = [
-    ...[...boxes].map(([state, box]) => centre(box, graph.node(`s${state.from}`))),
-    ...spans.map(({ link }, at) =>
-      centre(link.label, graph.node(`label${at}`) ?? graph.edge(ends[at] ?? { v: "", w: "" })),
-    ),
-  ];
-  const [left, top] = [Math.min(...all.map((it) => it.x)), Math.min(...all.map((it) => it.y))];
-  for (const box of all) Object.assign(box, { x: Math.round(box.x - left), y: Math.round(box.y - top) });
-  return Math.max(...all.map((it) => Math.max(right(it) / 1.25, bottom(it))));
+  for (const [at, box] of [...boxes.values(), ...spans.map((it) => it.link.label)].entries())
+    Object.assign(box, places[at]);
 }
 
 function byAuthor(boxes: Map<Tag, Box>, spans: Span[]): void {
@@ -196,7 +185,7 @@ export function layOut(root: Tag): Layout {
     shape.inside = { x: PAD - left, y: shape.head + PAD - 10 - top };
     let loopsEnd = 2;
     for (const { label } of loopsOf(state)) loopsEnd = (label.y = loopsEnd + 16) + label.height + 10;
-    const titleWidth = Math.min(nameOf(state).length, 28) * 8.4 + (kindOf(state) === "state" ? 30 : 60);
+    const titleWidth = titleWidthOf(nameOf(state)) + (kindOf(state) === "state" ? 24 : 54);
     shape.width =
       2 *
       Math.ceil(

@@ -3,8 +3,8 @@
 // Of a few dozen ways for each half, it takes the shortest that has few bends and keeps clear of what is there.
 
 import { between, bottom, clamp, covers, grown, meet, middle, right, type Box, type Point } from "../geometry";
-import type { Tag } from "../xml/parse";
 import type { Layout, Link, Shape } from "./layout";
+import { remembered } from "./remembered";
 
 export interface Route {
   link: Link;
@@ -104,13 +104,39 @@ function best(starts: Port[], ends: Port[], walls: Box[], drawn: Box[], effort: 
   return chosen;
 }
 
+/** A link, with its states by their numbers. */
+interface Wire {
+  label: Box;
+  isLoop: boolean;
+  source: number;
+  targets: number[];
+}
+type Traced = Omit<Route, "link"> & { at: number };
+
+/** They are traced again only when a box or an edge has changed. */
 export function routesOf({ shapes, links }: Layout): Route[] {
-  const [routes, drawn, markers] = [[] as Route[], [] as Box[], [] as Box[]];
-  const keep = (link: Link, points: Point[], hasArrow: boolean): void => {
-    routes.push({ link, points, hasArrow });
+  const numbers = new Map([...shapes.keys()].map((state, at) => [state, at]));
+  const wires = links.map(({ label, isLoop, source, targets }) => ({
+    label,
+    isLoop,
+    source: numbers.get(source) ?? 0,
+    targets: targets.map((it) => numbers.get(it) ?? 0),
+  }));
+  return traced({ shapes: [...shapes.values()], links: wires }).map(({ at, ...route }) => ({
+    ...route,
+    link: links[at] as Link,
+  }));
+}
+
+const traced = remembered(trace);
+
+function trace({ shapes, links }: { shapes: Shape[]; links: Wire[] }): Traced[] {
+  const [routes, drawn, markers] = [[] as Traced[], [] as Box[], [] as Box[]];
+  const keep = (link: Wire, points: Point[], hasArrow: boolean): void => {
+    routes.push({ at: links.indexOf(link), points, hasArrow });
     drawn.push(...piecesOf(points));
   };
-  for (const { x, y, width, height, isInitial } of shapes.values()) {
+  for (const { x, y, width, height, isInitial } of shapes) {
     if (isInitial) markers.push({ x: x - 24, y: y + 8, width: 24, height: 14 });
     // A line along an outline would be lost in it.
     for (const side of [x, x + width]) drawn.push({ x: side, y, width: 0, height });
@@ -118,7 +144,7 @@ export function routesOf({ shapes, links }: Layout): Route[] {
   }
   for (const link of links.filter((it) => it.isLoop)) {
     const [x, far, top, end] = [
-      right(shapes.get(link.source) ?? link.label),
+      right(shapes[link.source] ?? link.label),
       link.label.x + 24,
       link.label.y - 8,
       bottom(link.label) + 8,
@@ -134,15 +160,15 @@ export function routesOf({ shapes, links }: Layout): Route[] {
       true,
     );
   }
-  const half = (link: Link, state: Tag, hasArrow: boolean): void => {
-    const [shape, { label }] = [shapes.get(state), link];
+  const half = (link: Wire, state: number, hasArrow: boolean): void => {
+    const [shape, { label }] = [shapes[state], link];
     if (!shape) return;
     const reach = between(
       { x: Math.min(shape.x, label.x), y: Math.min(shape.y, label.y) },
       { x: Math.max(right(shape), right(label)), y: Math.max(bottom(shape), bottom(label)) },
     );
     const isNear = (box: Box): boolean => meet(box, reach, 80);
-    const walls = [...shapes.values()].map((it): Box => {
+    const walls = shapes.map((it): Box => {
       if (covers(it, middle(label))) return { ...it, height: it.head };
       return it !== shape && covers(it, shape)
         ? { ...it, width: it.head > 30 ? Math.min(it.width, 220) : 110, height: it.head }
@@ -165,8 +191,8 @@ export function routesOf({ shapes, links }: Layout): Route[] {
   const halves = links
     .filter((it) => !it.isLoop)
     .flatMap((link) => [link.source, ...link.targets].map((state, at) => ({ link, state, hasArrow: at > 0 })));
-  const length = ({ link: { label }, state }: { link: Link; state: Tag }): number => {
-    const [box, { x, y }] = [shapes.get(state) ?? label, middle(label)];
+  const length = ({ link: { label }, state }: { link: Wire; state: number }): number => {
+    const [box, { x, y }] = [shapes[state] ?? label, middle(label)];
     return (
       Math.abs(x - clamp(x, box.x, right(box))) +
       Math.abs(y - clamp(y, box.y, bottom(box))) +

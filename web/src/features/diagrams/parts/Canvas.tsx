@@ -11,7 +11,7 @@ import {
 } from "react";
 import { keep, recall } from "../../../app/storage";
 import { useTheme } from "../../../app/theme";
-import { IconButton, useIsPhone, useShortcuts, type Shortcut } from "../../../ui";
+import { IconButton, keysOf, useIsPhone, useShortcuts, type Shortcut } from "../../../ui";
 import { bottom, clamp, right, type Box, type Size } from "../geometry";
 
 export const styleOf = ({ x, y, width, height }: Box): CSSProperties => ({ left: x, top: y, width, height });
@@ -100,17 +100,7 @@ export function Canvas({ label, size, fitOn, focus, shortcuts, tools, onClear, c
     all.map(({ keys, label }) => ({ keys, label })),
   );
   const onKeyDown = (event: KeyboardEvent): void => {
-    const key =
-      { " ": "Space", Backspace: "Delete" }[event.key] ??
-      (event.key.length === 1 ? event.key.toUpperCase() : event.key);
-    const keys = [
-      (event.ctrlKey || event.metaKey) && "Mod",
-      event.altKey && "Alt",
-      event.shiftKey && /^[A-Z]/.test(key) && "Shift",
-      key,
-    ]
-      .filter(Boolean)
-      .join("+");
+    const keys = keysOf(event.nativeEvent).replace("Backspace", "Delete");
     const run = (event.target as Element).closest(".toolbar") ? undefined : all.find((it) => it.keys === keys)?.run;
     if (run) event.preventDefault();
     run?.();

@@ -1,8 +1,8 @@
 import type { LucideIcon } from "lucide-react";
-import { useState, type CSSProperties, type ReactNode } from "react";
-import { moveFocus, SearchField } from "../../../ui";
+import { useRef, useState, type CSSProperties, type ReactNode } from "react";
+import { IconButton, moveFocus, SearchField } from "../../../ui";
 import { useDrag, type Drag } from "./drag";
-import { focusSelected } from "./Workbench";
+import { focusSelected } from "./keys";
 
 export interface Item extends Drag {
   name: string;
@@ -16,8 +16,12 @@ export interface Item extends Drag {
 
 export const tinted = (colour: string): CSSProperties => ({ "--tint": colour }) as CSSProperties;
 
+/** With more groups than this, each gets a button that scrolls to it. */
+const FEW_GROUPS = 3;
+
 export function Palette({ items }: { items: Item[] }): ReactNode {
   const [[query, setQuery], drag] = [useState(""), useDrag()];
+  const list = useRef<HTMLDivElement>(null);
   const wanted = query.trim().toLowerCase();
   const closeness = ({ name, about, group }: Item): number =>
     [
@@ -28,6 +32,10 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
     ].indexOf(true);
   const found = items.filter((it) => closeness(it) >= 0).sort((a, b) => closeness(a) - closeness(b));
   const groups = [...new Set(found.map((it) => it.group))];
+  const jump = (at: number): void => {
+    const [own, group] = [list.current, list.current?.children[at]];
+    if (own && group) own.scrollTop += group.getBoundingClientRect().top - own.getBoundingClientRect().top;
+  };
   /** The keys then work on what has been added. */
   const take = (add?: () => void): void => {
     focusSelected();
@@ -38,7 +46,9 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
     <section
       className="dg-palette"
       aria-label="Palette"
-      onKeyDown={(event) => event.key.startsWith("Arrow") && moveFocus(event, "input, button", "ArrowUp", "ArrowDown")}
+      onKeyDown={(event) =>
+        event.key.startsWith("Arrow") && moveFocus(event, "input, .scroll button", "ArrowUp", "ArrowDown")
+      }
     >
       <div className="toolbar">
         <SearchField
@@ -54,7 +64,21 @@ export function Palette({ items }: { items: Item[] }): ReactNode {
           }}
         />
       </div>
-      <div className="scroll">
+      {groups.length > FEW_GROUPS && (
+        <div className="row dg-jumps">
+          {groups.map((group, at) => {
+            const last = found.findLast((it) => it.group === group);
+            return (
+              last && (
+                <span key={group} style={tinted(last.colour)}>
+                  <IconButton icon={last.icon} label={`Go to ${group}`} tabIndex={-1} onClick={() => jump(at)} />
+                </span>
+              )
+            );
+          })}
+        </div>
+      )}
+      <div ref={list} className="scroll">
         {groups.map((group) => (
           <div key={group} role="group" aria-label={group}>
             <h3 className="caption">{group}</h3>

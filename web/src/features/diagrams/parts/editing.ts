@@ -4,9 +4,9 @@ import { MapMode } from "@codemirror/state";
 import { useEffect, useMemo, useState } from "react";
 import { isRecorded } from "../../../api/names";
 import type { Role } from "../../../api/types";
-import { useRoute } from "../../../app/route";
 import { useMind } from "../../../app/scenario";
-import { useReveals } from "../../../documents/places";
+import { signal } from "../../../app/signal";
+import { useAskedPlace } from "../../../documents/places";
 import { applyEdits, documentOf, onEdit, useDocuments } from "../../../documents/store";
 import { rangeOf } from "../../../documents/text";
 import { toast } from "../../../ui";
@@ -29,6 +29,9 @@ export interface Editor {
 export const useText = (file: string): string => useDocuments((all) => all.get(file)?.text ?? "");
 export const tagAt = (xml: Xml, at: number): Tag | undefined => xml.tags.findLast((it) => it.from <= at && at < it.to);
 
+const [onRefusal, tellRefusal] = signal<void>();
+export { onRefusal };
+
 /** Makes an edit that was worked out from `text`, or says why not. */
 export function attempt(file: string, text: string, edit: () => void): void {
   try {
@@ -36,6 +39,7 @@ export function attempt(file: string, text: string, edit: () => void): void {
     if (documentOf(file)?.text !== text) throw new Refusal("The file changed meanwhile, so try that again");
     edit();
   } catch (error) {
+    tellRefusal();
     if (error instanceof Malformed) toast("That cannot be written in XML", true);
     else if (error instanceof Refusal) toast(error.message, true);
     else throw error;
@@ -45,8 +49,7 @@ export function attempt(file: string, text: string, edit: () => void): void {
 /** An offset that moves with the text, and goes to each place of this file that the studio is asked to show. */
 export function usePlace(file: string): [number | undefined, (at?: number) => void] {
   const [at, setAt] = useState<number>();
-  const [route, reveals] = [useRoute(), useReveals()];
-  const { line, column } = route.file === file ? route : { line: undefined, column: undefined };
+  const asked = useAskedPlace(file);
   useEffect(
     () =>
       onEdit(
@@ -66,10 +69,10 @@ export function usePlace(file: string): [number | undefined, (at?: number) => vo
   );
   useEffect(() => {
     const text = documentOf(file)?.state.doc;
-    if (!text || !line) return;
-    const start = rangeOf(text, { line, column }).from;
+    if (!text || !asked) return;
+    const start = rangeOf(text, asked).from;
     setAt(start + Math.max(0, text.sliceString(start, text.lineAt(start).to).search(/\S/)));
-  }, [file, line, column, reveals]);
+  }, [file, asked]);
   return [at, setAt];
 }
 

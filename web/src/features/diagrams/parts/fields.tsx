@@ -1,45 +1,9 @@
 import "./fields.css";
 import { ChevronDown, Plus, type LucideIcon } from "lucide-react";
-import { useId, useState, type ComponentProps, type ReactNode } from "react";
+import { useId, type ReactNode } from "react";
 import { valueOf, type Tag } from "../xml/parse";
 import type { Editor } from "./editing";
-
-type TypingProps = { value: string; onCommit: (value: string) => void; hasLines?: boolean } & Omit<
-  ComponentProps<"textarea">,
-  "value"
->;
-
-/** What is typed takes effect on Enter, on saving, or when the focus leaves. Escape drops it. */
-export function Typing({ value, onCommit, hasLines = false, ...rest }: TypingProps): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const commit = (): void => {
-    setTyped(undefined);
-    if (typed !== undefined && typed !== value) onCommit(typed);
-  };
-  const shown = typed ?? value;
-  return (
-    <textarea
-      rows={shown.split("\n").length}
-      spellCheck={false}
-      autoCapitalize="off"
-      value={shown}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={commit}
-      onKeyDown={(event) => {
-        const isMod = event.ctrlKey || event.metaKey;
-        if (event.nativeEvent.isComposing) return;
-        if (event.key === "Escape" && typed !== undefined) {
-          event.stopPropagation();
-          setTyped(undefined);
-        } else if (event.key === "Enter" && (isMod || !(hasLines || event.shiftKey))) {
-          event.preventDefault();
-          commit();
-        } else if (isMod && event.key.toLowerCase() === "s") commit();
-      }}
-      {...rest}
-    />
-  );
-}
+import { Typing } from "./Typing";
 
 /** A button that opens a list. With `text` it is labelled, and otherwise only an icon. */
 export function Picker(props: {

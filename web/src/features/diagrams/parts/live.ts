@@ -1,7 +1,7 @@
 // What the checker and the running game say of each part of a file.
 
 import type { Diagnostic } from "../../../api/types";
-import { askWhyNot, useActivity } from "../../../documents/activity";
+import { askWhyNot, useActivity, type Outcome } from "../../../documents/activity";
 import { fileOf, showText } from "../../../documents/places";
 import { useProblems } from "../../../documents/problems";
 import { documentOf, useDocuments } from "../../../documents/store";
@@ -9,7 +9,7 @@ import { rangeOf } from "../../../documents/text";
 
 export interface Status {
   problems: Diagnostic[];
-  activity?: "active" | "ran";
+  activity?: "active" | "ran" | Outcome;
 }
 
 /** `partAt` gives the part that an offset belongs to. */
@@ -28,8 +28,9 @@ export function useStatus<T>(file: string, partAt: (at: number) => T | undefined
   };
   for (const it of problems)
     if (it.location && fileOf(it.location.file) === file) statusAt(it.location).problems.push(it);
-  for (const it of activity.toSorted((a, b) => +a.isActive - +b.isActive))
-    statusAt(it).activity = it.isActive ? "active" : "ran";
+  // A folded node shows its own outcome, and not that of what it holds.
+  for (const it of activity.toSorted((a, b) => +b.isActive - +a.isActive || a.line - b.line || a.column - b.column))
+    statusAt(it).activity ??= it.isActive ? "active" : (it.outcome ?? "ran");
   return (part) => all.get(part) ?? { problems: [] };
 }
 

@@ -3,7 +3,8 @@
 import { ArrowUp, Delete, Pencil, Plus, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { IconButton } from "../../../ui";
-import { ChoiceField, Picker, TextField, Typing } from "../parts/fields";
+import { ChoiceField, Picker, TextField } from "../parts/fields";
+import { Typing } from "../parts/Typing";
 import {
   optionOf,
   readHead,

@@ -16,24 +16,15 @@ import { isRecorded } from "../../../api/names";
 import { useMind } from "../../../app/scenario";
 import { applyEdits, documentOf } from "../../../documents/store";
 import { Badge, Button, Diagnostics, IconButton, Menu, useShortcuts } from "../../../ui";
+import type { Change } from "../lines";
 import { attempt, usePlace, useText } from "../parts/editing";
-import { Picker, Typing } from "../parts/fields";
+import { Picker } from "../parts/fields";
+import { Typing } from "../parts/Typing";
 import { askAbout, marksOf, showInText, useStatus, type Status } from "../parts/live";
 import { ranksOf, readHead, readRule, writeRule, type Rule } from "./clauses";
 import { spaced, stepsFor, vocabularyOf, type Vocabulary } from "./phrases";
 import { Adders, Clauses, Options } from "./RuleFields";
-import {
-  insert,
-  move,
-  oneLine,
-  remarksIn,
-  remove,
-  retype,
-  reword,
-  sentencesOf,
-  type Change,
-  type Sentence,
-} from "./sentences";
+import { insert, move, oneLine, remarksIn, remove, retype, reword, sentencesOf, type Sentence } from "./sentences";
 
 const TITLES = { rule: "Rule", heading: "Mode", value: "Value", start: "Start" };
 

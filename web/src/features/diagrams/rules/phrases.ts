@@ -1,7 +1,7 @@
 // The choices that a condition or a step offers, from the world's interface and the file's own names.
 
 import type { Action, Field, Percept, Role } from "../../../api/types";
-import type { Span } from "../xml/parse";
+import type { Span } from "../lines";
 import { masked, oneLine, type Sentence } from "./sentences";
 
 export interface Vocabulary {

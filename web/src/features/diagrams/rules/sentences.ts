@@ -1,8 +1,8 @@
 // Splits a file of rules into sentences as its loader does, and edits them whole. No edit loses a remark.
 
 import { difference } from "../../../documents/text";
+import { indentAt, lineStart, startsLine, type Change, type Span } from "../lines";
 import { Refusal } from "../refusal";
-import type { Span } from "../xml/parse";
 
 export interface Sentence extends Span {
   kind: "rule" | "heading" | "value" | "start";
@@ -13,7 +13,6 @@ export interface Sentence extends Span {
   /** With the remarks directly above it and after it on its line, and any bullet. */
   block: Span;
 }
-export type Change = Span & { insert: string };
 
 const PIECES = /(?:#|\/\/).*|["“”„][^"“”\n]*["“”]?|`[^`\n]*`?|\n(?=[^\S\n]*\n)|\d*\.\d+|[\p{L}\p{N}_]+|\S/gu;
 const isRemark = (piece: string): boolean => /^(#|\/\/)/.test(piece);
@@ -69,9 +68,6 @@ export function sentencesOf(file: string): Sentence[] {
   return all;
 }
 
-const lineStart = (file: string, at: number): number => (at ? file.lastIndexOf("\n", at - 1) + 1 : 0);
-const startsLine = (file: string, at: number): boolean => !file.slice(lineStart(file, at), at).trim();
-const indentAt = (file: string, at: number): string => /^[ \t]*/.exec(file.slice(lineStart(file, at), at))?.[0] ?? "";
 const stopFor = (sentence: Sentence): string =>
   sentence.end === sentence.to && sentence.kind !== "heading" ? "." : "";
 

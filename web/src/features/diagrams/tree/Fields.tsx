@@ -16,6 +16,7 @@ import type { Role } from "../../../api/types";
 import { Button, IconButton } from "../../../ui";
 import type { Editor } from "../parts/editing";
 import { AttributeField, ChoiceField, Picker, Section, TextField } from "../parts/fields";
+import { xmlName } from "../xml/draft";
 import { valueOf, type Tag } from "../xml/parse";
 import { changeKind, duplicate, extract, mainId, move, renameTree, step, unwrap, wrap, type Way } from "./edits";
 import { BUILT_IN, CONDITIONS, kindName, kindOf, testsOf, treesOf, type Kind, type Port } from "./kinds";
@@ -98,7 +99,8 @@ export function NodeFields({ editor, tag, kinds }: { editor: Editor; tag: Tag; k
   const isCondition = (port: Port): boolean => CONDITIONS.some((it) => it.name === port.name);
   const field = (port: Port): ReactNode => <AttributeField key={port.name} editor={editor} tag={tag} {...port} />;
   const others = kinds.filter(
-    (it) => it.group === kind.group && it.element === it.name && it.most >= tag.children.length,
+    (it) =>
+      it.group === kind.group && (it.element === it.name || it.element === tag.name) && it.most >= tag.children.length,
   );
   const wrappers = (group: string): string[] => BUILT_IN.filter((it) => it.group === group).map((it) => it.name);
   const withKind =
@@ -108,8 +110,11 @@ export function NodeFields({ editor, tag, kinds }: { editor: Editor; tag: Tag; k
         .filter((it) => it.name === name)
         .slice(0, 1)
         .forEach(change);
-  const addPort = (name: string): void =>
-    edit((draft) => /^[A-Za-z_][\w.-]*$/.test(name) && !valueOf(tag, name) && draft.set(tag, name, "{=}"));
+  const addPort = (typed: string): void =>
+    edit((draft) => {
+      const name = xmlName(typed);
+      if (!valueOf(tag, name)) draft.set(tag, name, "{=}");
+    });
   return (
     <>
       <div className="row dg-tools">

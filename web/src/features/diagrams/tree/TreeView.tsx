@@ -1,61 +1,24 @@
-import {
-  ArrowRight,
-  CircleHelp,
-  Diamond,
-  Dices,
-  Equal,
-  Eye,
-  Flag,
-  Gauge,
-  Leaf,
-  Network,
-  Plus,
-  Split,
-  Zap,
-  type LucideIcon,
-} from "lucide-react";
+import { Network, Plus } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
-import { category } from "../../../app/theme";
 import { onEdit } from "../../../documents/store";
 import { Button, Empty, Tabs, type Shortcut } from "../../../ui";
-import { bottom, middle, pathOf, right, type Box, type Point } from "../geometry";
-import { Canvas, Lines, styleOf } from "../parts/Canvas";
-import { useDrag } from "../parts/drag";
+import type { Point } from "../geometry";
+import { Canvas } from "../parts/Canvas";
 import { tagAt, type Editor } from "../parts/editing";
+import { Inspector } from "../parts/Inspector";
+import { commonShortcuts } from "../parts/keys";
 import { marksOf, useStatus, type Status } from "../parts/live";
-import { Palette, tinted, type Item } from "../parts/Palette";
-import { commonShortcuts, focusFields, Inspector, Workbench } from "../parts/Workbench";
+import { Palette, type Item } from "../parts/Palette";
+import { Workbench } from "../parts/Workbench";
 import { ancestors, valueOf, type Tag } from "../xml/parse";
-import { addAt, addTree, duplicate, insert, mainId, move, removeTree, unwrap, wrap } from "./edits";
-import { calledBy, NodeFields, takeStep, TreeFields, WAYS } from "./Fields";
-import { isTree, kindName, kindOf, kindsFor, nodesUnder, treesOf, type Group, type Kind } from "./kinds";
-import { landingAt, layOut, linesOf, titleOf, type Landing } from "./layout";
+import { Drawing, lookOf } from "./Drawing";
+import { addAt, addTree, duplicate, insert, mainId, removeTree, unwrap, wrap } from "./edits";
+import { NodeFields, takeStep, TreeFields, WAYS } from "./Fields";
+import { isTree, kindsFor, treesOf } from "./kinds";
+import { landingAt, layOut, titleOf, type Landing } from "./layout";
 
 export default function TreeView({ file }: { file: string }): ReactNode {
   return <Workbench file={file} rootName="root" isLenient diagram={Trees} />;
-}
-
-/** None is green, which marks what runs. */
-const LOOKS: Record<Group, [LucideIcon, string]> = {
-  Actions: [Zap, category(0)],
-  Conditions: [Eye, category(3)],
-  Composites: [Split, "var(--muted)"],
-  Decorators: [Diamond, category(7)],
-  Leaves: [Leaf, category(6)],
-  Subtrees: [Network, "var(--accent)"],
-};
-const COMPOSITES: [RegExp, LucideIcon][] = [
-  [/Sequence/, ArrowRight],
-  [/Fallback/, CircleHelp],
-  [/Parallel/, Equal],
-  [/Utility/, Gauge],
-  [/Random/, Dices],
-];
-
-function lookOf({ group, element }: Kind): { icon: LucideIcon; colour: string } {
-  const [icon, colour] =
-    LOOKS[group === "Leaves" && /Find|Event|Condition|Updated/.test(element) ? "Conditions" : group];
-  return { icon: (group === "Composites" && COMPOSITES.find(([name]) => name.test(element))?.[1]) || icon, colour };
 }
 
 function Trees({ editor }: { editor: Editor }): ReactNode {
@@ -86,19 +49,9 @@ function useFolds(file: string): [number[], (folds: number[]) => void] {
   return [folds, setFolds];
 }
 
-function wireOf(parent: Box, child: Box, isTop: boolean): string {
-  if (isTop)
-    return pathOf([
-      { x: child.x + 16, y: bottom(parent) },
-      { x: child.x + 16, y: child.y },
-    ]);
-  const [from, to, x] = [{ x: right(parent), y: middle(parent).y }, { x: child.x, y: middle(child).y }, child.x - 15];
-  return pathOf([from, { x, y: from.y }, { x, y: to.y }, to]);
-}
-
 function Tree({ editor, tree, selected }: { editor: Editor; tree: Tag; selected: Tag }): ReactNode {
   const { file, xml, root, role, edit, select } = editor;
-  const [[folds, setFolds], [landing, setLanding], drag] = [useFolds(file), useState<Landing>(), useDrag()];
+  const [[folds, setFolds], [landing, setLanding]] = [useFolds(file), useState<Landing>()];
   // What holds the selection is open.
   const closed = folds.filter((at) => !ancestors(selected).some((it) => it.from === at)).join();
   const layout = useMemo(() => layOut(tree, (node) => closed.split(",").includes(`${node.from}`)), [tree, closed]);
@@ -108,7 +61,6 @@ function Tree({ editor, tree, selected }: { editor: Editor; tree: Tag; selected:
     const tag = tagAt(xml, at);
     return tag && [tag, ...ancestors(tag)].find((it) => boxes.has(it) || isTree(it));
   });
-  const isRunning = (node: Tag): boolean => statusOf(node).activity === "active";
   const fold = (node: Tag): void => {
     select(node);
     setFolds(isFolded(node) ? folds.filter((at) => at !== node.from) : [...folds, node.from]);
@@ -200,78 +152,7 @@ function Tree({ editor, tree, selected }: { editor: Editor; tree: Tag; selected:
         tools={tools}
         onClear={() => select()}
       >
-        <svg className="dg-wires" aria-hidden>
-          {[...boxes]
-            .toSorted(([a], [b]) => +isRunning(a) - +isRunning(b))
-            .map(([node, box], at) => {
-              const parent = node.parent && boxes.get(node.parent);
-              return (
-                parent && (
-                  <g key={at} data-activity={isRunning(node) ? "active" : undefined}>
-                    <path d={wireOf(parent, box, node.parent === tree)} />
-                  </g>
-                )
-              );
-            })}
-        </svg>
-        {[...boxes].map(([node, box], at) => {
-          const [{ icon, colour }, status] = [lookOf(kindOf(node, kinds)), statusOf(node)];
-          const [Icon, spotAt] = [
-            node === tree ? Flag : icon,
-            (point: Point): Landing | undefined => landingAt(layout, point, false, node),
-          ];
-          const onDrop = (point: Point): void => {
-            const spot = spotAt(point)?.spot;
-            if (spot) edit((draft) => move(draft, node, spot));
-          };
-          return (
-            <div
-              key={at}
-              className="dg-part dg-node"
-              style={{ ...styleOf(box), ...tinted(colour) }}
-              data-top={node === tree}
-              data-selected={node === selected && !!editor.selected}
-              {...marksOf(status)}
-            >
-              <button
-                type="button"
-                className="dg-head nopan"
-                aria-current={node === selected}
-                tabIndex={node === selected ? 0 : -1}
-                aria-label={
-                  node === tree ? `Tree ${titleOf(node)}` : `${kindName(node)} ${valueOf(node, "name")}`.trim()
-                }
-                title={status.problems.map((it) => it.message).join("\n") || undefined}
-                onFocus={() => select(node)}
-                onClick={() => select(node)}
-                onDoubleClick={() => (calledBy(node) ? select(calledBy(node)) : focusFields())}
-                onPointerDown={(press) =>
-                  node !== tree &&
-                  drag(press, { ghost: titleOf(node), onMove: (point) => setLanding(point && spotAt(point)), onDrop })
-                }
-              >
-                <span className="dg-title">
-                  <Icon />
-                  <span className="clip">{titleOf(node)}</span>
-                </span>
-                {node !== tree && <Lines lines={linesOf(node)} />}
-              </button>
-              {node !== tree && node.children.length > 0 && (
-                <button
-                  type="button"
-                  className="dg-fold nopan"
-                  tabIndex={-1}
-                  aria-label={`Fold ${titleOf(node)}`}
-                  aria-pressed={isFolded(node)}
-                  onClick={() => fold(node)}
-                >
-                  {isFolded(node) ? nodesUnder(node).length : "−"}
-                </button>
-              )}
-            </div>
-          );
-        })}
-        {landing && <div className="dg-landing" style={styleOf(landing.mark)} />}
+        <Drawing {...{ editor, tree, selected, layout, kinds, landing, setLanding, statusOf, isFolded, fold }} />
       </Canvas>
       <Inspector
         editor={editor}

@@ -96,7 +96,7 @@ export function changeKind(draft: Draft, node: Tag, kind: Kind, old = kindOf(nod
   const dropped = old.ports.filter((port) => !kind.ports.some((it) => it.name === port.name));
   draft.setAll(dropped.map((port) => [node, port.name, undefined]));
   if (kindName(node) === node.name) draft.rename(node, kind.element);
-  else draft.set(node, "ID", kind.element);
+  else draft.set(node, "ID", kind.name);
   for (const [name, value] of Object.entries(kind.attributes)) if (!valueOf(node, name)) draft.set(node, name, value);
 }
 
@@ -116,7 +116,11 @@ export function addTree(draft: Draft, root: Tag, stem = "Tree"): Tag {
 
 /** Moves a node to a tree of its own, which shares the blackboard, and calls that in its place. */
 export function extract(draft: Draft, node: Tag): Tag {
-  const tree = addTree(draft, node.xml.tags[0] ?? node, valueOf(node, "name").replace(/\W+/g, "_") || "Tree");
+  const tree = addTree(
+    draft,
+    node.xml.tags[0] ?? node,
+    valueOf(node, "name").replace(/[^\p{L}\p{M}\p{N}_]+/gu, "_") || "Tree",
+  );
   const call = draft.insert(after(node), {
     name: "SubTree",
     attributes: { ID: valueOf(tree, "ID"), _autoremap: "true" },

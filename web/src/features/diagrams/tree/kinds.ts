@@ -117,11 +117,13 @@ export const nodesUnder = (tag: Tag): Tag[] => tag.children.flatMap((it) => [it,
 const key = (name: string): string => name.replaceAll("-", "_");
 const loose = (name: string): string => name.replace(/[-_]/g, "").toLowerCase();
 
+const modelOf = (xml: Xml, id: string): Tag | undefined =>
+  xml.tags.find((it) => it.parent?.name === "TreeNodesModel" && valueOf(it, "ID") === id);
+
 function modelPorts(xml: Xml, id: string): Port[] {
-  const model = xml.tags.find((it) => it.parent?.name === "TreeNodesModel" && valueOf(it, "ID") === id);
   return (
-    model?.children
-      .filter((it) => it.name.endsWith("_port") && valueOf(it, "name"))
+    modelOf(xml, id)
+      ?.children.filter((it) => it.name.endsWith("_port") && valueOf(it, "name"))
       .map((it) => ({ name: valueOf(it, "name"), hint: it.name.replace("_", " ") })) ?? []
   );
 }
@@ -172,12 +174,24 @@ export function kindsFor(xml: Xml, role?: Role): Kind[] {
     return [
       count === "event"
         ? like("TakeEvent", `Take ${name}`, { kind: name })
-        : like("Find", `Find ${name}`, { kind: name }),
+        : like("Find", `Find ${name}`, { kind: name, into: `{${key(name)}}` }),
     ];
   });
   const subtrees = treesOf(xml).map((tree): Kind => subtree(xml, valueOf(tree, "ID")));
+  // A file from Groot2 declares its leaves, which are all there is to go by until the world has said what it has.
+  const declared = xml.tags
+    .filter((it) => it.parent?.name === "TreeNodesModel" && it.name === "Action" && (!role || role.isOpen))
+    .map((it) => valueOf(it, "ID"))
+    .filter((id) => id && ![...actions, ...BUILT_IN].some((it) => loose(it.name) === loose(id)))
+    .map((id): Kind => ({
+      ...builtIn("Actions", 0, id, "Declared in this file"),
+      ports: modelPorts(xml, id),
+      element: "Action",
+      attributes: { ID: id },
+    }));
   return [
     ...actions,
+    ...declared,
     ...BUILT_IN.filter((it) => it.most > 1),
     ...conditions,
     ...BUILT_IN.filter((it) => it.most <= 1),
@@ -201,7 +215,7 @@ function subtree(xml: Xml, id: string): Kind {
   };
 }
 
-/** A node that nothing declares is taken for what its children suggest. */
+/** An unknown node is taken for what the file or its children suggest. */
 export function kindOf(node: Tag, kinds: Kind[] = BUILT_IN): Kind {
   const name = kindName(node);
   if (isTree(node)) return builtIn("Subtrees", 1, valueOf(node, "ID"), "");
@@ -209,9 +223,14 @@ export function kindOf(node: Tag, kinds: Kind[] = BUILT_IN): Kind {
   const known =
     (node.name === "Do" ? undefined : BUILT_IN.find((it) => it.name === name)) ??
     kinds.find((it) => it.group === "Actions" && loose(it.name) === loose(name));
+  const sort = (modelOf(node.xml, name) ?? node).name;
   return (
     known ?? {
-      ...(node.children.length ? composite(name, "") : builtIn("Actions", 0, name, "")),
+      ...(sort === "Decorator"
+        ? decorator(name, "")
+        : sort === "Control" || node.children.length
+          ? composite(name, "")
+          : builtIn("Actions", 0, name, "")),
       ports: modelPorts(node.xml, name),
     }
   );

@@ -1,6 +1,17 @@
 // Lays a tree out from left to right, so that priority reads from the top down.
 
-import { bottom, covers, LINE, middle, right, widthOf, type Box, type Point, type Size } from "../geometry";
+import {
+  bottom,
+  covers,
+  LINE,
+  middle,
+  right,
+  titleWidthOf,
+  widthOf,
+  type Box,
+  type Point,
+  type Size,
+} from "../geometry";
 import { after, type Spot } from "../xml/draft";
 import { valueOf, type Tag } from "../xml/parse";
 import { fits } from "./edits";
@@ -29,7 +40,7 @@ export function layOut(tree: Tag, isFolded: (node: Tag) => boolean): Layout {
   /** Gives the boxes of a node and all that it holds, from `top` down. */
   const place = (node: Tag, x: number, top: number): Box[] => {
     const lines = linesOf(node).map((it) => `${it.verb} ${it.text}`);
-    const width = Math.ceil(Math.max(Math.min(titleOf(node).length, 26) * 8.2 + 46, widthOf(lines) + 22));
+    const width = Math.ceil(Math.max(titleWidthOf(titleOf(node)) + 46, widthOf(lines) + 22));
     const box = { x, y: top, width, height: TITLE + (lines.length && lines.length * LINE + 4) };
     boxes.set(node, box);
     const [below, children] = [[] as Box[], [] as Box[]];
@@ -47,7 +58,7 @@ export function layOut(tree: Tag, isFolded: (node: Tag) => boolean): Layout {
     return [box, ...below];
   };
   // The tree's own box stands above its first node, which saves a column.
-  const own = { x: 0, y: 0, width: Math.min(titleOf(tree).length, 26) * 8.2 + 46, height: TITLE };
+  const own = { x: 0, y: 0, width: titleWidthOf(titleOf(tree)) + 46, height: TITLE };
   boxes.set(tree, own);
   let next = 0;
   for (const child of tree.children) next = Math.max(...place(child, 0, next).map(bottom)) + DOWN;

@@ -60,6 +60,24 @@ test.each([
     "<r>\n  <!-- a -->\n  <!-- in -->\n\n  <b/>\n</r>",
   ],
   [
+    "keeps a CDATA section",
+    "<r><s><![CDATA[\n  a < b\n]]></s></r>",
+    (d, { s }) => d.setText(s, "a && b[c[0]]>1"),
+    "<r><s><![CDATA[\n  a && b[c[0]]]]><![CDATA[>1\n]]></s></r>",
+  ],
+  [
+    "keeps a reference to the file's own entity",
+    '<!DOCTYPE r [<!ENTITY low "2">]><r a="x > &low;"/>',
+    (d, { r }) => d.set(r, "a", `${valueOf(r, "a")} && &no;`),
+    '<!DOCTYPE r [<!ENTITY low "2">]><r a="x > &low; &amp;&amp; &amp;no;"/>',
+  ],
+  [
+    "takes along the prefixes that a moved element uses",
+    '<r><a xmlns:q="Q" xmlns:z="Z"><b><q:c/></b></a></r>',
+    (d, { r, b }) => d.move(b, { parent: r }),
+    '<r><a xmlns:q="Q" xmlns:z="Z"/><b xmlns:q="Q"><q:c/></b></r>',
+  ],
+  [
     "escapes text",
     "<r><s><!-- c -->old</s></r>",
     (d, { s }) => d.setText(s, "a<b ]]> &"),

@@ -3,8 +3,9 @@
 // A comment directly above an element, or after it on its line, moves with it. Removing an element leaves its comments.
 
 import { ChangeSet } from "@codemirror/state";
+import { indentAt, lineStart, startsLine, type Change, type Span } from "../lines";
 import { Refusal } from "../refusal";
-import { escape, holds, parseXml, type Span, type Tag, type Xml } from "./parse";
+import { ancestors, escape, holds, legal, parseXml, type Tag, type Xml } from "./parse";
 
 /** An element to be written. */
 export interface Fresh {
@@ -17,7 +18,6 @@ export interface Spot {
   parent: Tag;
   before?: Tag;
 }
-type Change = Span & { insert: string };
 /** Text that can be written at any indentation, and where its element starts in it. */
 type Piece = (indent: string) => { text: string; start: number };
 
@@ -25,9 +25,26 @@ export const after = (tag: Tag): Spot => ({
   parent: tag.parent ?? tag,
   before: tag.parent?.children.find((it) => it.from > tag.from),
 });
+const SECTION = /^(\s*<!\[CDATA\[\s*)(?:(?!\]\]>)[^])*?(\s*\]\]>\s*)$/;
 const isBlank = (text: string): boolean => !text.trim();
-const quoted = (value: string, quote = '"'): string =>
-  escape(value, quote).replaceAll("\n", "&#10;").replaceAll("\t", "&#9;");
+const quoted = (xml: Xml, value: string, quote = '"'): string =>
+  escape(xml, value, quote).replaceAll("\n", "&#10;").replaceAll("\t", "&#9;");
+
+/** What has been typed, as the name of an attribute or as an id. */
+export function xmlName(typed: string): string {
+  const name = typed.trim().replace(/\s+/g, "-");
+  if (!/^[\p{L}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name))
+    throw new Refusal("A name starts with a letter, and has only letters, digits, _, - and .");
+  return name;
+}
+
+/** The namespace of each prefix that holds at an element. */
+function prefixesAt(tag: Tag): Map<string, string> {
+  const all = [tag, ...ancestors(tag)].toReversed().flatMap((it) => it.attributes);
+  return new Map(
+    all.filter((it) => it.name.startsWith("xmlns:")).map((it) => [it.name.slice("xmlns:".length), it.value]),
+  );
+}
 
 /** Its methods take an element from any stage of the draft, unless it has been moved or removed since. */
 export class Draft {
@@ -54,15 +71,31 @@ export class Draft {
     this.apply(settings.flatMap(([tag, name, value]) => this.setting(this.now(tag), name, value)));
   }
 
-  /** Comments in the old text go before the new. */
+  /** A CDATA section stays one. Comments in the old text go before the new. */
   setText(old: Tag, text: string): void {
     const { inner, name, to } = this.now(old);
-    const insert = escape(text, "").replaceAll("]]>", "]]&gt;");
+    const [, head, tail] = (inner && SECTION.exec(this.xml.text.slice(inner.from, inner.to))) ?? [];
+    if (inner && head && tail)
+      return this.apply([
+        {
+          from: inner.from + head.length,
+          to: inner.to - tail.length,
+          insert: legal(text.trim()).replaceAll("]]>", "]]]]><![CDATA[>"),
+        },
+      ]);
+    const insert = escape(this.xml, text, "").replaceAll("]]>", "]]&gt;");
     this.apply([
       inner
         ? { ...inner, insert: this.commentsIn(inner).join("") + insert }
         : { from: to - 2, to, insert: `>${insert}</${name}>` },
     ]);
+  }
+
+  /** Changes what lies between its tags, as it is written. */
+  rewrite(old: Tag, how: (written: string) => string): void {
+    const { inner } = this.now(old);
+    const written = inner && this.xml.text.slice(inner.from, inner.to);
+    if (written && how(written) !== written) this.apply([{ ...inner, insert: how(written) }]);
   }
 
   rename(old: Tag, insert: string): void {
@@ -74,7 +107,7 @@ export class Draft {
     const unit = this.unit();
     const write = ({ name, attributes = {}, children = [] }: Fresh, indent: string): string => {
       const head = `<${name}${Object.entries(attributes)
-        .map(([key, value]) => ` ${key}="${quoted(value)}"`)
+        .map(([key, value]) => ` ${key}="${quoted(this.xml, value)}"`)
         .join("")}`;
       const lines = children.map((child) => `\n${indent}${unit}${write(child, indent + unit)}`);
       return lines.length ? `${head}>${lines.join("")}\n${indent}</${name}>` : `${head}/>`;
@@ -96,6 +129,11 @@ export class Draft {
     this.cut(this.block(tag));
     const moved = this.place(spot, piece);
     this.close(tag.parent);
+    const there = prefixesAt(this.now(moved));
+    const used = tag.xml.tags.filter((it) => holds(tag, it)).flatMap((it) => [it, ...it.attributes]);
+    for (const [prefix, space] of prefixesAt(tag))
+      if (there.get(prefix) !== space && used.some((it) => it.name.startsWith(`${prefix}:`)))
+        this.set(moved, `xmlns:${prefix}`, space);
     return this.now(moved);
   }
 
@@ -139,17 +177,16 @@ export class Draft {
       return old ? [{ from: text.slice(0, old.from).trimEnd().length, to: old.to, insert: "" }] : [];
     if (old) {
       const isOnLines = text.slice(old.from, old.to).includes("\n");
-      return [{ ...old.inner, insert: (isOnLines ? escape : quoted)(value, text[old.inner.to]) }];
+      return [{ ...old.inner, insert: (isOnLines ? escape : quoted)(this.xml, value, text[old.inner.to]) }];
     }
     const last = tag.attributes.at(-1);
     const [end, quote] = [last?.to ?? tag.from + 1 + tag.name.length, last ? text[last.inner.to] : '"'];
     const space = last && this.startsLine(last.from) ? `\n${this.indentAt(last.from)}` : " ";
-    return [{ from: end, to: end, insert: `${space}${name}=${quote}${quoted(value, quote)}${quote}` }];
+    return [{ from: end, to: end, insert: `${space}${name}=${quote}${quoted(this.xml, value, quote)}${quote}` }];
   }
 
-  private lineStart = (at: number): number => (at ? this.xml.text.lastIndexOf("\n", at - 1) + 1 : 0);
-  private startsLine = (at: number): boolean => isBlank(this.xml.text.slice(this.lineStart(at), at));
-  private indentAt = (at: number): string => /^[ \t]*/.exec(this.xml.text.slice(this.lineStart(at), at))?.[0] ?? "";
+  private startsLine = (at: number): boolean => startsLine(this.xml.text, at);
+  private indentAt = (at: number): string => indentAt(this.xml.text, at);
 
   private commentsIn(span: Span): string[] {
     return this.xml.comments.filter((it) => holds(span, it)).map((it) => this.xml.text.slice(it.from, it.to));
@@ -187,7 +224,7 @@ export class Draft {
     const { text } = this.xml;
     const rest = /^[ \t]*\n([ \t]*\n|[ \t]*(?=<\/))?/.exec(text.slice(to));
     if (!rest || !this.startsLine(from)) return this.apply([{ from, to, insert: "" }]);
-    const [start, end] = [this.lineStart(from), text.indexOf("\n", to) + 1];
+    const [start, end] = [lineStart(text, from), text.indexOf("\n", to) + 1];
     const isSpare = rest[1] !== undefined && text.endsWith("\n\n", start);
     this.apply([{ from: isSpare ? start - 1 : start, to: end, insert: "" }]);
   }

@@ -2,11 +2,8 @@
 
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/xml";
+import type { Span } from "../lines";
 
-export interface Span {
-  from: number;
-  to: number;
-}
 /** Its span runs from its name to its closing quote, and `inner` lies between the quotes. */
 export interface Attribute extends Span {
   name: string;
@@ -29,6 +26,8 @@ export interface Xml {
   comments: Span[];
   /** Values and text, in which white space means something. */
   verbatim: Span[];
+  /** Those that it declares. References to them are read, and written, as they stand. */
+  entities: string[];
 }
 
 export class Malformed extends Error {
@@ -51,11 +50,13 @@ export function decode(raw: string): string {
 }
 
 /** Leaves out the characters that XML cannot hold. */
-export function escape(value: string, quote = '"'): string {
+export const legal = (value: string): string => value.replace(/[^\t\n -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "");
+
+export function escape({ entities }: Xml, value: string, quote = '"'): string {
   const marks: Record<string, string> = { "&": "&amp;", "<": "&lt;", [quote]: quote === '"' ? "&quot;" : "&apos;" };
-  return value
-    .replace(/[^\t\n -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "")
-    .replace(/[&<"']/g, (mark) => marks[mark] ?? mark);
+  return legal(value).replace(/[&<"']/g, (mark, at: number, all: string) =>
+    entities.some((name) => all.startsWith(`&${name};`, at)) ? mark : (marks[mark] ?? mark),
+  );
 }
 
 export const valueOf = (tag: Tag | undefined, name: string): string =>
@@ -70,11 +71,12 @@ export function textOf({ inner, xml }: Tag): string {
 
 /** Throws `Malformed`. A lenient reading takes bare `<` and `&`, as BehaviorTree.CPP does. */
 export function parseXml(text: string, isLenient = false): Xml {
-  const xml: Xml = { text, tags: [], comments: [], verbatim: [] };
+  const entities = [...text.matchAll(/<!ENTITY\s+([^\s%]+)/g)].map((it) => it[1] ?? "");
+  const xml: Xml = { text, tags: [], comments: [], verbatim: [], entities };
   const slice = (span: Span | null): string => (span ? text.slice(span.from, span.to) : "");
   const keep = ({ from, to }: Span, mayHoldMarks: boolean): void => {
     xml.verbatim.push({ from, to });
-    const stray = mayHoldMarks ? -1 : text.slice(from, to).search(/<|&(?![\w#.:-]+;)/);
+    const stray = mayHoldMarks ? -1 : text.slice(from, to).search(/<|&(?![\p{L}\p{N}_#.:-]+;)/u);
     if (stray >= 0) throw new Malformed("in XML, write &amp; for & and &lt; for <", from + stray);
   };
   const open = (node: SyntaxNode, parent: Tag | undefined, depth: number): Tag => {

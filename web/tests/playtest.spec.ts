@@ -94,6 +94,7 @@ test("a long sweep stops and resumes, and coverage leads to a line that never ra
   await expect(mind.getByRole("group", { name: "Ran most" })).toContainText("flee");
   await review(page, "coverage");
   await button(mind.getByRole("group", { name: "Never ran" }), /turn back/).click();
+  await expect(page.locator(".dg-node[data-unused]")).toHaveText([/turn back/]);
   await page.getByRole("tab", { name: "Text" }).click();
   await expect(page.locator(".mark-unused")).toHaveText([/turn back/]);
 });

@@ -30,7 +30,7 @@ beforeEach(() => {
       if (storage[key] !== value) world.changed.push(key);
       storage[key] = value;
     },
-    removeItem: (key) => key in storage && world.changed.push(key) && delete storage[key],
+    removeItem: (key) => key in storage && world.changed.push(key) && Reflect.deleteProperty(storage, key),
   };
   const storage = Object.create(methods);
   vi.stubGlobal("localStorage", storage);

@@ -29,7 +29,7 @@ export interface Editor {
 export const useText = (file: string): string => useDocuments((all) => all.get(file)?.text ?? "");
 export const tagAt = (xml: Xml, at: number): Tag | undefined => xml.tags.findLast((it) => it.from <= at && at < it.to);
 
-const [onRefusal, tellRefusal] = signal<void>();
+const [onRefusal, tellRefusal] = signal<unknown>();
 export { onRefusal };
 
 /** Makes an edit that was worked out from `text`, or says why not. */
@@ -39,7 +39,7 @@ export function attempt(file: string, text: string, edit: () => void): void {
     if (documentOf(file)?.text !== text) throw new Refusal("The file changed meanwhile, so try that again");
     edit();
   } catch (error) {
-    tellRefusal();
+    tellRefusal(error);
     if (error instanceof Malformed) toast("That cannot be written in XML", true);
     else if (error instanceof Refusal) toast(error.message, true);
     else throw error;

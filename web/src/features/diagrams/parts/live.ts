@@ -1,8 +1,9 @@
 // What the checker and the running game say of each part of a file.
 
+import { useShallow } from "zustand/react/shallow";
 import type { Diagnostic } from "../../../api/types";
 import { askWhyNot, useActivity, type Outcome } from "../../../documents/activity";
-import { fileOf, showText } from "../../../documents/places";
+import { fileOf, showText, useMarks } from "../../../documents/places";
 import { useProblems } from "../../../documents/problems";
 import { documentOf, useDocuments } from "../../../documents/store";
 import { rangeOf } from "../../../documents/text";
@@ -10,6 +11,8 @@ import { rangeOf } from "../../../documents/text";
 export interface Status {
   problems: Diagnostic[];
   activity?: "active" | "ran" | Outcome;
+  /** It never ran in a playtest. */
+  isUnused?: boolean;
 }
 
 /** `partAt` gives the part that an offset belongs to. */
@@ -19,6 +22,13 @@ export function useStatus<T>(file: string, partAt: (at: number) => T | undefined
     useActivity(file),
     useDocuments((all) => all.get(file)?.state.doc),
   ];
+  const unused = useMarks(
+    useShallow((all) =>
+      Object.values(all)
+        .flat()
+        .filter((it) => it.kind === "unused" && fileOf(it.file) === file),
+    ),
+  );
   const all = new Map<T | undefined, Status>();
   const statusAt = (place: { line: number; column: number }): Status => {
     const part = text && partAt(rangeOf(text, place).from);
@@ -31,13 +41,16 @@ export function useStatus<T>(file: string, partAt: (at: number) => T | undefined
   // A folded node shows its own outcome, and not that of what it holds.
   for (const it of activity.toSorted((a, b) => +b.isActive - +a.isActive || a.line - b.line || a.column - b.column))
     statusAt(it).activity ??= it.isActive ? "active" : (it.outcome ?? "ran");
+  for (const { line } of unused)
+    if (text && line <= text.lines) statusAt({ line, column: text.line(line).text.search(/\S/) + 1 }).isUnused = true;
   return (part) => all.get(part) ?? { problems: [] };
 }
 
 /** The attributes by which a part's element shows its status. */
-export function marksOf({ problems, activity }: Status): Record<string, string | undefined> {
+export function marksOf({ problems, activity, isUnused }: Status): Record<string, string | undefined> {
   return {
     "data-activity": activity,
+    "data-unused": isUnused ? "true" : undefined,
     "data-problem": (problems.find((it) => it.severity === "error") ?? problems[0])?.severity,
   };
 }

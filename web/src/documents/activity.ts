@@ -4,6 +4,17 @@ import { useShallow } from "zustand/react/shallow";
 import { create } from "zustand";
 import { signal } from "../app/signal";
 
+/** A node that runs or a state that holds is active. The rest have only just been tried. */
+export type Activity = "active" | "ran" | "succeeded" | "failed" | "skipped";
+
+const ENDINGS = [
+  [" succeeds", "succeeded"],
+  [" fails", "failed"],
+  [" is skipped", "skipped"],
+] as const;
+/** A mind tells how a part has ended in the last words of its note. */
+export const endingOf = (text: string): Activity => ENDINGS.find(([words]) => text.endsWith(words))?.[1] ?? "ran";
+
 /** Its place is where it began in the text that the game was loaded from. In XML that is its element's `<`. */
 export interface ActivePart {
   file: string;
@@ -11,8 +22,7 @@ export interface ActivePart {
   column: number;
   layer: string;
   id: string;
-  /** True for a node that runs or a state that holds; false for what has only just run, such as a transition. */
-  isActive: boolean;
+  activity: Activity;
 }
 
 const useActivities = create<ActivePart[]>(() => []);

@@ -4,7 +4,7 @@ import dagre from "@dagrejs/dagre";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { outcomeOf } from "../../documents/activity";
+import { endingOf } from "../../documents/activity";
 import * as chart from "./chart/edits";
 import { layOut } from "./chart/layout";
 import { canHold, idOf, initialsOf, placeOf, statesIn, statesUnder, transitionsOf, wordsOf } from "./chart/model";
@@ -103,7 +103,7 @@ test("a node's outcome is read from the engine's own words", () => {
   const verbs = ["Success", "Failure", "Skipped", "Idle"].map(
     (it) => new RegExp(`Status::${it} => "(.*)"`).exec(source)[1],
   );
-  expect(verbs.map((verb) => outcomeOf(`fight ${verb}`))).toEqual(["success", "failure", "skipped", undefined]);
+  expect(verbs.map((verb) => endingOf(`fight ${verb}`))).toEqual(["succeeded", "failed", "skipped", "ran"]);
 });
 
 test("the palette has the loader's nodes", () => {

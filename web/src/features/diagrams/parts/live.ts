@@ -2,7 +2,7 @@
 
 import { useShallow } from "zustand/react/shallow";
 import type { Diagnostic } from "../../../api/types";
-import { askWhyNot, useActivity, type Outcome } from "../../../documents/activity";
+import { askWhyNot, useActivity, type Activity } from "../../../documents/activity";
 import { fileOf, showText, useMarks } from "../../../documents/places";
 import { useProblems } from "../../../documents/problems";
 import { documentOf, useDocuments } from "../../../documents/store";
@@ -10,7 +10,7 @@ import { rangeOf } from "../../../documents/text";
 
 export interface Status {
   problems: Diagnostic[];
-  activity?: "active" | "ran" | Outcome;
+  activity?: Activity;
   /** It never ran in a playtest. */
   isUnused?: boolean;
 }
@@ -39,8 +39,10 @@ export function useStatus<T>(file: string, partAt: (at: number) => T | undefined
   for (const it of problems)
     if (it.location && fileOf(it.location.file) === file) statusAt(it.location).problems.push(it);
   // A folded node shows its own outcome, and not that of what it holds.
-  for (const it of activity.toSorted((a, b) => +b.isActive - +a.isActive || a.line - b.line || a.column - b.column))
-    statusAt(it).activity ??= it.isActive ? "active" : (it.outcome ?? "ran");
+  for (const it of activity.toSorted(
+    (a, b) => +(b.activity === "active") - +(a.activity === "active") || a.line - b.line || a.column - b.column,
+  ))
+    statusAt(it).activity ??= it.activity;
   for (const { line } of unused)
     if (text && line <= text.lines) statusAt({ line, column: text.line(line).text.search(/\S/) + 1 }).isUnused = true;
   return (part) => all.get(part) ?? { problems: [] };

@@ -12,7 +12,6 @@ import {
   Leaf,
   Network,
   Split,
-  Square,
   X,
   Zap,
   type LucideIcon,
@@ -33,9 +32,8 @@ import { kindName, kindOf, nodesUnder, type Group, type Kind } from "./kinds";
 import { landingAt, linesOf, titleOf, type Landing, type Layout } from "./layout";
 
 const OUTCOMES: Record<string, [LucideIcon, string]> = {
-  success: [Check, "Succeeded"],
-  failure: [X, "Failed"],
-  halted: [Square, "Was halted"],
+  succeeded: [Check, "Succeeded"],
+  failed: [X, "Failed"],
   skipped: [ChevronsRight, "Was skipped"],
 };
 

@@ -5,7 +5,8 @@ import { memo, useEffect, useMemo, useRef, useState, type ReactNode } from "reac
 import { Badge, Empty, moveFocus, SearchField } from "../../../ui";
 import { counted, matching } from "../../../ui/words";
 import { BreakButton } from "../ask/Breakpoints";
-import { ACTIVITIES, activityOf, type Activity } from "../game/activity";
+import type { Activity } from "../../../documents/activity";
+import { ACTIVITIES, activityOf } from "../game/activity";
 import { askWhyNotOf, keyOf, layersOf, roleOf, useWatch } from "../game/state";
 import type { Layer, Part } from "../game/types";
 
@@ -41,7 +42,7 @@ export function Outline(): ReactNode {
     // A paused game shows what runs, but the list holds still for whoever is using it.
     if (isPlaying || !list.current || list.current.matches(":hover, :focus-within")) return;
     const rows = (state: Activity): Element[] => [...(list.current?.querySelectorAll(`[data-state=${state}]`) ?? [])];
-    (rows("active").at(-1) ?? rows("ran").at(-1))?.scrollIntoView({ block: "nearest" });
+    (rows("active").at(-1) ?? rows("ran").at(-1) ?? rows("succeeded").at(-1))?.scrollIntoView({ block: "nearest" });
   }, [list, isPlaying, inspected, nearby]);
   if (!layers.length)
     return (

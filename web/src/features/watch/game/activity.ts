@@ -1,18 +1,15 @@
 // What the picked agent's parts are doing at the cursor.
 
+import { endingOf, type Activity } from "../../../documents/activity";
 import { keyOf, type Watching } from "./state";
 
-export type Activity = "active" | "ran" | "failed" | "skipped";
 export const ACTIVITIES: Record<Activity, string> = {
   active: "active",
   ran: "just ran",
+  succeeded: "succeeded",
   failed: "failed",
   skipped: "skipped",
 };
-
-/** A mind tells how a part has ended in the last words of its note. */
-const endingOf = (text: string): Activity =>
-  text.endsWith(" fails") ? "failed" : text.endsWith(" is skipped") ? "skipped" : "ran";
 
 /** By `keyOf`: the parts that are active, and those that were tried in the last round in which any was. */
 export function activityOf({ inspected, nearby }: Pick<Watching, "inspected" | "nearby">): Map<string, Activity> {
@@ -23,5 +20,3 @@ export function activityOf({ inspected, nearby }: Pick<Watching, "inspected" | "
     ...(inspected?.focus?.active.map((name) => [keyOf(name), "active"] as const) ?? []),
   ]);
 }
-
-export const hasRun = (activity?: Activity): boolean => activity === "active" || activity === "ran";

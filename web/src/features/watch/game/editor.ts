@@ -8,7 +8,7 @@ import { onGutterClick, setMarks, type Mark } from "../../../documents/places";
 import { onSaved } from "../../../documents/saving";
 import { onEdit } from "../../../documents/store";
 import { toast } from "../../../ui";
-import { activityOf, hasRun } from "./activity";
+import { activityOf } from "./activity";
 import { has, toggleBreakpoint, useBreakpoints } from "./breakpoints";
 import { placeOf, type Place } from "./places";
 import { reload } from "./runs";
@@ -86,6 +86,13 @@ onSaved(({ file }) => {
 });
 useWatch.subscribe(({ isLoading }) => (isStale &&= !isLoading));
 
+const MARKS = {
+  active: { kind: "running", title: "Active" },
+  ran: { kind: "ran", title: "Has just run" },
+  succeeded: { kind: "ran", title: "Has just succeeded" },
+  failed: { kind: "failed", title: "Has just failed" },
+} as const;
+
 export function tieToEditor(): (() => void)[] {
   let marked = "";
   const mark = (): void => {
@@ -96,20 +103,14 @@ export function tieToEditor(): (() => void)[] {
       roleOf(state),
       useBreakpoints.getState(),
     ];
-    const running = parts
-      .filter((it) => it.role === role && hasRun(activity.get(keyOf(it.part))))
-      .map(({ part, at }) => ({
-        ...placeOf(runOf(state), at),
-        ...part,
-        isActive: activity.get(keyOf(part)) === "active",
-      }));
+    const running = parts.flatMap(({ role: own, part, at }) => {
+      const doing = own === role && activity.get(keyOf(part));
+      return doing ? { ...placeOf(runOf(state), at), ...part, activity: doing } : [];
+    });
     const marks: Mark[] = [
-      ...running.map(({ file, line, isActive }) => ({
-        file,
-        line,
-        kind: isActive ? ("running" as const) : ("ran" as const),
-        title: isActive ? "Active" : "Has just run",
-      })),
+      ...running.flatMap(({ file, line, activity }) =>
+        activity === "skipped" ? [] : { file, line, ...MARKS[activity] },
+      ),
       ...parts
         .filter(({ role, part }) => has(points, { role, part }))
         .map(({ at }) => ({ ...placeOf(runOf(state), at), kind: "breakpoint" as const, title: "Breakpoint" })),

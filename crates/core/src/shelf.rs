@@ -165,13 +165,14 @@ impl Shelf {
     /// The names in a folder, in order. Nothing if there is no such folder.
     pub fn list(&self, path: &str) -> Option<Vec<String>> {
         let folder = format!("{}/", self.absolute(path).trim_end_matches('/'));
-        let mut names: Vec<String> = if self.folder.is_some() || self.reads_outside && !folder.starts_with(&self.home) {
-            let entries = self.may_touch(Path::new(&folder)).then(|| std::fs::read_dir(&folder).ok())??;
-            entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect()
-        } else {
-            let below = |key: &String| Some(self.absolute(key).strip_prefix(&folder)?.split('/').next()?.to_owned());
-            Some(self.held().keys().filter_map(below).collect()).filter(|names: &Vec<String>| !names.is_empty())?
-        };
+        let below = |key: &String| Some(self.absolute(key).strip_prefix(&folder)?.split('/').next()?.to_owned());
+        let mut names = Vec::from_iter(self.held().keys().filter_map(below));
+        let is_on_disk = self.folder.is_some() || self.reads_outside && !folder.starts_with(&self.home);
+        match (is_on_disk && self.may_touch(Path::new(&folder))).then(|| std::fs::read_dir(&folder)) {
+            Some(Ok(entries)) => names.extend(entries.flatten().map(|it| it.file_name().to_string_lossy().into())),
+            _ if names.is_empty() => return None,
+            _ => {}
+        }
         names.sort();
         names.dedup();
         Some(names)
@@ -229,6 +230,17 @@ mod tests {
             assert!(!shelf.is_file(path), "{path}");
         }
         assert!(shelf.list("link").is_none() && shelf.read("link/inner/near.txt", &limits).is_ok());
+    }
+
+    #[test]
+    fn given_texts_are_listed_with_the_files_on_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.txt"), "old").unwrap();
+        let given = ["a.txt", "b/c.txt"].map(|path| (path.to_owned(), Source::new(path, "new")));
+        let shelf = Shelf::on_disk(folder.path()).with(given);
+        assert_eq!(shelf.list(".").unwrap(), ["a.txt", "b"]);
+        assert_eq!(shelf.list("b").unwrap(), ["c.txt"]);
+        assert_eq!(shelf.read("a.txt", &Limits::default()).unwrap().text(), "new");
     }
 
     #[test]

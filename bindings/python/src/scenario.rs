@@ -77,7 +77,7 @@ fn play(
     // One step of an experiment is all of it, and a step of another process takes as long as that likes.
     if scenario.is_experiment() || scenario.interface().is_outside {
         let played = wait(py, move |caller| {
-            scenario.play_while(seed, is_tracing, |text| {
+            scenario.play_while(seed, is_tracing, Some(caller.stop.clone()), |text| {
                 if !text.is_empty() {
                     let (read, text) = (read.clone(), text.to_owned());
                     caller.ask(move |py| read(py, &text));
@@ -89,7 +89,7 @@ fn play(
     }
     let (mut pulse, mut heard) = (Pulse::default(), Ok(()));
     let played = py.detach(|| {
-        scenario.play_while(seed, is_tracing, |text| {
+        scenario.play_while(seed, is_tracing, None, |text| {
             heard =
                 if text.is_empty() { Ok(()) } else { Python::attach(|py| read(py, text)) }.and_then(|()| pulse.check());
             heard.is_ok()

@@ -3,6 +3,8 @@
 use crate::{ActionId, Change, Diagnostic, Ending, Interface, Order, Scene, Symbols, Time};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// Numbers a game's agents from zero, in the order that they join. Only a world of frames reuses a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -95,6 +97,8 @@ pub struct Effects {
     pub cycles: u64,
     /// Files for the host to keep with the game's results: each a relative path with no `..`, and its text.
     pub files: Vec<(String, String)>,
+    /// The host sets this flag to give the game up. A world whose one step may be long should then fail soon.
+    pub stop: Option<Arc<AtomicBool>>,
 }
 
 /// One value for each of the interface's metrics and places.

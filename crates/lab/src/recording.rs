@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 const RECORDING: Format = Format { kind: "recording", version: 1 };
 
@@ -48,7 +49,7 @@ pub struct Played {
 impl Scenario {
     /// Plays one game at the parameters' present values, with the scenario's seed if none is given.
     pub fn play(&self, seed: Option<u64>) -> Result<Played, Diagnostics> {
-        self.play_while(seed, false, |_| true)
+        self.play_while(seed, false, None, |_| true)
     }
 
     /// As [`Scenario::play`], and hands over each mind's trace and actions as they come, or what an experiment printed.
@@ -57,14 +58,16 @@ impl Scenario {
     }
 
     /// As [`Scenario::play`], and asks after each step whether to go on. `goes_on` gets that step's trace, if any.
+    /// Setting `stop` breaks off a step that is long.
     #[doc(hidden)]
     pub fn play_while(
         &self,
         seed: Option<u64>,
         is_tracing: bool,
+        stop: Option<Arc<AtomicBool>>,
         mut goes_on: impl FnMut(&str) -> bool,
     ) -> Result<Played, Diagnostics> {
-        self.play_watched(&self.defaults(), seed.unwrap_or(self.seed), is_tracing, &mut goes_on)
+        self.play_watched(&self.defaults(), seed.unwrap_or(self.seed), is_tracing, stop, &mut goes_on)
     }
 
     pub(crate) fn play_at(
@@ -73,7 +76,7 @@ impl Scenario {
         seed: u64,
         mut reader: Option<&mut dyn FnMut(&str)>,
     ) -> Result<Played, Diagnostics> {
-        self.play_watched(point, seed, reader.is_some(), &mut |text| {
+        self.play_watched(point, seed, reader.is_some(), None, &mut |text| {
             reader.iter_mut().for_each(|reader| reader(text));
             true
         })
@@ -84,10 +87,12 @@ impl Scenario {
         point: &Point,
         seed: u64,
         is_tracing: bool,
+        stop: Option<Arc<AtomicBool>>,
         goes_on: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Played, Diagnostics> {
         let (mut game, mut has_more) = (Game::new(&self.setup_for(point, seed)?, seed), true);
         game.keep_tape();
+        stop.into_iter().for_each(|flag| game.stop_on(flag));
         if is_tracing {
             game.start_tracing();
         }

@@ -251,3 +251,11 @@ fn checking_a_model_alone_reads_files_but_writes_none_and_is_not_misled_by_a_com
     study.write("mind.lisp", "(define-model m (p-fct `(go ==> ,(intern \"+ACTION>\") cmd go)))");
     assert!(mindwright::check(study.path("mind.lisp"), &[]).to_string().contains("acts in a world"));
 }
+
+#[test]
+fn a_run_that_never_ends_is_broken_off_by_the_stop_flag() {
+    let study = Study::new("call = \"(loop (reset))\"\ncolumns = [\"x\"]", "");
+    let (scenario, stop) = (study.open(), Some(std::sync::Arc::new(true.into())));
+    let played = scenario.play_while(None, false, stop, |_| true).unwrap();
+    assert_eq!(played.faults()[0].message, "interrupted");
+}

@@ -11,6 +11,8 @@ use mindwright_core::{
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// How a game stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,6 +157,11 @@ impl Game {
 
     pub fn tape(&self) -> Option<String> {
         self.world.tape()
+    }
+
+    /// Lets another thread break off a long step of the world's, such as an experiment's. The game then faults.
+    pub fn stop_on(&mut self, flag: Arc<AtomicBool>) {
+        self.effects.stop = Some(flag);
     }
 
     pub fn play(&mut self) -> Outcome {

@@ -82,10 +82,11 @@ impl<'a> Worker<'a> {
             let person = drawn.as_ref().unwrap_or(&batch.point);
             let played = catch_unwind(AssertUnwindSafe(|| match &mut self.game {
                 Some((point, game)) if point == person => (game.restart(seed), finish(game)).1,
-                other => self
-                    .scenario
-                    .setup(person)
-                    .and_then(|setup| finish(&mut other.insert((person.clone(), Game::new(&setup, seed))).1)),
+                other => self.scenario.setup(person).and_then(|setup| {
+                    let (_, game) = other.insert((person.clone(), Game::new(&setup, seed)));
+                    game.stop_on(stop.0.clone());
+                    finish(game)
+                }),
             }));
             outcomes.push(played.unwrap_or_else(|_| Ok(self.crashed()))?);
             // It may hold a connection that another thread is waiting for.

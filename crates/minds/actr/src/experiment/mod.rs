@@ -206,6 +206,7 @@ impl World for Run {
         let (mut session, desk) = (session.clone(), Desk::new(&plan.access));
         let is_read = effects.trace.is_some() || plan.transcript.is_some();
         desk.serve(&mut session, is_read);
+        effects.stop.iter().for_each(|flag| session.set_interrupt(flag.clone()));
         let results = self.image.conduct(&mut session, self.state.seed);
         (effects.game_over, effects.cycles, effects.files) = (true, session.engine.fired, desk.take_written());
         if is_read {

@@ -188,7 +188,8 @@ impl Host {
                 game.rounds.fetch_add(1, Ordering::Release);
                 true
             };
-            let played = catch_unwind(AssertUnwindSafe(|| game.scenario.play_while(Some(game.seed), false, count)));
+            let played =
+                catch_unwind(AssertUnwindSafe(|| game.scenario.play_while(Some(game.seed), false, None, count)));
             let crashed = |_| Err(Diagnostic::error("mindwright itself failed in this game; please report it").into());
             _ = game.played.set(played.unwrap_or_else(crashed));
             is_new = !caller.is_there();

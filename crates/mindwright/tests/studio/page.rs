@@ -10,7 +10,7 @@ fn the_page_passes_its_unit_tests_and_its_tests_in_a_browser() {
     let Some(npm) = tool("Node.js with npm", "MINDWRIGHT_NPM", &["npm"]) else { return };
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
     if !root.ancestors().any(|folder| folder.join("node_modules/@playwright/test").is_dir()) {
-        let message = "the page's packages are missing: run `npm ci`";
+        let message = "the page's packages are missing: run `npm ci`, or scripts/tools";
         assert!(std::env::var_os("CI").is_none(), "{message}");
         _ = writeln!(std::io::stderr(), "SKIPPED: {message}");
         return;

@@ -48,7 +48,11 @@ impl Engine {
     pub fn define_rule(&mut self, lisp: &mut Lisp, definition: Val) -> Res<Val> {
         self.undisturbed(|engine| {
             if !engine.recall_rule(lisp, definition)? {
-                let Some(rule) = engine.draft_rule(lisp, definition)? else { return Ok(Val::NIL) };
+                let Some(mut rule) = engine.draft_rule(lisp, definition)? else { return Ok(Val::NIL) };
+                if rule.name.position == 0 {
+                    // A program has made it, so its place is the call.
+                    rule.name.position = lisp.caller();
+                }
                 let id = engine.install_rule(lisp, rule)?;
                 engine.check_later_style(lisp, id)?;
             }

@@ -158,3 +158,11 @@ fn the_outline_has_what_was_written_and_the_stores_what_was_learnt() {
     let miss = &run(&learner.replace("+action> cmd shout words \"sum\"", ""), learnt).2[0];
     assert_eq!(miss.summary, "it needs `=goal> state start`, but state is done");
 }
+
+#[test]
+fn a_production_that_a_program_makes_has_the_place_of_the_call() {
+    let model = "(define-model m\n(dolist (name '(one two))\n(p-fct (list name '?goal> 'state 'free '==>))))";
+    let (mut outline, stage) = (Outline::default(), yard::stage(yard::Options::default()));
+    load(&stage, model, &[]).unwrap().outline(&mut outline);
+    assert_eq!(Vec::from_iter(outline.layers[0].parts.iter().map(|part| part.at.as_ref().unwrap().line)), [3, 3]);
+}

@@ -87,7 +87,7 @@ pub(super) fn draw(rules: &Rules, state: &State) -> Scene {
             None if is_game => player.score(rules).to_string(),
             None => if player.sets > 0 { "found it" } else { "looking" }.into(),
         };
-        (format!("player {}: {standing}", agent + 1), colour, Some(agent))
+        (format!("player {agent}: {standing}"), colour, Some(agent))
     });
     let deck = is_game.then(|| (format!("deck: {}", state.deck.len()), PAPER, None));
     caption(Scene { width, height, background: CLOTH, sprites, labels: Vec::new() }, scores.chain(deck))

@@ -1,6 +1,6 @@
 //! A mind must account for every action, and be no different for having been asked.
 
-use mindwright_core::explain::{Detail, Link, Note, PartName, Stretch, Wants};
+use mindwright_core::explain::{Detail, Link, Note, PartName, Wants};
 use mindwright_core::{Order, Set};
 use mindwright_sim::{Game, Setup, Thought};
 
@@ -30,7 +30,7 @@ pub fn check_explaining(setup: &Setup) {
         let parts = parts_of(&unwatched, role);
         let plays = |thought: &&Thought| unwatched.agents().any(|it| it.id == thought.agent && it.role == role);
         let ran = plain.iter().filter(plays).flat_map(|thought| &thought.trace.notes);
-        let mut ran = ran.filter(|note| note.stretch != Stretch::Ends).filter_map(name_of);
+        let mut ran = ran.filter_map(name_of);
         assert!(ran.any(|name| parts.contains(&name)), "no part of the outline of role {role} runs");
         for part in parts.iter().step_by(parts.len().div_ceil(QUESTIONS)) {
             let thoughts = ask(Wants { why_not: Some(part.clone()), ..Wants::notes(Detail::Notes) });
@@ -62,7 +62,7 @@ fn notes(thoughts: &[Thought]) -> impl Iterator<Item = &Note> {
 }
 
 fn name_of(note: &Note) -> Option<PartName> {
-    Some(PartName { layer: note.layer.clone(), id: note.part.clone()? })
+    Some(PartName { layer: note.layer.clone(), id: note.part_run()?.to_owned() })
 }
 
 fn parts_of(game: &Game, role: usize) -> Set<PartName> {

@@ -1,6 +1,6 @@
 //! Which parts of the minds run in a sweep, and how often.
 
-use crate::stretch::{part_key, part_run};
+use crate::stretch::part_key;
 use mindwright_core::explain::{Detail, Wants};
 use mindwright_core::{Diagnostic, Diagnostics, Location, Map};
 use mindwright_lab::{Playtest, Surveyed, csv_cell};
@@ -82,7 +82,7 @@ fn play(sheets: &mut Map<u128, Sheet>, Surveyed { mut game, fingerprint, minds, 
     while goes_on && !stop.load(Relaxed) {
         goes_on = game.step();
         for thought in game.take_thoughts() {
-            for key in thought.trace.notes.iter().filter_map(|note| Some(part_key(&note.layer, part_run(note)?))) {
+            for key in thought.trace.notes.iter().filter_map(|note| Some(part_key(&note.layer, note.part_run()?))) {
                 runs[*sheet.places.get(&(thought.role, key)).unwrap_or(&sheet.learnt[thought.role])] += 1;
             }
         }

@@ -1,6 +1,6 @@
 //! Places in a timeline, and what happens at them.
 
-use mindwright_core::explain::Link;
+use mindwright_core::explain::{Attempt, Link};
 use mindwright_core::{ActionId, Time};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -87,6 +87,7 @@ pub struct Event {
     pub lane: String,
     pub text: String,
     pub part: Option<String>,
+    pub attempt: Attempt,
     #[serde(skip)]
     pub(crate) ties: Ties,
 }

@@ -2,7 +2,7 @@
 
 use crate::event::{At, EventId, Kind, Moment};
 use crate::run::{Run, Turn};
-use crate::stretch::{Stretch, key, part_key, part_run};
+use crate::stretch::{Stretch, key, part_key};
 use crate::timeline::Timeline;
 use mindwright_core::explain::{Detail, PartName, Wants};
 use mindwright_core::{Map, Order, Time};
@@ -58,7 +58,7 @@ impl Sought {
         for thought in thoughts() {
             let (notes, actions) = seen.entry(thought.number).or_default();
             for note in &thought.trace.notes {
-                if part_run(note).is_some_and(|id| self.parts.iter().any(|it| it.id == id && it.layer == note.layer)) {
+                if note.part_run().is_some_and(|id| self.parts.iter().any(|it| it.id == id && it.layer == note.layer)) {
                     return hit(thought.number, Some((Kind::Note, *notes)), note.text.clone());
                 }
                 *notes += 1;

@@ -2,7 +2,7 @@
 
 use crate::event::Moment;
 use crate::run::{Tracks, Turn};
-use mindwright_core::explain::{Link, Note, Stretch as Lie};
+use mindwright_core::explain::{Link, Stretch as Lie};
 use mindwright_core::{Map, Order, Random, Set, Symbols, Time, saved};
 use mindwright_lab::Basis;
 use mindwright_sim::Game;
@@ -61,11 +61,6 @@ pub(crate) fn link_key(layer: &str, seat: u64, link: &Link) -> u64 {
     }
 }
 
-/// The part that a note tells of a run of.
-pub(crate) fn part_run(note: &Note) -> Option<&str> {
-    note.part.as_deref().filter(|_| note.stretch != Lie::Ends)
-}
-
 impl Doings {
     fn new(earliest: Time) -> Doings {
         Doings { events: 0, earliest, parts: Map::default(), actions: Set::default(), links: Some(Set::default()) }
@@ -96,7 +91,7 @@ impl Stretch {
             for note in &thought.trace.notes {
                 let length = if let Lie::Took(length) = note.stretch { length } else { Time::ZERO };
                 doings.earliest = doings.earliest.min(Time(now.time.0.saturating_sub((note.ago + length).0)));
-                if let Some(part) = part_run(note) {
+                if let Some(part) = note.part_run() {
                     *doings.parts.entry(part_key(&note.layer, part)).or_default() += 1;
                 }
                 doings.make(note.makes.iter().map(|link| link_key(&note.layer, note.seat, link)));

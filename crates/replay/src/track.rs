@@ -64,7 +64,8 @@ impl Pen<'_> {
         let events = &mut self.page.as_mut()?.events;
         let ties = Ties { role: self.track.role, born: self.track.born, ..Ties::default() };
         let (Moment { round, time }, lane, text) = (self.now, lane.to_owned(), text.to_owned());
-        events.push(Event { id, kind: id.kind, round, time, layer: String::new(), lane, text, part: None, ties });
+        let (layer, part, attempt) = Default::default();
+        events.push(Event { id, kind: id.kind, round, time, layer, lane, text, part, attempt, ties });
         events.last_mut()
     }
 
@@ -133,7 +134,8 @@ impl Pen<'_> {
     fn note(&mut self, note: &Note) {
         let (id, time) = (self.next_id(Kind::Note), Time(self.now.time.0.saturating_sub(note.ago.0)));
         if let Some(event) = self.write(id, &note.lane, &note.text) {
-            (event.time, event.layer, event.part) = (time, note.layer.clone(), note.part.clone());
+            (event.time, event.layer) = (time, note.layer.clone());
+            (event.part, event.attempt) = (note.part.clone(), note.attempt);
             (event.ties.seat, event.ties.makes, event.ties.uses) = (note.seat, note.makes.clone(), note.uses.clone());
         }
         let is_own = |bar: &Bar| bar.kind == Kind::Note && bar.seat == note.seat && bar.layer == note.layer;

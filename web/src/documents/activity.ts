@@ -7,14 +7,6 @@ import { signal } from "../app/signal";
 /** A node that runs or a state that holds is active. The rest have only just been tried. */
 export type Activity = "active" | "ran" | "succeeded" | "failed" | "skipped";
 
-const ENDINGS = [
-  [" succeeds", "succeeded"],
-  [" fails", "failed"],
-  [" is skipped", "skipped"],
-] as const;
-/** A mind tells how a part has ended in the last words of its note. */
-export const endingOf = (text: string): Activity => ENDINGS.find(([words]) => text.endsWith(words))?.[1] ?? "ran";
-
 /** Its place is where it began in the text that the game was loaded from. In XML that is its element's `<`. */
 export interface ActivePart {
   file: string;

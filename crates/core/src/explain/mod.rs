@@ -12,6 +12,6 @@ mod outline;
 mod trace;
 
 pub use inspection::{Inspection, Item, Store};
-pub use note::{Candidate, Condition, Link, Miss, Note, Reason, Stretch};
+pub use note::{Attempt, Candidate, Condition, Link, Miss, Note, Reason, Stretch};
 pub use outline::{Layer, Outline, Part, PartName};
 pub use trace::{Detail, Trace, Wants};

@@ -28,6 +28,19 @@ pub enum Stretch {
     Ends,
 }
 
+/// What came of trying a part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Attempt {
+    #[default]
+    Ran,
+    /// For a part that has a result, as a tree's node does.
+    Succeeded,
+    Failed,
+    /// It was reached, and passed over.
+    Skipped,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Note {
     /// With `seat`, which mind of a hybrid made it. The hybrid fills these in.
@@ -38,8 +51,9 @@ pub struct Note {
     pub lane: String,
     /// A short phrase with no time in it, such as "fires find-pellet".
     pub text: String,
-    /// The part that ran, for coverage and breakpoints. A note that `Ends` does not count as a run.
+    /// The part that it tells of.
     pub part: Option<String>,
+    pub attempt: Attempt,
     /// How long before the step's `now` it happened, for a mind that catches up on its thinking.
     pub ago: Time,
     pub stretch: Stretch,
@@ -57,6 +71,11 @@ impl Note {
 
     pub fn of(self, part: impl Into<String>) -> Note {
         Note { part: Some(part.into()), ..self }
+    }
+
+    /// The part that this counts as a run of, for coverage and breakpoints.
+    pub fn part_run(&self) -> Option<&str> {
+        self.part.as_deref().filter(|_| self.stretch != Stretch::Ends && self.attempt != Attempt::Skipped)
     }
 
     pub fn lying(self, stretch: Stretch) -> Note {

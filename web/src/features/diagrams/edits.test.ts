@@ -4,7 +4,6 @@ import dagre from "@dagrejs/dagre";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { endingOf } from "../../documents/activity";
 import * as chart from "./chart/edits";
 import { layOut } from "./chart/layout";
 import { canHold, idOf, initialsOf, placeOf, statesIn, statesUnder, transitionsOf, wordsOf } from "./chart/model";
@@ -97,14 +96,6 @@ test("a wrapper takes its node's score, and a subtree leaves the main tree named
 
 const engine = (file) =>
   fs.readFileSync(path.join(import.meta.dirname, "../../../../crates/minds/tree/src", file), "utf8");
-
-test("a node's outcome is read from the engine's own words", () => {
-  const source = engine("run/explaining/accounts.rs");
-  const verbs = ["Success", "Failure", "Skipped", "Idle"].map(
-    (it) => new RegExp(`Status::${it} => "(.*)"`).exec(source)[1],
-  );
-  expect(verbs.map((verb) => endingOf(`fight ${verb}`))).toEqual(["succeeded", "failed", "skipped", "ran"]);
-});
 
 test("the palette has the loader's nodes", () => {
   const source = engine("load/nodes.rs");

@@ -2,7 +2,7 @@
 
 use crate::{add, appear, blueprint, crates, done, interface, noise, worker};
 use mindwright_battery::Rig;
-use mindwright_core::explain::{Detail, Inspection, Link, Miss, Outline, PartName, Stretch, Wants};
+use mindwright_core::explain::{Attempt, Detail, Inspection, Link, Miss, Outline, PartName, Stretch, Wants};
 use mindwright_core::{ActionId, Change, Value};
 
 const PORTER: &str = "<ReactiveFallback>
@@ -142,4 +142,18 @@ fn reasons_run_no_script_twice_and_show_the_draw_that_counted() {
     let [n, r] = [0, 1].map(|at| &inspection.stores[0].items[at].value);
     assert_eq!(n, "2");
     assert_eq!(turn.notes.last().unwrap().reason.as_ref().unwrap().conditions[1].actual, format!("random() is {r}"));
+}
+
+#[test]
+fn a_node_that_is_skipped_has_not_run_and_one_that_fails_has() {
+    let body = "<Fallback><shout words='a' _skipIf='true'/><AlwaysFailure/><AlwaysSuccess/></Fallback>";
+    let notes = watched(body).step(0, &yard(0, &[])).unwrap().notes;
+    assert_eq!(
+        Vec::from_iter(notes.iter().take(3).map(|note| (note.attempt, note.part_run()))),
+        [
+            (Attempt::Skipped, None),
+            (Attempt::Failed, Some("AlwaysFailure")),
+            (Attempt::Succeeded, Some("AlwaysSuccess"))
+        ]
+    );
 }

@@ -1,6 +1,6 @@
 // What the picked agent's parts are doing at the cursor.
 
-import { endingOf, type Activity } from "../../../documents/activity";
+import { type Activity } from "../../../documents/activity";
 import { keyOf, type Watching } from "./state";
 
 export const ACTIVITIES: Record<Activity, string> = {
@@ -16,7 +16,7 @@ export function activityOf({ inspected, nearby }: Pick<Watching, "inspected" | "
   const past = nearby?.events.filter((it) => it.part !== null && it.round <= (inspected?.at.round ?? 0)) ?? [];
   const tried = past.filter((it) => it.round === past.at(-1)?.round);
   return new Map([
-    ...tried.map((it) => [keyOf({ layer: it.layer, id: it.part ?? "" }), endingOf(it.text)] as const),
+    ...tried.map((it) => [keyOf({ layer: it.layer, id: it.part ?? "" }), it.attempt] as const),
     ...(inspected?.focus?.active.map((name) => [keyOf(name), "active"] as const) ?? []),
   ]);
 }

@@ -65,7 +65,9 @@ interface Happening {
   text: string;
   part: string | null;
 }
-export interface GameEvent extends Happening, Moment {}
+export interface GameEvent extends Happening, Moment {
+  attempt: "ran" | "succeeded" | "failed" | "skipped";
+}
 export interface Bar extends Happening {
   row: number;
   start: number;

@@ -4,7 +4,7 @@ use super::accounts::verb;
 use super::{Happening, Tick, Visit, rank};
 use crate::tree::{Kind, Status};
 use mindwright_core::Set;
-use mindwright_core::explain::{Link, Note, Reason, Stretch, Trace};
+use mindwright_core::explain::{Attempt, Link, Note, Reason, Stretch, Trace};
 
 impl<'a> Tick<'a> {
     fn link(self, node: usize) -> Link {
@@ -93,8 +93,15 @@ impl<'a> Tick<'a> {
                 (None, None) if stretch == Stretch::Ends => vec![self.link(visit.node)],
                 (None, None) => self.causes(visit),
             };
+            let attempt = match visit.status {
+                Status::Failure => Attempt::Failed,
+                Status::Skipped => Attempt::Skipped,
+                Status::Success => Attempt::Succeeded,
+                Status::Running | Status::Idle => Attempt::Ran,
+            };
             Note {
                 uses,
+                attempt,
                 ..self.note(visit.node, stretch, format!("{} {}", self.label(visit.node), verb(visit.status)))
             }
         };

@@ -9,6 +9,7 @@
   (chunk-type entry word meaning)
   (define-chunks ask recall study store rest)
   (goal-focus (step rest))
+  (declare-buffer-usage goal card :all)
 
   (p think-back
      =goal> step ask  cue =word

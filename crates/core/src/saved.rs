@@ -61,7 +61,9 @@ impl Format {
 /// Writes under a temporary name and renames, so that no reader ever sees half a file.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let temporary = path.with_added_extension("partial");
-    let written = std::fs::File::create(&temporary).and_then(|mut file| {
+    // What lies under that name may be a link, which could lead anywhere.
+    _ = std::fs::remove_file(&temporary);
+    let written = std::fs::File::create_new(&temporary).and_then(|mut file| {
         file.write_all(bytes)?;
         file.sync_all()?;
         std::fs::rename(&temporary, path)

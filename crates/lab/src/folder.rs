@@ -99,12 +99,6 @@ fn may_take(path: &Path, scenario: &Scenario, fingerprint: &str) -> bool {
     !may_be_stale(path, scenario) && is_marked() || !has_results(path)
 }
 
-/// Replaces a file in one step. What lies under its temporary name goes first, since a link there may lead anywhere.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    _ = std::fs::remove_file(path.with_added_extension("partial"));
-    saved::write_whole(path, bytes)
-}
-
 /// Writes the files of one run into `folder`.
 pub(crate) fn write_files(folder: &Path, files: &[(String, String)]) -> Result<(), Diagnostic> {
     files.iter().try_for_each(|(name, text)| {

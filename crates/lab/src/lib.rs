@@ -34,7 +34,7 @@ mod words;
 
 pub use compare::{Change, Comparison, compare};
 pub use fit::{Fit, Fitted, FittedPerson, FittedValue, HeldOut, Prediction, Score, Vary};
-pub use folder::{COVERAGE, write_whole};
+pub use folder::COVERAGE;
 pub use goal::Verdict;
 pub use guest::{Guest, Happening, Named, Seen, Terms, View, Visit};
 pub use human::Agreement;

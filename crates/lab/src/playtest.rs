@@ -166,11 +166,8 @@ impl<'a> Playtest<'a> {
         }
         let json = serde_json::to_string_pretty(&summary)
             .map_err(|error| Diagnostic::io("write", &folder.path.join(SUMMARY), &error))?;
-        folder::write_whole(&folder.path.join(SUMMARY), (json + "\n").as_bytes())?;
-        folder::write_whole(
-            &folder.path.join(REPORT),
-            report::page(scenario, &summary, &tally, &searches)?.as_bytes(),
-        )?;
+        saved::write_whole(&folder.path.join(SUMMARY), (json + "\n").as_bytes())?;
+        saved::write_whole(&folder.path.join(REPORT), report::page(scenario, &summary, &tally, &searches)?.as_bytes())?;
         Ok(summary)
     }
 

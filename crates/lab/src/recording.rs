@@ -3,7 +3,7 @@
 use crate::guest::Guest;
 use crate::scenario::{Choice, Point, Scenario};
 use crate::{folder, table, words};
-use mindwright_core::saved::Format;
+use mindwright_core::saved::{self, Format};
 use mindwright_core::{Diagnostic, Diagnostics, Map, Metric, Registry, Shelf, Source};
 use mindwright_sim::{Game, Outcome, Status};
 use serde::{Deserialize, Serialize};
@@ -259,7 +259,7 @@ impl Played {
 
 /// Writes a sealed file, over nothing but another of its kind.
 pub(crate) fn replace_own(path: &Path, format: Format, sealed: &[u8]) -> Result<(), Diagnostic> {
-    check_own(path, format).and_then(|()| folder::write_whole(path, sealed))
+    check_own(path, format).and_then(|()| saved::write_whole(path, sealed))
 }
 
 /// Refuses a path that [`replace_own`] would.

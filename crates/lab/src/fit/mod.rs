@@ -154,7 +154,7 @@ impl<'a> Fit<'a> {
             (PREDICTIONS, predictions::csv(&fitted)),
             (REPORT, report::fit::page(scenario, &study.plan.vary, &fitted)),
         ] {
-            folder::write_whole(&path.join(name), text.as_bytes())?;
+            saved::write_whole(&path.join(name), text.as_bytes())?;
         }
         Ok(fitted)
     }

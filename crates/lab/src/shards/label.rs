@@ -47,7 +47,7 @@ impl Label {
     pub fn write(&self, folder: &Path) -> Result<(), Diagnostic> {
         let path = folder.join(LABEL);
         let json = serde_json::to_string_pretty(self).map_err(|error| Diagnostic::io("write", &path, &error))?;
-        folder::write_whole(&path, (json + "\n").as_bytes())
+        saved::write_whole(&path, (json + "\n").as_bytes())
     }
 
     /// Of the rest of the label, the rows, and the files that runs wrote.

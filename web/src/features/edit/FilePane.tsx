@@ -95,7 +95,9 @@ export function FilePane({ file }: { file: string }): ReactNode {
         )}
         {isBuiltIn(file) && (
           <Button tone={isDirty(document) ? "primary" : "plain"} icon={Copy} onClick={() => save(file)}>
-            Copy to my folder
+            <span>
+              Copy<span className="edit-roomy"> to my folder</span>
+            </span>
           </Button>
         )}
       </div>

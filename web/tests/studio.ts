@@ -81,7 +81,8 @@ export async function review(page: Page, name: string) {
   ] as const) {
     await page.setViewportSize({ width, height });
     for (const colorScheme of process.env.SHOTS ? (["dark", "light"] as const) : [checked]) {
-      await page.emulateMedia({ colorScheme });
+      // What is fading in would have too little contrast.
+      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
       await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
       if (process.env.SHOTS) await page.screenshot({ path: `${target}/shots/${name}-${width}-${colorScheme}.png` });
       if (colorScheme !== checked) continue;

@@ -3,7 +3,7 @@
 use crate::Game;
 use crate::agent::Agent;
 use mindwright_core::explain::{Inspection, Outline, Trace, Wants};
-use mindwright_core::{ActionId, AgentId, Change, Diagnostic, Ending, Order, Percepts, Symbols, Time};
+use mindwright_core::{ActionId, AgentId, Change, Diagnostic, Ending, Order, Symbols, Time};
 use std::fmt::Write;
 
 /// One step of one agent's mind.
@@ -196,16 +196,5 @@ impl Game {
         let mut inspection = Inspection::new(&self.state.symbols);
         self.minds.get(agent.0 as usize).into_iter().flatten().for_each(|mind| mind.inspect(&mut inspection));
         inspection
-    }
-
-    /// What the world would show an agent now. Its mind may lag behind that, while it waits or has a player's eyes.
-    /// Nothing if the agent is not in the game, or the world is outside and so cannot be asked on the side.
-    pub fn percepts(&self, agent: AgentId) -> Option<Percepts> {
-        self.state.agents.get(agent.0 as usize).filter(|it| !it.has_left && !self.interface().is_outside)?;
-        let (mut world, mut changes, mut percepts) = (self.world.duplicate(), Vec::new(), Percepts::default());
-        world.retell(agent);
-        world.sense(agent, &mut changes);
-        changes.iter().for_each(|change| _ = percepts.apply(change));
-        Some(percepts)
     }
 }

@@ -1,6 +1,6 @@
 //! What the panels show: a frame, an agent's lanes, and the events around the cursor.
 
-use super::runs::held;
+use super::runs::{Named, held};
 use crate::calls::Reply;
 use crate::studio::{Studio, lock};
 use mindwright_core::{Scene, Set, Shape, Sprite, Time};
@@ -115,11 +115,6 @@ pub fn nearby(studio: &Arc<Studio>, Around { run, agent, time, mut reach }: Arou
     }
 }
 
-#[derive(Deserialize)]
-pub struct Whole {
-    run: u64,
-}
-
-pub fn log(studio: &Arc<Studio>, Whole { run }: Whole) -> Reply<String> {
+pub fn log(studio: &Arc<Studio>, Named { run }: Named) -> Reply<String> {
     Ok(lock(&held(studio, run)?.timeline).log(At::Round(0), At::Round(u64::MAX)))
 }

@@ -49,7 +49,7 @@ pub fn held(studio: &Studio, number: u64) -> Result<Arc<Run>, Diagnostic> {
 
 #[derive(Deserialize)]
 pub struct Named {
-    run: u64,
+    pub run: u64,
 }
 
 #[derive(Serialize)]
